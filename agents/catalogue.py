@@ -1,0 +1,82 @@
+"""Agents by name."""
+
+import functools
+import importlib
+import os
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+from runnerup.agents.uniform import RandomAgent
+from runnerup.agents.weights_file import FILE_IN_RUN, load_weights
+from runnerup.envs.core import checks
+from runnerup.envs.core.game import Game
+from runnerup.envs.core.streams import given_or_fresh
+from runnerup.envs.core.view import Agent, reseed
+
+AgentName: TypeAlias = str | os.PathLike[str]
+AgentSource: TypeAlias = AgentName | Agent | Callable[[Game], Agent]
+Opponents: TypeAlias = AgentSource | Sequence[AgentSource]
+
+_BUILT_IN: dict[str, Callable[[Game], Agent]] = {"random": lambda game: RandomAgent()}
+_IMPORT_PATH = re.compile(r"([^\W\d][\w.]*):([^\W\d]\w*)")
+
+
+def make_agent(name: AgentName, game: Game, seed: int | None = None) -> Agent:
+    """The agent with a built-in name, in a run's folder or weights file, or at `module:name`."""
+    seed = given_or_fresh(seed)
+    agent = agent_from(name, game)
+    reseed(agent, seed)
+    return agent
+
+
+def agent_from(source: AgentSource, game: Game) -> Agent:
+    """A new agent from a name or from a callable that takes the game. An agent stays itself."""
+    if not isinstance(game, Game):
+        raise ValueError(f"game must come from make_game, not be {checks.shown(game)}")
+    if isinstance(source, Agent) and not isinstance(source, type):
+        return source
+    make = _find(source) if isinstance(source, str | os.PathLike) else source
+    agent = make(game) if callable(make) else None
+    if not isinstance(agent, Agent):
+        raise ValueError(
+            f"{checks.shown(source)} is no agent: it must have act(view), "
+            "or be a callable that takes the game and returns something that has"
+        )
+    return agent
+
+
+def opponent_makers(opponents: Opponents, game: Game) -> list[Callable[[], Agent]]:
+    """What makes the agent of each seat but the learner's, from one source or a list of them."""
+    count = game.num_players - 1
+    if isinstance(opponents, list | tuple):
+        sources = checks.items("opponents", opponents, count)
+    else:
+        sources = [opponents] * count
+    return [functools.partial(agent_from, source, game) for source in sources]
+
+
+def _find(name: AgentName) -> Callable[[Game], Agent]:
+    if isinstance(name, str):
+        if name.lower() in _BUILT_IN:
+            return _BUILT_IN[name.lower()]
+        if parts := _IMPORT_PATH.fullmatch(name):
+            return _import(parts[1], parts[2])
+    path = Path(name).expanduser()
+    if path.is_dir():
+        if not (path / FILE_IN_RUN).is_file():
+            raise ValueError(f"{path} is not a run's folder: it has no {FILE_IN_RUN}")
+        path /= FILE_IN_RUN
+    if not path.is_file():
+        known = [*_BUILT_IN, "a run's folder", "module:name"]
+        raise checks.unknown("agent", os.fspath(name), known)
+    return functools.partial(load_weights, path)
+
+
+def _import(module: str, name: str) -> Callable[[Game], Agent]:
+    try:
+        maker: Callable[[Game], Agent] = getattr(importlib.import_module(module), name)
+    except (ImportError, AttributeError, SyntaxError) as error:
+        raise ValueError(f"can't import the agent {module}:{name}: {error}") from error
+    return maker

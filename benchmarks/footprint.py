@@ -1,0 +1,45 @@
+"""What a game costs besides its steps: memory over a long run, and the time to start."""
+
+import statistics
+import subprocess
+import sys
+import time
+
+import psutil
+
+from runnerup.benchmarks.speed import BATCH_SIZE
+from runnerup.benchmarks.workloads import batch_play
+from runnerup.envs.core.game import Game
+
+BARE_IMPORT = "import numba, pettingzoo"
+
+
+def memory_growth(game: Game, steps: int) -> float:
+    """Resident memory after `steps` steps of a batch's games, over that after the first 1%."""
+    play, process = batch_play(game, BATCH_SIZE), psutil.Process()
+    batch_steps = -(-steps // BATCH_SIZE)
+    for step in range(batch_steps):
+        next(play)
+        if step == batch_steps // 100:
+            early = process.memory_info().rss
+    return process.memory_info().rss / early
+
+
+def start_up(game: Game, repeats: int) -> tuple[float, float]:
+    """Seconds for a new process to make its first step, and that over the bare import's."""
+    first_step = (
+        f"import runnerup; batch = runnerup.make_game({game.name!r}).new_batch(1, seed=0); "
+        "batch.step(batch.random_actions())"
+    )
+    _seconds_to_run(first_step)  # Warms the compile cache.
+    pairs = [(_seconds_to_run(first_step), _seconds_to_run(BARE_IMPORT)) for _ in range(repeats)]
+    return (
+        statistics.median(ours for ours, _ in pairs),
+        statistics.median(ours / bare for ours, bare in pairs),
+    )
+
+
+def _seconds_to_run(program: str) -> float:
+    start = time.perf_counter()
+    subprocess.run([sys.executable, "-c", program], check=True)
+    return time.perf_counter() - start

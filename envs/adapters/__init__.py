@@ -1,0 +1,3 @@
+"""PettingZoo and Gymnasium environments for any game. They take agents, never names."""
+
+__all__: list[str] = []

@@ -1,0 +1,74 @@
+"""PettingZoo's AEC interface."""
+
+from typing import Any
+
+from pettingzoo import AECEnv
+
+from runnerup.envs.adapters.multi_seat import MultiSeat
+from runnerup.envs.core.state import State
+
+
+class AecEnv(MultiSeat, AECEnv[str, dict[str, Any], int | None]):
+    """Asks the seats that must act, in ascending order, and plays the step after the last one.
+
+    Until then their choices stay here and not in the game, so no observation can show them.
+    """
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        self._start_game(seed)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self._substituted = [False] * self.game.num_players
+        self._open_step(self.game_state)
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        return self._observation(self.game_state, self._seat_of(agent))
+
+    def step(self, action: int | None) -> None:
+        state, agent = self._game_in_progress(), self.agent_selection
+        if self.terminations[agent] or self.truncations[agent]:
+            self._retire(agent, action)
+            return
+
+        seat = self._seats[agent]
+        chosen = state._checked_action(seat, action)
+        illegal = not state._masks[0, seat, chosen]
+        self._chosen[seat] = self._referee.replace(state, seat, chosen) if illegal else chosen
+        if illegal != self._substituted[seat]:
+            self._substituted[seat] = illegal
+            self.infos[agent] = {"action_mask": self._mask(state, seat), "illegal_action": illegal}
+        self._cumulative_rewards[agent] = 0.0
+
+        if self._still_to_ask:
+            self.rewards = dict.fromkeys(self.agents, 0.0)
+            self.agent_selection = self.possible_agents[self._still_to_ask.pop()]
+        else:
+            self._close_step(state)
+
+    def _open_step(self, state: State) -> None:
+        self.infos = self._infos(state, self._substituted)
+        self._chosen = [self.game.wait_action] * self.game.num_players
+        self._still_to_ask = state._to_act[::-1]
+        self.agent_selection = self.possible_agents[0 if state.done else self._still_to_ask.pop()]
+
+    def _close_step(self, state: State) -> None:
+        rewards, truncated = self._play(state, self._chosen)
+        self.rewards = dict(zip(self.agents, rewards, strict=True))
+        if any(rewards):
+            self._accumulate_rewards()
+        if state.done or truncated:
+            self.terminations = dict.fromkeys(self.agents, state.done)
+            self.truncations = dict.fromkeys(self.agents, truncated)
+        self._open_step(state)
+
+    def _retire(self, agent: str, action: int | None) -> None:
+        """All agents end together, and each then takes one last step to see its reward."""
+        if action is not None:
+            raise ValueError(f"the game is over, so the action must be None, not {action!r}")
+        self.agents.remove(agent)
+        del self.terminations[agent], self.truncations[agent], self.infos[agent]
+        del self._cumulative_rewards[agent]
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self.agent_selection = self.agents[0] if self.agents else agent

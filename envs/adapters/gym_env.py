@@ -1,0 +1,58 @@
+"""Gymnasium's single-agent interface."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from runnerup.envs.adapters import spaces
+from runnerup.envs.adapters.single_seat import SingleSeat
+from runnerup.envs.core import checks
+from runnerup.envs.core.arrays import Bools, Floats
+from runnerup.envs.core.state import State
+from runnerup.envs.core.streams import given_or_fresh
+
+
+class GymEnv(gymnasium.Env[Floats, Any]):
+    """One seat of one game. A step runs on to the learner's next turn."""
+
+    def __init__(self, learner: SingleSeat, render_mode: str | None = None) -> None:
+        spaces.checked_render_mode(render_mode)
+        self.game = learner.game
+        self.observation_space = spaces.box(self.game.observation_layout)
+        self.action_space = spaces.actions(self.game)
+        self._learner = learner
+
+    @property
+    def game_state(self) -> State:
+        """A copy of the game itself, hidden cards included."""
+        return self._learner.batch.state(0)
+
+    def action_masks(self) -> Bools:
+        mask: Bools = self._learner.masks()[0]
+        return mask
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Floats, dict[str, Any]]:
+        super().reset(seed=None if seed is None else checks.seed(seed))
+        if seed is None and self._learner.started:
+            self._learner.start_next()
+        else:
+            self._learner.start([given_or_fresh(seed)])
+        return self._learner.observations()[0], self._info(substituted=False)
+
+    def step(self, action: Any) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
+        if self._learner.batch.done[0]:
+            raise ValueError("the game is over: call reset()")
+        action = checks.integer("action", action, 0, self.game.num_actions - 1)
+        rewards, done, substituted = self._learner.step([action])
+        info = self._info(bool(substituted[0]))
+        return self._learner.observations()[0], float(rewards[0]), bool(done[0]), False, info
+
+    def _info(self, substituted: bool) -> dict[str, Any]:
+        return {
+            "action_mask": self.action_masks().astype(np.int8),
+            "illegal_action": substituted,
+            "seat": int(self._learner.seats[0]),
+        }

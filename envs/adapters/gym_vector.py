@@ -1,0 +1,98 @@
+"""Gymnasium's vector interface, natively on a batch."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from runnerup.envs.adapters import spaces
+from runnerup.envs.adapters.single_seat import SingleSeat
+from runnerup.envs.core import checks
+from runnerup.envs.core.arrays import Bools, Floats, Ints
+from runnerup.envs.core.streams import Purpose, derive_seeds, given_or_fresh
+from runnerup.envs.core.view import MAX_BATCH_SIZE
+
+
+class GymVectorEnv(VectorEnv[Floats, Ints, Any]):
+    """One seat in each of `num_envs` games, with any of Gymnasium's three ways to reset."""
+
+    def __init__(
+        self,
+        learner: SingleSeat,
+        num_envs: int,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        render_mode: str | None = None,
+    ) -> None:
+        spaces.checked_render_mode(render_mode)
+        self.game = learner.game
+        self.num_envs = checks.integer("num_envs (the batch size)", num_envs, 1, MAX_BATCH_SIZE)
+        self.single_observation_space = spaces.box(self.game.observation_layout)
+        self.single_action_space = spaces.actions(self.game)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self._mode = AutoresetMode(autoreset_mode)
+        self.metadata = {"autoreset_mode": self._mode, "render_modes": []}
+        self._learner = learner
+
+    def action_masks(self) -> Bools:
+        return self._learner.masks()
+
+    def reset(
+        self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Floats, dict[str, Any]]:
+        """One seed is hashed for each row, as in a batch; a list gives each row its own."""
+        reset_mask = (options or {}).get("reset_mask")
+        if reset_mask is not None:
+            if seed is not None:
+                raise ValueError("a seed starts all rows anew, so it can't go with reset_mask")
+            self._learner.start_next(self._learner.batch._checked_rows(reset_mask))
+        elif seed is None and self._learner.started:
+            self._learner.start_next()
+        elif seed is not None and np.ndim(seed) > 0:
+            self._learner.start(checks.items("seed", seed, self.num_envs))
+        else:
+            root = given_or_fresh(seed)
+            super().reset(seed=root)
+            self._learner.start(derive_seeds(root, Purpose.ROW, self.num_envs))
+        return self._learner.observations(), self._info(np.zeros(self.num_envs, np.bool_))
+
+    def step(self, actions: Ints) -> tuple[Floats, Floats, Bools, Bools, dict[str, Any]]:
+        learner = self._learner
+        was_done = learner.batch.done
+        if self._mode is AutoresetMode.DISABLED and was_done.any():
+            raise ValueError(f"the game in row {was_done.argmax()} is over: reset it first")
+        rewards, done, substituted = learner.step(actions)
+        done &= ~was_done
+
+        ended = {}
+        if self._mode is AutoresetMode.SAME_STEP and done.any():
+            ended = self._final_info(done, substituted)
+            learner.start_next(done)
+        else:
+            learner.start_next(was_done)
+        info = self._info(substituted) | ended
+        return learner.observations(), rewards, done, np.zeros_like(done), info
+
+    def _info(self, substituted: Bools, present: Bools | None = None) -> dict[str, Any]:
+        """Gymnasium pairs each key with `_key`, which marks the rows that have it."""
+        present = np.ones(self.num_envs, np.bool_) if present is None else present
+        info = {
+            "action_mask": self.action_masks().astype(np.int8),
+            "illegal_action": substituted.copy(),
+            "seat": self._learner.seats.copy(),
+        }
+        return info | {f"_{key}": present.copy() for key in info}
+
+    def _final_info(self, done: Bools, substituted: Bools) -> dict[str, Any]:
+        observations = self._learner.observations()
+        final_observations = np.full(self.num_envs, None, object)
+        for row in np.flatnonzero(done):
+            final_observations[row] = observations[row].copy()
+        return {
+            "final_obs": final_observations,
+            "_final_obs": done.copy(),
+            "final_info": self._info(substituted, done),
+            "_final_info": done.copy(),
+        }

@@ -1,0 +1,134 @@
+"""A batch as one learner meets it, with agents in the other seats.
+
+The Gymnasium environments and the Stable-Baselines3 one are thin layers over this.
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from runnerup.envs.adapters.referee import Referee
+from runnerup.envs.core import checks
+from runnerup.envs.core.arrays import Bools, Floats, Ints, Words
+from runnerup.envs.core.batch import Batch
+from runnerup.envs.core.game import Game
+from runnerup.envs.core.streams import Purpose, derive_from_each, derive_seed
+from runnerup.envs.core.view import Agent, View, ask, reseed
+
+
+class SingleSeat:
+    """Each row stands at a turn of the learner's, or at the end of its game.
+
+    Args:
+        opponents: for each of the other seats, lowest first, what makes its agent.
+        seat: the learner's; None draws one for each game, from that game's seed.
+        skip_forced: play the learner's move for it where only one is legal. Its first move in
+            a game is never skipped, so that every episode has a step.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        opponents: Sequence[Callable[[], Agent]],
+        *,
+        seat: int | None = None,
+        illegal: str = "substitute",
+        skip_forced: bool = False,
+    ) -> None:
+        self.game = game
+        self._fixed_seat = None if seat is None else game._checked_seat(seat)
+        self._referee = Referee(illegal)
+        self._skip_forced = checks.flag("skip_forced", skip_forced)
+        # Opponent i sits in seat i, or in seat i + 1 where the learner's seat comes before.
+        self._opponents = [
+            (rival_seat, after_learner, make_agent())
+            for index, make_agent in enumerate(opponents)
+            for rival_seat, after_learner in ((index, False), (index + 1, True))
+            if seat is None or after_learner == (seat <= index)
+        ]
+        self._batch: Batch | None = None
+
+    @property
+    def started(self) -> bool:
+        return self._batch is not None
+
+    @property
+    def batch(self) -> Batch:
+        if self._batch is None:
+            raise ValueError("there is no game yet: call reset() first")
+        return self._batch
+
+    def observations(self) -> Floats:
+        return self.batch.observations[self._rows, self.seats]
+
+    def masks(self) -> Bools:
+        return self.batch.masks[self._rows, self.seats]
+
+    def start(self, seeds: Words | Sequence[int]) -> None:
+        """Deal one game for each seed. The seeds decide the opponents' random choices too."""
+        self._batch = batch = self.game.new_batch(seeds=seeds, auto_reset=False)
+        self._rows = np.arange(len(batch))
+        self._unpaid = np.zeros(len(batch))
+        self.seats: Ints = np.zeros(len(batch), np.int64)
+        for number, (_, _, agent) in enumerate(self._opponents):
+            reseed(agent, derive_seed(int(batch.seeds[0]), Purpose.AGENT, number))
+        self._sit_down(np.ones(len(batch), np.bool_))
+
+    def start_next(self, where: Bools | None = None) -> None:
+        """Go on to the next game, in all rows or in some."""
+        where = np.ones(len(self.batch), np.bool_) if where is None else where
+        if where.any():
+            self.batch.reset(where)
+            self._sit_down(where)
+
+    def step(self, actions: ArrayLike) -> tuple[Floats, Bools, Bools]:
+        """The rewards, where the game is over, and where an action was substituted.
+
+        A row whose game was over already ignores its action.
+        """
+        batch, live = self.batch, ~self.batch.done
+        chosen = checks.integer_array("actions", actions, (len(batch),))
+        inside = (chosen >= 0) & (chosen < self.game.num_actions)
+        substituted = live & ~(inside & batch.masks[self._rows, self.seats, chosen * inside])
+        for row in np.flatnonzero(substituted).tolist():
+            state, seat = batch.state(row), int(self.seats[row])
+            action = state._checked_action(seat, chosen[row])
+            chosen[row] = self._referee.replace(state, seat, action)
+
+        self._play(live, chosen)
+        self._play_to_next_turn(live, self._skip_forced)
+        rewards, self._unpaid = self._unpaid, np.zeros(len(batch))
+        return rewards, batch.done, substituted
+
+    def _sit_down(self, where: Bools) -> None:
+        if self._fixed_seat is None:
+            draws = derive_from_each(self.batch.seeds[where], Purpose.SEAT)
+            self.seats[where] = draws % self.game.num_players
+        else:
+            self.seats[where] = self._fixed_seat
+        self._unpaid[where] = 0
+        self._play_to_next_turn(where, skip_forced=False)
+
+    def _play_to_next_turn(self, where: Bools, skip_forced: bool) -> None:
+        while True:
+            where = where & ~self.batch.done
+            if skip_forced:
+                where &= self.masks().sum(axis=1) == 1
+            else:
+                where &= ~self.batch.to_act[self._rows, self.seats]
+            if not where.any():
+                return
+            self._play(where, self.masks().argmax(axis=1))
+
+    def _play(self, where: Bools, learner_actions: Ints) -> None:
+        batch = self.batch
+        actions = np.full(batch.to_act.shape, self.game.wait_action)
+        actions[self._rows, self.seats] = learner_actions
+        for seat, after_learner, agent in self._opponents:
+            its_rows = where & (self.seats < seat if after_learner else self.seats > seat)
+            if its_rows.any():
+                view = View(self.game, batch._tables, batch._masks, seat, paused=~its_rows)
+                actions[its_rows, seat] = ask(agent, view)[its_rows]
+        rewards, _ = batch.step(actions, where)
+        self._unpaid += rewards[self._rows, self.seats]

@@ -1,0 +1,174 @@
+"""Many games, stepped together in native code."""
+
+from __future__ import annotations
+
+import dataclasses
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from runnerup.envs.core import checks
+from runnerup.envs.core.arrays import Bools, Floats, Ints, Records, Words, read_only
+from runnerup.envs.core.masks import draw_legal, first_illegal, padded_masks
+from runnerup.envs.core.state import State
+from runnerup.envs.core.streams import Purpose, derive_from_each
+from runnerup.envs.core.tables import copy_tables
+from runnerup.envs.core.view import View
+
+if TYPE_CHECKING:
+    from runnerup.envs.core.game import Game
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Final:
+    """How the last game to end in each row ended. A row is zeros until one has."""
+
+    observations: Floats  # [N, P, D]
+    returns: Floats  # [N, P]
+    winners: Bools  # [N, P]
+    win_shares: Floats  # [N, P], 1/k for each of k winners
+    seeds: Words  # [N]
+
+
+class Batch:
+    """N games of P seats, one a row. Each step refills the same arrays: copy what you keep.
+
+    Attributes:
+        observations: [N, P, D] float32.
+        masks: [N, P, A] bool, read-only. An idle seat has only `game.wait_action`.
+        to_act: [N, P] bool, read-only.
+    """
+
+    def __init__(self, game: Game, tables: Records, auto_reset: bool) -> None:
+        self.game = game
+        self.auto_reset = auto_reset
+        self._tables = tables
+        self._all_rows = np.ones(len(tables), np.bool_)
+        self._action_seed = int(tables["seed"][0])
+        self._num_draws = 0
+
+        seats = (len(tables), game.num_players)
+        self._masks = padded_masks(seats, game.num_actions)
+        self._to_act = np.zeros(seats, np.bool_)
+        self.observations: Floats = np.zeros((*seats, game.observation_size), np.float32)
+        self.masks: Bools = read_only(self._masks[..., : game.num_actions])
+        self.to_act: Bools = read_only(self._to_act)
+        self.final = Final(
+            observations=np.zeros(self.observations.shape, np.float32),
+            returns=np.zeros(seats),
+            winners=np.zeros(seats, np.bool_),
+            win_shares=np.zeros(seats),
+            seeds=np.zeros(len(tables), np.uint64),
+        )
+        self._keep_final(self.done)
+        self._refresh(self._all_rows)
+
+    def __len__(self) -> int:
+        return len(self._tables)
+
+    @property
+    def seeds(self) -> Words:
+        """The seed of the game that is now in each row."""
+        seeds: Words = self._tables["seed"].copy()
+        return seeds
+
+    @property
+    def done(self) -> Bools:
+        """Where a finished game is waiting, which never happens with auto-reset."""
+        done: Bools = self._tables["done"] != 0
+        return done
+
+    def step(self, actions: ArrayLike, where: ArrayLike | None = None) -> tuple[Floats, Bools]:
+        """Play `actions` [N, P], and return the rewards [N, P] and where a game is over [N].
+
+        With auto-reset such a row has already begun its next game, and `final` has the one that
+        ended. Rows outside `where` stand still. One illegal action stops the whole step.
+        """
+        game, rows = self.game, self._checked_rows(where)
+        chosen = checks.integer_array("actions", actions, self._to_act.shape)
+        row, seat = first_illegal(self._masks, rows, chosen)
+        if row >= 0:
+            raise self._illegal(row, seat, np.asarray(actions)[row, seat])
+
+        rewards = np.zeros(self._to_act.shape)
+        num_ended = game._engine.play(self._tables, game._setups, rows, chosen, rewards)
+        done = self.done
+        if num_ended:
+            self._keep_final(done)
+            if self.auto_reset:
+                self._start_next_games(done)
+        self._refresh(rows)
+        return rewards, done
+
+    def reset(self, where: ArrayLike | None = None) -> None:
+        """Begin the next game, the one that auto-reset would, in all rows or in some."""
+        rows = self._checked_rows(where)
+        self._start_next_games(rows)
+        self._refresh(rows)
+
+    def random_actions(self) -> Ints:
+        """[N, P], a uniformly drawn legal action for every seat. The batch's seed decides them."""
+        self._num_draws += 1
+        return draw_legal(self._masks, self._action_seed, self._num_draws)
+
+    def view(self, seat: int) -> View:
+        """What an agent in `seat` gets: a view with N rows."""
+        return View(self.game, self._tables, self._masks, self.game._checked_seat(seat))
+
+    def state(self, row: int) -> State:
+        """A copy of one row."""
+        row = checks.integer("row", row, 0, len(self) - 1)
+        return State(self.game, copy_tables(self._tables[row : row + 1]))
+
+    def global_states(self) -> Floats:
+        """[N, S], as `game.state_layout` describes them: for critics only."""
+        return self.game._global_states(self._tables)
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        draws = self._action_seed, self._num_draws
+        return self.game, self._tables.tobytes(), self.auto_reset, self.final, draws
+
+    def __setstate__(self, saved: tuple[Any, ...]) -> None:
+        # Made afresh, since a copy's read-only windows would not follow its own arrays.
+        game, tables, auto_reset, final, draws = saved
+        Batch.__init__(
+            self, game, np.frombuffer(bytearray(tables), game._engine.table_dtype), auto_reset
+        )
+        for field in dataclasses.fields(Final):
+            getattr(self.final, field.name)[...] = getattr(final, field.name)
+        self._action_seed, self._num_draws = draws
+
+    def _checked_rows(self, where: ArrayLike | None) -> Bools:
+        if where is None:
+            return self._all_rows
+        rows = np.array(where)
+        if rows.dtype != np.bool_ or rows.shape != (len(self),):
+            raise ValueError(f"where must be {len(self)} Booleans, not {checks.shown(where)}")
+        return rows
+
+    def _illegal(self, row: int, seat: int, action: int) -> ValueError:
+        state = self.state(row)
+        try:
+            cause = state._illegal(seat, state._checked_action(seat, action))
+        except ValueError as outside_the_action_space:
+            cause = outside_the_action_space
+        return ValueError(f"row {row} (seed {state.seed}): {cause}")
+
+    def _keep_final(self, done: Bools) -> None:
+        game, tables, final = self.game, self._tables, self.final
+        game._engine.fill_observations(tables, game._setups, done, 0, final.observations)
+        rows = np.flatnonzero(done)
+        final.returns[rows] = tables["returns"][rows, : game.num_players]
+        final.win_shares[rows] = shares = tables["win_shares"][rows, : game.num_players]
+        final.winners[rows] = shares > 0
+        final.seeds[rows] = tables["seed"][rows]
+
+    def _start_next_games(self, rows: Bools) -> None:
+        seeds = derive_from_each(self._tables["seed"], Purpose.NEXT_GAME)
+        self.game._engine.start(self._tables, self.game._setups, rows, seeds)
+
+    def _refresh(self, rows: Bools) -> None:
+        engine, setups = self.game._engine, self.game._setups
+        engine.fill_masks(self._tables, setups, rows, self._masks, self._to_act)
+        engine.fill_observations(self._tables, setups, rows, 0, self.observations)

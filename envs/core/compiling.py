@@ -1,0 +1,73 @@
+"""The two decorators that compile kernels, and the disk cache behind them."""
+
+import functools
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+import platformdirs
+
+from runnerup.envs.core.indexing import UnsignedIndexCompiler
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_PACKAGE_ROOT = Path(__file__).resolve().parents[2]
+_FOLDERS_WITH_KERNELS = ("envs", "agents")
+
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    "pipeline_class": UnsignedIndexCompiler,
+    # Kernels never allocate, so they do without Numba's runtime and its atomic reference counts.
+    "_nrt": False,
+}
+
+
+def kernel(function: _Function) -> _Function:
+    """Compile a function that only other kernels call."""
+    return cast(
+        _Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    )
+
+
+def entry_point(function: _Function) -> _Function:
+    """Compile a kernel that Python calls, and cache it on disk with all that it calls.
+
+    Always call it with the same types. Numba numbers a function's cache files by signature,
+    so processes that compile different signatures at once can swap each other's code.
+    """
+    if numba.config.DISABLE_JIT:
+        # Hashes wrap around on purpose, which NumPy would warn of.
+        return np.errstate(over="ignore")(function)
+    folder = _cache_folder()
+    users_folder = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder or "")
+    try:
+        return cast(_Function, numba.njit(cache=folder is not None, **_OPTIONS)(function))
+    finally:
+        numba.config.CACHE_DIR = users_folder
+
+
+@functools.cache
+def _cache_folder() -> Path | None:
+    """A folder for exactly these sources and flags, or None if it can't be written.
+
+    Numba's own key misses edits to the files that a kernel calls into, and the bounds-check
+    flag, so it would run stale rules. It also falls back to that key if our folder is unusable.
+    """
+    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
+    for name in _FOLDERS_WITH_KERNELS:
+        for source in sorted((_PACKAGE_ROOT / name).rglob("*.py")):
+            digest.update(source.read_bytes())
+    try:
+        root = os.environ.get("RUNNERUP_CACHE_DIR") or platformdirs.user_cache_dir("runnerup")
+        folder = Path(root).absolute() / digest.hexdigest()[:16]
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except (OSError, RuntimeError):  # RuntimeError: there is no home folder.
+        return None
+    return folder

@@ -1,0 +1,165 @@
+"""A game with its options fixed: the maker of states and batches."""
+
+import copy
+import functools
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from types import ModuleType
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from runnerup.envs.core import checks
+from runnerup.envs.core.arrays import Floats, Json, Records, Words
+from runnerup.envs.core.batch import Batch
+from runnerup.envs.core.engine import engine_for
+from runnerup.envs.core.layout import Layout
+from runnerup.envs.core.state import State
+from runnerup.envs.core.streams import Purpose, derive_seeds, given_or_fresh
+from runnerup.envs.core.tables import as_bytes, from_bytes
+from runnerup.envs.core.view import MAX_BATCH_SIZE
+
+
+class Game(ABC):
+    """Made by `runnerup.make_game`. It never changes, so states and threads can share it."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    version: ClassVar[int]
+    player_counts: ClassVar[range]
+    _rules: ModuleType
+    _observe: ModuleType
+
+    def __init__(self, options: Json, num_moves: int) -> None:
+        """`options` are checked and complete. `num_moves` counts every action but `wait`."""
+        self._options = options
+        self._engine = engine_for(self._rules, self._observe)
+        self.num_players: int = options["num_players"]
+        self.num_actions = num_moves + 1
+        self.wait_action = num_moves
+
+        self._setups = np.zeros(1, self._engine.setup_dtype)
+        self._setup: Any = self._setups[0]
+        self._setup.num_players = self.num_players
+        self._setup.wait_action = self.wait_action
+        self._fill_setup(self._setup)
+        self.observation_layout: Layout = self._observe.observation_layout(self._setup)
+        self.state_layout: Layout = self._observe.state_layout(self._setup)
+        self.observation_size = self.observation_layout.size
+
+    @property
+    def options(self) -> Json:
+        """All options, defaults included."""
+        return copy.deepcopy(self._options)
+
+    def new_state(self, seed: int | None = None) -> State:
+        """The start of the game that `seed` deals; of a random one if there is no seed."""
+        return State(self, self._new_tables(np.array([given_or_fresh(seed)], np.uint64)))
+
+    def state_from(self, position: Mapping[str, Any], seed: int | None = None) -> State:
+        """The state at `position`, with `seed` deciding all chance from there on."""
+        tables = np.zeros(1, self._engine.table_dtype)
+        tables["seed"] = given_or_fresh(seed)
+        self._load_position(tables, position)
+        return State(self, tables)
+
+    def new_batch(
+        self,
+        size: int | None = None,
+        seed: int | None = None,
+        *,
+        seeds: Sequence[int] | Words | None = None,
+        auto_reset: bool = True,
+    ) -> Batch:
+        """`size` games derived from `seed`, or one game for each of `seeds`."""
+        auto_reset = checks.flag("auto_reset", auto_reset)
+        if seeds is None:
+            size = checks.integer("batch size", size, 1, MAX_BATCH_SIZE)
+            row_seeds = derive_seeds(given_or_fresh(seed), Purpose.ROW, size)
+        elif size is None and seed is None:
+            row_seeds = _checked_seeds(seeds)
+        else:
+            raise ValueError("give either a batch size and a seed, or seeds, not both")
+        return Batch(self, self._new_tables(row_seeds), auto_reset)
+
+    def batch_from(self, states: Iterable[State]) -> Batch:
+        """A batch of copies of `states`, whose finished rows wait."""
+        if not isinstance(states, Iterable):
+            raise ValueError(f"states must be a list, not {checks.shown(states)}")
+        rows = []
+        for index, state in enumerate(states):
+            checks.integer("batch size", index + 1, 1, MAX_BATCH_SIZE)
+            if not isinstance(state, State) or state.game != self:
+                raise ValueError(f"states[{index}] is not a state of {self}: {checks.shown(state)}")
+            rows.append(as_bytes(state._tables))
+        if not rows:
+            raise ValueError("states is empty: the batch size must be at least 1")
+        tables = from_bytes(np.concatenate(rows), self._engine.table_dtype)
+        return Batch(self, tables, auto_reset=False)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self._options == other._options
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.version, self.num_actions))
+
+    def __repr__(self) -> str:
+        options = ", ".join(f"{key}={checks.shown(value)}" for key, value in self._options.items())
+        return f"{self.name}-v{self.version}({options})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return functools.partial(type(self), **self._options), ()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
+
+    def _new_tables(self, seeds: Words) -> Records:
+        tables = np.zeros(len(seeds), self._engine.table_dtype)
+        self._engine.start(tables, self._setups, np.ones(len(seeds), np.bool_), seeds)
+        return tables
+
+    def _global_states(self, tables: Records) -> Floats:
+        states = np.zeros((len(tables), self.state_layout.size), np.float32)
+        self._engine.fill_global_states(tables, self._setups, states)
+        return states
+
+    @classmethod
+    def _checked_players(cls, num_players: object) -> int:
+        counts = cls.player_counts
+        return checks.integer("num_players", num_players, counts[0], counts[-1])
+
+    def _checked_seat(self, seat: object) -> int:
+        return checks.integer("seat", seat, 0, self.num_players - 1)
+
+    @abstractmethod
+    def _fill_setup(self, setup: Any) -> None:
+        """Write what the options fix."""
+
+    @abstractmethod
+    def _move_name(self, table: Any, seat: int, action: int) -> str:
+        """The name of any action but `wait`, whether or not it is legal."""
+
+    @abstractmethod
+    def _load_position(self, tables: Records, position: object) -> None:
+        """Check `position`, and write it to the one table, which is blank but for its seed."""
+
+    @abstractmethod
+    def _position(self, table: Any) -> Json:
+        """All that `_load_position` needs to make this table again."""
+
+    @abstractmethod
+    def _scores(self, table: Any) -> list[int]:
+        """Each seat's running score."""
+
+    @abstractmethod
+    def _result(self, table: Any) -> Json:
+        """What the game adds to the winners and returns."""
+
+
+def _checked_seeds(seeds: object) -> Words:
+    if isinstance(seeds, np.ndarray) and seeds.dtype == np.uint64 and seeds.ndim == 1:
+        checks.integer("batch size", len(seeds), 1, MAX_BATCH_SIZE)
+        return seeds.copy()
+    entries = checks.items("seeds (the batch size)", seeds, 1, MAX_BATCH_SIZE)
+    return np.array([checks.seed(seed, "each of seeds") for seed in entries], np.uint64)

@@ -1,0 +1,79 @@
+"""Layouts: the names of the parts of a flat observation or global state."""
+
+import dataclasses
+import math
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from runnerup.envs.core.arrays import Floats
+
+
+@dataclasses.dataclass(frozen=True)
+class Field:
+    """One part of a flat vector.
+
+    The vector holds the game's own number divided by `scale`, to keep a network's inputs small.
+    `low` and `high` are in the game's own numbers. Scales are powers of two, so nothing is lost.
+    """
+
+    shape: tuple[int, ...]
+    meaning: str
+    low: float = 0
+    high: float = 1
+    scale: int = 1
+    start: int = 0
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def stop(self) -> int:
+        return self.start + self.size
+
+    @property
+    def slice(self) -> slice:
+        return slice(self.start, self.stop)
+
+    def read(self, vectors: Floats) -> Floats:
+        """This field of one vector or of many, in its shape and in the game's own numbers."""
+        part = vectors[..., self.slice] * self.scale
+        return part.reshape(*vectors.shape[:-1], *self.shape)
+
+
+class Layout(Mapping[str, Field]):
+    """Fields by name, laid end to end in the order given."""
+
+    def __init__(self, **fields: Field) -> None:
+        self._fields: dict[str, Field] = {}
+        self.size = 0
+        for name, field in fields.items():
+            self._fields[name] = dataclasses.replace(field, start=self.size)
+            self.size += field.size
+
+    def __getitem__(self, name: str) -> Field:
+        return self._fields[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._fields)
+
+    def __len__(self) -> int:
+        return len(self._fields)
+
+    def __repr__(self) -> str:
+        parts = ", ".join(f"{name}[{field.start}:{field.stop}]" for name, field in self.items())
+        return f"Layout({parts})"
+
+    @property
+    def low(self) -> Floats:
+        """The least value of each entry, as the vector holds it."""
+        return self._per_entry([field.low / field.scale for field in self.values()])
+
+    @property
+    def high(self) -> Floats:
+        """The greatest value of each entry, as the vector holds it."""
+        return self._per_entry([field.high / field.scale for field in self.values()])
+
+    def _per_entry(self, per_field: list[float]) -> Floats:
+        return np.repeat(np.array(per_field, np.float32), [field.size for field in self.values()])

@@ -1,0 +1,73 @@
+"""Action masks: how they are stored, checked against, and drawn from at random."""
+
+import numpy as np
+
+from runnerup.envs.core.arrays import Bools, Ints, Words
+from runnerup.envs.core.compiling import entry_point, kernel
+from runnerup.envs.core.streams import Purpose, below, stream
+
+# Masks are padded to whole words, so that eight actions can be counted with one multiplication.
+_WORD = 8
+_ONE_IN_EACH_BYTE = np.uint64(0x0101010101010101)
+_TOP_BYTE = np.uint64(56)
+_RANDOM_ACTIONS = int(Purpose.RANDOM_ACTIONS)
+
+
+def padded_masks(rows: tuple[int, ...], num_actions: int) -> Bools:
+    return np.zeros((*rows, -(-num_actions // _WORD) * _WORD), np.bool_)
+
+
+def draw_legal(masks: Bools, seed: int, number: int) -> Ints:
+    """One of each mask's legal actions, uniformly, from the stream `number` of `seed`."""
+    if masks.shape[-1] % _WORD or not (masks.flags.c_contiguous and masks.flags.writeable):
+        padded = padded_masks(masks.shape[:-1], masks.shape[-1])
+        padded[..., : masks.shape[-1]] = masks
+        masks = padded
+    actions = np.empty(masks.shape[:-1], np.int64)
+    words = masks.reshape(-1, masks.shape[-1]).view(np.uint64)
+    _draw_legal(words, np.uint64(seed), number, actions.reshape(-1))
+    return actions
+
+
+@entry_point
+def _draw_legal(masks: Words, seed: np.uint64, number: int, actions: Ints) -> None:
+    key = stream(seed, _RANDOM_ACTIONS, number)
+    for row in range(len(masks)):
+        words = masks[row]
+        num_legal = 0
+        for index in range(len(words)):
+            num_legal += _count(words[index])
+        actions[row] = _nth_legal(words, below(key, row, num_legal))
+
+
+@kernel
+def _count(word: np.uint64) -> int:
+    return int(np.int64((word * _ONE_IN_EACH_BYTE) >> _TOP_BYTE))
+
+
+@kernel
+def _nth_legal(words: Words, nth: int) -> int:
+    """The legal action with `nth` others before it. It never branches on the random `nth`."""
+    word = legal_before_word = legal_so_far = 0
+    for index in range(len(words) - 1):
+        legal_so_far += _count(words[index])
+        passed = legal_so_far <= nth
+        word += passed
+        legal_before_word = legal_so_far if passed else legal_before_word
+    # Byte i of `running` counts the legal actions up to i. Subtracting it from 128 + nth leaves
+    # the byte's top bit set where that count is at most nth: in each byte before the one we want.
+    running = words[word] * _ONE_IN_EACH_BYTE
+    top_bits = np.uint64(128 + nth - legal_before_word) * _ONE_IN_EACH_BYTE - running
+    return word * _WORD + _count((top_bits >> np.uint64(7)) & _ONE_IN_EACH_BYTE)
+
+
+@entry_point
+def first_illegal(masks: Bools, where: Bools, actions: Ints) -> tuple[int, int]:
+    """The row and seat of the first action that its mask forbids, or (-1, -1)."""
+    for row in range(len(masks)):
+        if where[row]:
+            for seat in range(masks.shape[1]):
+                action = actions[row, seat]
+                if not (0 <= action < masks.shape[2] and masks[row, seat, action]):
+                    return row, seat
+    return -1, -1

@@ -1,0 +1,3 @@
+"""Why First?, by Simon Havard."""
+
+__all__: list[str] = []

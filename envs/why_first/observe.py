@@ -1,0 +1,146 @@
+"""What a seat sees of Why First?, and what a critic does.
+
+Each kernel writes its fields in the order of the layout, from `at` on, and returns where it ended.
+"""
+
+from runnerup.envs.core.arrays import Floats, Ints
+from runnerup.envs.core.compiling import kernel
+from runnerup.envs.core.layout import Field, Layout
+from runnerup.envs.why_first.rules import (
+    BEHIND,
+    HIGHEST_CARD,
+    HIGHEST_SPACE,
+    LAST_ROUND,
+    LEO,
+    LOWEST_SPACE,
+    ROUNDS,
+    Setup,
+    Table,
+    has_leo,
+)
+
+STANDINGS = BEHIND + 1
+CARD_SCALE = 16
+SPACE_SCALE = 4
+TOTAL_SCALE = 8
+STAGE_SCALE = 4
+
+
+def observation_layout(setup: Setup) -> Layout:
+    kinds = int(setup.num_kinds)
+    return Layout(
+        seat=Field((int(setup.num_players),), "one-hot: this seat's number"),
+        hand=Field((kinds,), "cards in hand, by value, lowest first", 0, ROUNDS),
+        **_public_fields(setup),
+    )
+
+
+def state_layout(setup: Setup) -> Layout:
+    players = int(setup.num_players)
+    hidden = {
+        "hands": Field((players, int(setup.num_kinds)), "each seat's cards, by value", 0, ROUNDS)
+    }
+    if setup.num_figures > players:
+        hidden["leo_cards"] = _cards((LAST_ROUND,), "Leo's face-down cards, top first; then 0")
+    return Layout(**hidden, **_public_fields(setup))
+
+
+def _cards(shape: tuple[int, ...], meaning: str) -> Field:
+    return Field(shape, meaning, -HIGHEST_CARD, HIGHEST_CARD, CARD_SCALE)
+
+
+def _public_fields(setup: Setup) -> dict[str, Field]:
+    figures, stages = int(setup.num_figures), int(setup.num_stages)
+    return {
+        "stage": Field((1,), "the stage, from 1", 0, stages, STAGE_SCALE),
+        "last_stage": Field((1,), "1 in the last stage"),
+        "round": Field((ROUNDS,), "one-hot: the round; all 0 once the game is over"),
+        "figures": Field(
+            (figures,), "each figure's space", LOWEST_SPACE, HIGHEST_SPACE, SPACE_SCALE
+        ),
+        "figure_standings": Field(
+            (figures, STANDINGS), "one-hot: on the farthest space, on the second, or behind"
+        ),
+        # Twice what a game can score, since a position may start with totals of its own.
+        "totals": Field(
+            (figures,),
+            "each figure's total",
+            2 * stages * LOWEST_SPACE,
+            2 * stages * HIGHEST_SPACE,
+            TOTAL_SCALE,
+        ),
+        "total_standings": Field(
+            (figures, STANDINGS), "one-hot: the highest total, the second, or a lower one"
+        ),
+        "played": _cards(
+            (ROUNDS, figures, figures),
+            "by round, player and target: the card played in this stage, else 0. "
+            "Until round 1 is over, round 5 is that of the stage before",
+        ),
+    }
+
+
+@kernel
+def for_seat(table: Table, setup: Setup, seat: int, out: Floats) -> None:
+    out[seat] = 1
+    at = write_hand(table, setup, seat, out, setup.num_players)
+    write_public(table, setup, seat, out, at)
+
+
+@kernel
+def for_critic(table: Table, setup: Setup, out: Floats) -> None:
+    at = 0
+    for seat in range(setup.num_players):
+        at = write_hand(table, setup, seat, out, at)
+    if has_leo(setup):
+        for depth in range(LAST_ROUND - table.rounds_played):
+            kind = table.hands[LEO, table.rounds_played + depth]
+            out[at + depth] = setup.values[kind] / CARD_SCALE
+        at += LAST_ROUND
+    write_public(table, setup, 0, out, at)
+
+
+@kernel
+def write_hand(table: Table, setup: Setup, seat: int, out: Floats, at: int) -> int:
+    for slot in range(table.rounds_played, ROUNDS):
+        out[at + table.hands[seat, slot]] += 1
+    return at + setup.num_kinds
+
+
+@kernel
+def write_public(table: Table, setup: Setup, seat: int, out: Floats, at: int) -> None:
+    out[at] = table.stage / STAGE_SCALE
+    out[at + 1] = table.stage == setup.num_stages
+    if table.rounds_played < ROUNDS:
+        out[at + 2 + table.rounds_played] = 1
+    at += 2 + ROUNDS
+    at = write_race(setup, seat, table.figures, SPACE_SCALE, table.figure_standings, out, at)
+    at = write_race(setup, seat, table.totals, TOTAL_SCALE, table.total_standings, out, at)
+    if table.rounds_played == 0:
+        write_round(table, setup, seat, LAST_ROUND, out, at)
+    for past_round in range(table.rounds_played):
+        write_round(table, setup, seat, past_round, out, at)
+
+
+@kernel
+def write_race(
+    setup: Setup, seat: int, values: Ints, scale: int, standings: Ints, out: Floats, at: int
+) -> int:
+    figures = setup.num_figures
+    for offset in range(figures):
+        figure = setup.figure_at[seat, offset]
+        out[at + offset] = values[figure] / scale
+        out[at + figures + offset * STANDINGS + standings[figure]] = 1
+    return at + figures * (1 + STANDINGS)
+
+
+@kernel
+def write_round(
+    table: Table, setup: Setup, seat: int, past_round: int, out: Floats, at: int
+) -> None:
+    figures = setup.num_figures
+    for offset in range(figures):
+        figure = setup.figure_at[seat, offset]
+        target = setup.offset_of[seat, table.targets[past_round, figure]]
+        card = table.played[past_round, figure]
+        out[at + (past_round * figures + offset) * figures + target] = card / CARD_SCALE

@@ -1,0 +1,46 @@
+"""Tabletop games as fast, exact environments for multi-agent reinforcement learning."""
+
+import importlib
+from pathlib import Path
+from types import ModuleType
+
+__version__ = "0.1.0"
+
+# Where git checked the four links out as plain files (Windows), look in the repository's root.
+if (Path(__file__).parent / "envs").is_file():
+    __path__.append(str(Path(__file__).parents[2]))
+
+from runnerup import registry as _registry
+from runnerup.agents.catalogue import make_agent
+from runnerup.envs.catalogue import games, make_game
+from runnerup.envs.core.batch import Batch
+from runnerup.envs.core.game import Game
+from runnerup.envs.core.layout import Field, Layout
+from runnerup.envs.core.state import State
+from runnerup.envs.core.view import Agent, View
+from runnerup.registry import env, parallel_env
+
+__all__ = [
+    "Agent",
+    "Batch",
+    "Field",
+    "Game",
+    "Layout",
+    "State",
+    "View",
+    "__version__",
+    "env",
+    "games",
+    "make_agent",
+    "make_game",
+    "parallel_env",
+]
+
+_registry.register_all()
+
+
+def __getattr__(name: str) -> ModuleType:
+    """`runnerup.train` needs torch, so it is imported only when it is first used."""
+    if name in ("train", "benchmarks"):
+        return importlib.import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

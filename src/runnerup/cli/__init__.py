@@ -1,0 +1,47 @@
+"""The command `runnerup`."""
+
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from cyclopts import App, CycloptsError, Parameter
+
+from runnerup import __version__
+from runnerup.cli import benchmark, demo, games, speed, train
+
+__all__ = ["main"]
+
+_USAGE_ERROR, _INTERRUPTED = 2, 130
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command. A user's mistake is one line on standard error, and a non-zero exit."""
+    if "" not in sys.path:
+        sys.path.append("")  # As under `python -m`, a `module:name` agent may be in this folder.
+    try:
+        _app()(arguments, print_error=False, exit_on_error=False, result_action="return_none")
+    except CycloptsError as error:
+        error.verbose = False
+        _stop(str(error), _USAGE_ERROR)
+    except (ValueError, OSError, ModuleNotFoundError) as error:
+        _stop(str(error), 1)
+    except KeyboardInterrupt:
+        _stop("interrupted", _INTERRUPTED)
+
+
+def _app() -> App:
+    app = App(
+        name="runnerup",
+        help="Tabletop games as environments for reinforcement learning.",
+        version=__version__,
+        default_parameter=Parameter(negative=()),
+        suppress_keyboard_interrupt=False,
+    )
+    for command in (games.games, demo.demo, train.train, benchmark.benchmark, speed.speed):
+        app.command(command)
+    return app
+
+
+def _stop(message: str, status: int) -> NoReturn:
+    print("runnerup:", " ".join(message.splitlines()), file=sys.stderr)
+    sys.exit(status)

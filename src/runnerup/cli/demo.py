@@ -1,0 +1,38 @@
+"""`runnerup demo`"""
+
+from pathlib import Path
+
+from runnerup.benchmarks.duplicate import MOST_DEALS
+from runnerup.cli.arguments import WholeNumber, new_folder
+from runnerup.cli.benchmark import benchmark_and_print
+from runnerup.cli.train import train_with_progress
+from runnerup.envs.catalogue import make_game
+from runnerup.envs.core import checks
+
+
+def demo(
+    *,
+    steps: WholeNumber = 2_000_000,
+    deals: WholeNumber = 2000,
+    seed: WholeNumber = 0,
+    out: Path | None = None,
+) -> None:
+    """Train an agent on Why First? for about a minute, and benchmark it against random players.
+
+    Args:
+        steps: The learner's decisions.
+        deals: How many unseen deals to benchmark on.
+        seed: Decides the training and the benchmark.
+        out: A new folder for the run; by default, one in `runs`.
+    """
+    checks.integer("deals", deals, 1, MOST_DEALS)  # Now, and not after a minute of training.
+    game = make_game("why_first")
+    folder = out or new_folder("runs", game.name)
+    train_with_progress(game, folder, steps, seed)
+    results = benchmark_and_print(game, [str(folder), "random"], deals, seed, folder / "benchmark")
+    share = results.agents[0].win_share
+    print(
+        f"Win share {share.mean:.3f} (95% interval {share.low:.3f} to {share.high:.3f}); "
+        f"chance is {1 / game.num_players:.2f}."
+    )
+    print(f"The run is saved in {folder}")

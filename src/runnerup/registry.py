@@ -1,0 +1,84 @@
+"""Environments by name, and their ids in PettingZoo and Gymnasium."""
+
+from typing import Any
+
+import gymnasium
+import pettingzoo
+from gymnasium.vector import AutoresetMode
+
+from runnerup.agents.catalogue import Opponents, opponent_makers
+from runnerup.envs.adapters.aec import AecEnv
+from runnerup.envs.adapters.gym_env import GymEnv
+from runnerup.envs.adapters.gym_vector import GymVectorEnv
+from runnerup.envs.adapters.parallel import ParallelEnv
+from runnerup.envs.adapters.single_seat import SingleSeat
+from runnerup.envs.catalogue import CATALOGUE, make_game
+
+
+def env(
+    game: str,
+    *,
+    illegal: str = "substitute",
+    max_cycles: int | None = None,
+    render_mode: str | None = None,
+    **options: Any,
+) -> AecEnv:
+    """A PettingZoo AEC environment. `illegal` is "substitute" or "raise"."""
+    rules = make_game(game, **options)
+    return AecEnv(rules, illegal=illegal, max_cycles=max_cycles, render_mode=render_mode)
+
+
+def parallel_env(
+    game: str,
+    *,
+    illegal: str = "substitute",
+    max_cycles: int | None = None,
+    render_mode: str | None = None,
+    **options: Any,
+) -> ParallelEnv:
+    """A PettingZoo parallel environment. `illegal` is "substitute" or "raise"."""
+    rules = make_game(game, **options)
+    return ParallelEnv(rules, illegal=illegal, max_cycles=max_cycles, render_mode=render_mode)
+
+
+def single_seat(
+    game: str,
+    *,
+    opponents: Opponents = "random",
+    seat: int | None = None,
+    illegal: str = "substitute",
+    skip_forced: bool = False,
+    **options: Any,
+) -> SingleSeat:
+    rules = make_game(game, **options)
+    makers = opponent_makers(opponents, rules)
+    return SingleSeat(rules, makers, seat=seat, illegal=illegal, skip_forced=skip_forced)
+
+
+def gym_env(game: str, *, render_mode: str | None = None, **settings: Any) -> GymEnv:
+    return GymEnv(single_seat(game, **settings), render_mode)
+
+
+def gym_vector_env(
+    game: str,
+    num_envs: int,
+    *,
+    autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+    render_mode: str | None = None,
+    **settings: Any,
+) -> GymVectorEnv:
+    return GymVectorEnv(single_seat(game, **settings), num_envs, autoreset_mode, render_mode)
+
+
+def register_all() -> None:
+    for name, game in CATALOGUE.items():
+        env_id, kwargs = f"runnerup/{name}-v{game.version}", {"game": name}
+        gymnasium.register(
+            env_id,
+            entry_point=f"{__name__}:gym_env",
+            vector_entry_point=f"{__name__}:gym_vector_env",
+            kwargs=kwargs,
+        )
+        if hasattr(pettingzoo, "register"):  # From PettingZoo 1.27 on.
+            pettingzoo.register("aec", env_id, f"{__name__}:env", kwargs=kwargs)
+            pettingzoo.register("parallel", env_id, f"{__name__}:parallel_env", kwargs=kwargs)
