@@ -1,0 +1,110 @@
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import runnerup
+from runnerup.cli import main
+from runnerup.cli.arguments import game_from
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_games_lists_every_game(capsys):
+    main(["games"])
+    listed = [line.split()[0] for line in capsys.readouterr().out.splitlines()[2:]]
+    assert listed == runnerup.games()
+
+
+def test_demo_prints_a_win_share_and_where_the_run_is(capsys):
+    main(["demo", "--steps", "1", "--deals", "20"])
+    printed = capsys.readouterr().out
+    assert re.search(r"Win share 0\.\d+ \(95% interval 0\.\d+ to 0\.\d+\)", printed)
+    run = Path(re.search("saved in (.*)", printed)[1])
+    assert {path.name for path in run.iterdir()} == {"agent.npz", "run.json", "benchmark"}
+
+
+def test_a_runs_folder_is_an_agent(capsys):
+    run, option = "my [bold] rün", ["--option", "num_players=3"]
+    main(["train", "why_first", "--steps", "1e3", "--seed", "2", "--out", run, *option])
+    main(
+        ["benchmark", "why_first", "--agents", run, "random", "--deals", "9", "--out", "b", *option]
+    )
+    assert re.search(rf"{re.escape(run)} +1 +0\.\d+", capsys.readouterr().out)
+    saved = json.loads(Path("b/results.json").read_text())
+    assert [(row["name"], row["seats"]) for row in saved["agents"]] == [(run, 1), ("random", 2)]
+
+
+def test_speed_compares_with_both_peers(capsys):
+    main(["speed", "why_first", "--seconds", "0.01", "--memory-steps", "1e4"])
+    printed = capsys.readouterr().out
+    for words in ("times OpenSpiel Leduc", "times PettingZoo Leduc", "times its start"):
+        assert re.search(rf"why_first.* [\d.]+ {words}", printed)
+
+
+@pytest.mark.parametrize("deck", ["[1,-2,3]", "1,-2,3", " [+1, -2, +3] ", "+1, -2, +3"])
+def test_a_list_can_be_typed_in_several_ways(deck):
+    long_deck = deck.replace("3", "3" + ",3" * 20)
+    assert game_from("why_first", [f"deck={long_deck}"]).options["deck"] == [1, -2] + [3] * 21
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("fly", "fly"),
+        ("train chess", "unknown game 'chess'"),
+        ("train why_first --steps many", "'many' is not a whole number"),
+        ("train why_first --steps 1e999999999", "not a whole number"),
+        ("train why_first --steps nan", "not a whole number"),
+        ("train why_first --steps 0", "steps must be"),
+        ("train why_first --option num_players=9", "num_players must be"),
+        ("train why_first --option players", "name=value"),
+        ("train why_first --option stages=1 --option stages=2", "given twice"),
+        ("train why_first --out taken", "taken already exists"),
+        ("train why_first --out taken/notes.txt/run", "Not a directory"),
+        ("benchmark why_first", "--agents"),
+        ("benchmark why_first --agents nobody --out new", "unknown agent 'nobody'"),
+        ("benchmark why_first --agents random --deals 0", "deals must be"),
+        ("benchmark why_first --agents random --out taken", "taken already exists"),
+        ("benchmark why_first --agents" + " random" * 5, "1 to 4 entries"),
+        ("demo --deals 0", "deals must be"),
+        ("speed --seconds 0", "seconds must be"),
+    ],
+)
+def test_a_mistake_is_one_line_and_changes_nothing(command, message, capsys):
+    Path("taken").mkdir()
+    Path("taken/notes.txt").write_text("mine")
+    with pytest.raises(SystemExit) as stop:
+        main(command.split())
+    printed = capsys.readouterr()
+    assert stop.value.code != 0
+    assert printed.out == ""
+    assert len(printed.err.splitlines()) == 1
+    assert message in printed.err
+    assert sorted(map(str, Path().rglob("*"))) == ["taken", "taken/notes.txt"]
+
+
+def test_a_missing_extra_is_named():
+    program = "import sys; sys.modules['torch'] = None; from runnerup.cli import main; main()"
+    done = subprocess.run([sys.executable, "-c", program, "demo"], capture_output=True, text=True)
+    assert done.returncode == 1
+    assert re.fullmatch(r"runnerup: .*pip install '\.\[train\]'.*\n", done.stderr)
+
+
+@pytest.mark.parametrize(
+    "launcher", [[sys.executable, "-m", "runnerup"], [Path(sys.executable).with_name("runnerup")]]
+)
+def test_both_launchers_find_an_agent_in_the_current_folder(launcher):
+    Path("mine.py").write_text(
+        "class Lowest:\n"
+        "    def __init__(self, game): pass\n"
+        "    def act(self, view): return view.masks.argmax(axis=1)\n"
+    )
+    command = [*launcher, "benchmark", "why_first", "--agents", "mine:Lowest", "--deals", "5"]
+    assert "mine:Lowest" in subprocess.run(command, capture_output=True, text=True).stdout

@@ -1,0 +1,15 @@
+import os
+
+from hypothesis import settings
+
+# Parallel test processes would otherwise fight over the cores.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--rewrite", action="store_true", help="rewrite golden playthroughs and generated docs"
+    )

@@ -1,0 +1,60 @@
+"""The official checkers of PettingZoo, Gymnasium and Stable-Baselines3."""
+
+import functools
+import types
+
+import gymnasium
+import pytest
+from gymnasium.utils.env_checker import check_env as gymnasium_check_env
+from pettingzoo import test as pettingzoo_test
+from pettingzoo.test.state_test import state_test
+from stable_baselines3.common.env_checker import check_env as sb3_check_env
+
+import runnerup
+from tests.support import walk
+
+pytestmark = pytest.mark.filterwarnings(
+    "error::UserWarning",
+    "ignore:.*A random legal move is played instead",
+    "ignore:Environment has not defined a render",
+    "ignore:Observation space for each agent probably should be",
+    "ignore:Observation is not a NumPy array",
+)
+
+
+@pytest.fixture
+def module(game):
+    return types.SimpleNamespace(
+        env=functools.partial(runnerup.env, game.name, **game.options),
+        parallel_env=functools.partial(runnerup.parallel_env, game.name, **game.options),
+    )
+
+
+def test_api(module):
+    pettingzoo_test.api_test(module.env(illegal="raise"))
+
+
+def test_parallel_api(module):
+    pettingzoo_test.parallel_api_test(module.parallel_env(illegal="raise"))
+
+
+def test_seed(module):
+    pettingzoo_test.seed_test(module.env)
+    pettingzoo_test.parallel_seed_test(module.parallel_env)
+
+
+def test_state(module):
+    state_test(module.env(), module.parallel_env())
+
+
+def test_max_cycles(game, module):
+    """The official test assumes that all seats act in each of its four steps."""
+    openings = [list(walk(game, seed))[:4] for seed in range(30)]
+    if any(len(state.to_act) < game.num_players for states in openings for state in states):
+        pytest.skip("seats can be idle here: test_adapters.py tests truncation directly")
+    pettingzoo_test.max_cycles_test(module)
+
+
+@pytest.mark.parametrize("check_env", [gymnasium_check_env, sb3_check_env], ids=["gym", "sb3"])
+def test_check_env(game, check_env):
+    check_env(gymnasium.make(f"runnerup/{game.name}-v{game.version}", **game.options).unwrapped)
