@@ -1,3 +1,5 @@
-"""The agents, and the loop in which they play each other. `runnerup.make_agent` makes them."""
+"""The agents, which `runnerup.make_agent` makes, and the exact solver of First to Reverse."""
 
-__all__: list[str] = []
+from runnerup.agents.exact.solver import BestResponse, Solution, best_responses, solve
+
+__all__ = ["BestResponse", "Solution", "best_responses", "solve"]

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
+from runnerup.agents.exact.solver import exact_agent
 from runnerup.agents.uniform import RandomAgent
 from runnerup.agents.weights_file import FILE_IN_RUN, load_weights
 from runnerup.envs.core import checks
@@ -19,7 +20,10 @@ AgentName: TypeAlias = str | os.PathLike[str]
 AgentSource: TypeAlias = AgentName | Agent | Callable[[Game], Agent]
 Opponents: TypeAlias = AgentSource | Sequence[AgentSource]
 
-_BUILT_IN: dict[str, Callable[[Game], Agent]] = {"random": lambda game: RandomAgent()}
+_BUILT_IN: dict[str, Callable[[Game], Agent]] = {
+    "random": lambda game: RandomAgent(),
+    "exact": exact_agent,
+}
 _IMPORT_PATH = re.compile(r"([^\W\d][\w.]*):([^\W\d]\w*)")
 
 

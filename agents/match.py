@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from runnerup.envs.core.arrays import Words
-from runnerup.envs.core.batch import Final
+from runnerup.envs.core.final import Final
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.view import Agent, ask
 

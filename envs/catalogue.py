@@ -6,9 +6,13 @@ from typing import Any
 
 from runnerup.envs.core import checks
 from runnerup.envs.core.game import Game
+from runnerup.envs.first_to_reverse.game import FirstToReverse
+from runnerup.envs.pod_racing.game import PodRacing
+from runnerup.envs.second_chance.game import SecondChance
 from runnerup.envs.why_first.game import WhyFirst
 
-CATALOGUE: dict[str, type[Game]] = {game.name: game for game in [WhyFirst]}
+_GAMES: list[type[Game]] = [WhyFirst, PodRacing, SecondChance, FirstToReverse]
+CATALOGUE = {game.name: game for game in _GAMES}
 
 
 def games() -> list[str]:

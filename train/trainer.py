@@ -39,6 +39,8 @@ def train_agent(
     After each rollout, `on_progress` gets the steps so far and the latest games' mean return.
     """
     rules = make_game(game, **(options or {}))
+    if reason := rules._why_nothing_to_learn():
+        raise ValueError(reason)
     steps = checks.integer("steps", steps, 1, _MOST_STEPS)
     seed = checks.integer("seed", seed, 0, _HIGHEST_SEED)
     config = config_for(rules.name)

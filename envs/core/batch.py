@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import dataclasses
+import copy
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,25 +10,15 @@ from numpy.typing import ArrayLike
 
 from runnerup.envs.core import checks
 from runnerup.envs.core.arrays import Bools, Floats, Ints, Records, Words, read_only
+from runnerup.envs.core.final import Final
 from runnerup.envs.core.masks import draw_legal, first_illegal, padded_masks
 from runnerup.envs.core.state import State
 from runnerup.envs.core.streams import Purpose, derive_from_each
-from runnerup.envs.core.tables import copy_tables
+from runnerup.envs.core.tables import as_bytes, copy_tables, from_bytes
 from runnerup.envs.core.view import View
 
 if TYPE_CHECKING:
     from runnerup.envs.core.game import Game
-
-
-@dataclasses.dataclass(frozen=True, eq=False)
-class Final:
-    """How the last game to end in each row ended. A row is zeros until one has."""
-
-    observations: Floats  # [N, P, D]
-    returns: Floats  # [N, P]
-    winners: Bools  # [N, P]
-    win_shares: Floats  # [N, P], 1/k for each of k winners
-    seeds: Words  # [N]
 
 
 class Batch:
@@ -54,14 +44,8 @@ class Batch:
         self.observations: Floats = np.zeros((*seats, game.observation_size), np.float32)
         self.masks: Bools = read_only(self._masks[..., : game.num_actions])
         self.to_act: Bools = read_only(self._to_act)
-        self.final = Final(
-            observations=np.zeros(self.observations.shape, np.float32),
-            returns=np.zeros(seats),
-            winners=np.zeros(seats, np.bool_),
-            win_shares=np.zeros(seats),
-            seeds=np.zeros(len(tables), np.uint64),
-        )
-        self._keep_final(self.done)
+        self.final = Final(game, len(tables))
+        self.final._keep(tables, self.done)
         self._refresh(self._all_rows)
 
     def __len__(self) -> int:
@@ -95,7 +79,7 @@ class Batch:
         num_ended = game._engine.play(self._tables, game._setups, rows, chosen, rewards)
         done = self.done
         if num_ended:
-            self._keep_final(done)
+            self.final._keep(self._tables, done & rows)
             if self.auto_reset:
                 self._start_next_games(done)
         self._refresh(rows)
@@ -127,16 +111,13 @@ class Batch:
 
     def __getstate__(self) -> tuple[Any, ...]:
         draws = self._action_seed, self._num_draws
-        return self.game, self._tables.tobytes(), self.auto_reset, self.final, draws
+        return self.game, as_bytes(self._tables), self.auto_reset, self.final, draws
 
     def __setstate__(self, saved: tuple[Any, ...]) -> None:
         # Made afresh, since a copy's read-only windows would not follow its own arrays.
-        game, tables, auto_reset, final, draws = saved
-        Batch.__init__(
-            self, game, np.frombuffer(bytearray(tables), game._engine.table_dtype), auto_reset
-        )
-        for field in dataclasses.fields(Final):
-            getattr(self.final, field.name)[...] = getattr(final, field.name)
+        game, rows, auto_reset, final, draws = saved
+        Batch.__init__(self, game, from_bytes(rows.copy(), game._engine.table_dtype), auto_reset)
+        self.final = copy.deepcopy(final)
         self._action_seed, self._num_draws = draws
 
     def _checked_rows(self, where: ArrayLike | None) -> Bools:
@@ -154,15 +135,6 @@ class Batch:
         except ValueError as outside_the_action_space:
             cause = outside_the_action_space
         return ValueError(f"row {row} (seed {state.seed}): {cause}")
-
-    def _keep_final(self, done: Bools) -> None:
-        game, tables, final = self.game, self._tables, self.final
-        game._engine.fill_observations(tables, game._setups, done, 0, final.observations)
-        rows = np.flatnonzero(done)
-        final.returns[rows] = tables["returns"][rows, : game.num_players]
-        final.win_shares[rows] = shares = tables["win_shares"][rows, : game.num_players]
-        final.winners[rows] = shares > 0
-        final.seeds[rows] = tables["seed"][rows]
 
     def _start_next_games(self, rows: Bools) -> None:
         seeds = derive_from_each(self._tables["seed"], Purpose.NEXT_GAME)

@@ -6,13 +6,14 @@ Kernels don't check bounds, so nothing reaches one without passing through here.
 import difflib
 import reprlib
 from collections.abc import Collection, Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from runnerup.envs.core.arrays import Ints
 
 MAX_SEED = 2**64 - 1
+_Number: TypeAlias = int | float | np.integer | np.floating
 
 
 class _ShortRepr(reprlib.Repr):
@@ -66,6 +67,18 @@ def integers(
 ) -> list[int]:
     entries = items(name, value, fewest, most)
     return [integer(f"{name}[{index}]", entry, low, high) for index, entry in enumerate(entries)]
+
+
+def flags(name: str, value: object, count: int) -> list[bool]:
+    return [
+        flag(f"{name}[{index}]", entry) for index, entry in enumerate(items(name, value, count))
+    ]
+
+
+def real(name: str, value: object, low: float, high: float) -> float:
+    if isinstance(value, _Number) and type(value) is not bool and low <= value <= high:
+        return float(value)
+    raise ValueError(f"{name} must be a number from {low} to {high}, not {shown(value)}")
 
 
 def one_of(name: str, value: object, known: Collection[str]) -> str:

@@ -20,10 +20,17 @@ from typing import Any, TypeVar
 import numpy as np
 
 from runnerup.envs.core.arrays import Bools, Floats, Ints, Records, Words
-from runnerup.envs.core.compiling import entry_point
+from runnerup.envs.core.compiling import entry_point, kernel
 from runnerup.envs.core.tables import record_dtype
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+@kernel
+def clear_rows(rows: Bools | Floats) -> None:
+    for row in range(rows.shape[0]):
+        for entry in range(rows.shape[1]):
+            rows[row, entry] = 0
 
 
 class Engine:
@@ -73,10 +80,9 @@ class Engine:
             for row in range(len(tables)):
                 if where[row]:
                     table = tables[row]
+                    clear_rows(masks[row])
                     for seat in range(masks.shape[1]):
                         mask = masks[row, seat]
-                        for action in range(len(mask)):
-                            mask[action] = False
                         to_act[row, seat] = not table.done and rules.must_act(table, seat)
                         if to_act[row, seat]:
                             rules.mark_legal(table, setup, seat, mask)
@@ -90,10 +96,9 @@ class Engine:
             """`observations[row, i]` is for seat `first_seat + i`."""
             for row in range(len(tables)):
                 if where[row]:
+                    clear_rows(observations[row])
                     for index in range(observations.shape[1]):
                         out = observations[row, index]
-                        for entry in range(len(out)):
-                            out[entry] = 0
                         observe.for_seat(tables[row], setups[0], first_seat + index, out)
 
         @loop

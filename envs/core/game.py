@@ -132,6 +132,10 @@ class Game(ABC):
     def _checked_seat(self, seat: object) -> int:
         return checks.integer("seat", seat, 0, self.num_players - 1)
 
+    def _why_nothing_to_learn(self) -> str | None:
+        """For options under which no seat ever has a choice: what to tell whoever would train."""
+        return None
+
     @abstractmethod
     def _fill_setup(self, setup: Any) -> None:
         """Write what the options fix."""

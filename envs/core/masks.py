@@ -8,6 +8,7 @@ from runnerup.envs.core.streams import Purpose, below, stream
 
 # Masks are padded to whole words, so that eight actions can be counted with one multiplication.
 _WORD = 8
+_BLOCK = 16  # Words that are summed first. Their count still fits in a byte.
 _ONE_IN_EACH_BYTE = np.uint64(0x0101010101010101)
 _TOP_BYTE = np.uint64(56)
 _RANDOM_ACTIONS = int(Purpose.RANDOM_ACTIONS)
@@ -35,9 +36,13 @@ def _draw_legal(masks: Words, seed: np.uint64, number: int, actions: Ints) -> No
     for row in range(len(masks)):
         words = masks[row]
         num_legal = 0
-        for index in range(len(words)):
-            num_legal += _count(words[index])
-        actions[row] = _nth_legal(words, below(key, row, num_legal))
+        for first in range(0, len(words), _BLOCK):
+            num_legal += _count_block(words, first)
+        nth, first = below(key, row, num_legal), 0
+        while first + _BLOCK < len(words) and _count_block(words, first) <= nth:
+            nth -= _count_block(words, first)
+            first += _BLOCK
+        actions[row] = _nth_legal(words, first, nth)
 
 
 @kernel
@@ -46,10 +51,19 @@ def _count(word: np.uint64) -> int:
 
 
 @kernel
-def _nth_legal(words: Words, nth: int) -> int:
-    """The legal action with `nth` others before it. It never branches on the random `nth`."""
-    word = legal_before_word = legal_so_far = 0
-    for index in range(len(words) - 1):
+def _count_block(words: Words, first: int) -> int:
+    by_byte = np.uint64(0)
+    for index in range(first, min(first + _BLOCK, len(words))):
+        by_byte += words[index]
+    return _count(by_byte)
+
+
+@kernel
+def _nth_legal(words: Words, first: int, nth: int) -> int:
+    """The block's legal action with `nth` before it. It never branches on the random `nth`."""
+    word = first
+    legal_before_word = legal_so_far = 0
+    for index in range(first, min(first + _BLOCK, len(words)) - 1):
         legal_so_far += _count(words[index])
         passed = legal_so_far <= nth
         word += passed

@@ -10,8 +10,9 @@ from enum import IntEnum
 import numpy as np
 
 from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Words
+from runnerup.envs.core.arrays import Ints, Words
 from runnerup.envs.core.compiling import entry_point, kernel
+from runnerup.envs.core.tables import clear
 
 # The constants of SplitMix64 (Steele, Lea and Flood), with Stafford's thirteenth mixer.
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)
@@ -56,6 +57,27 @@ def stream(seed: np.uint64, purpose: int, number: int) -> np.uint64:
 def below(key: np.uint64, draw: int, bound: int) -> int:
     """A stream's draw number `draw`, from 0 to `bound - 1`, biased by at most `bound / 2**32`."""
     return int(np.int64(((branch(key, draw) >> np.uint64(32)) * np.uint64(bound)) >> np.uint64(32)))
+
+
+@kernel
+def shuffle(cards: Ints, count: int, key: np.uint64) -> None:
+    """Put the first `count` cards in a random order."""
+    for last in range(count - 1, 0, -1):
+        other = below(key, last, last + 1)
+        cards[last], cards[other] = cards[other], cards[last]
+
+
+@kernel
+def shuffled_deck(counts: Ints, key: np.uint64, deck: Ints) -> int:
+    """Fill `deck` with `counts[kind]` cards of each kind in a random order; return how many."""
+    clear(deck)
+    size = 0
+    for kind in range(len(counts)):
+        for _ in range(counts[kind]):
+            deck[size] = kind
+            size += 1
+    shuffle(deck, size, key)
+    return size
 
 
 @entry_point

@@ -53,9 +53,15 @@ def copy_tables(tables: Records) -> Records:
 
 
 @kernel
-def clear(values: Ints) -> None:
+def fill(values: Ints, value: int) -> None:
+    """As `values[:] = value`, which takes Numba seconds to compile."""
     for index in range(len(values)):
-        values[index] = 0
+        values[index] = value
+
+
+@kernel
+def clear(values: Ints) -> None:
+    fill(values, 0)
 
 
 @kernel

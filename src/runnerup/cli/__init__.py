@@ -7,7 +7,7 @@ from typing import NoReturn
 from cyclopts import App, CycloptsError, Parameter
 
 from runnerup import __version__
-from runnerup.cli import benchmark, demo, games, speed, train
+from runnerup.cli import benchmark, demo, games, solve, speed, train
 
 __all__ = ["main"]
 
@@ -37,7 +37,14 @@ def _app() -> App:
         default_parameter=Parameter(negative=()),
         suppress_keyboard_interrupt=False,
     )
-    for command in (games.games, demo.demo, train.train, benchmark.benchmark, speed.speed):
+    for command in (
+        games.games,
+        demo.demo,
+        train.train,
+        benchmark.benchmark,
+        solve.solve,
+        speed.speed,
+    ):
         app.command(command)
     return app
 

@@ -26,7 +26,7 @@ def benchmark(
 
     Args:
         game: One of `runnerup games`.
-        agents: `random`, a run's folder or `module:name`, up to one for each seat.
+        agents: `random`, `exact`, a run's folder or `module:name`, up to one for each seat.
             The last fills the seats that are left; a single one plays against `random`.
         deals: Each is played once with each rotation of the seats.
         seed: Decides the deals and the agents' random choices.

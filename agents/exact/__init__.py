@@ -1,0 +1,3 @@
+"""First to Reverse, solved exactly."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""First to Reverse, after Heiße Reifen by Wolfgang Riedesser."""
+
+__all__: list[str] = []

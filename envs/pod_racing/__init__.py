@@ -1,0 +1,3 @@
+"""Pod Racing, by Chargestone96."""
+
+__all__: list[str] = []

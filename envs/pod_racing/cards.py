@@ -1,0 +1,97 @@
+"""Each racer's hand, deck and discards in Pod Racing."""
+
+import numpy as np
+
+from runnerup.envs.core.arrays import Ints
+from runnerup.envs.core.compiling import kernel
+from runnerup.envs.core.streams import branch, shuffled_deck, stream
+from runnerup.envs.core.tables import clear
+from runnerup.envs.pod_racing.table import (
+    CARD_VALUES,
+    HAND_SIZE,
+    KINDS,
+    LOW_ENERGY,
+    RACERS,
+    SHIPS,
+    SHUFFLES,
+    Table,
+)
+
+
+@kernel
+def shuffle_discards(table: Table, racer: int) -> None:
+    """They form a new deck."""
+    move_all(table.discards[racer], table.in_deck[racer])
+    table.known_discards[racer] = 0
+    shuffle_deck(table, racer, stream(table.seed, SHUFFLES, RACERS * table.shuffles[racer] + racer))
+    table.shuffles[racer] += 1
+
+
+@kernel
+def draw_hand(table: Table, racer: int) -> None:
+    """Three cards, or what there is; a racer with none at all is given a low-energy card."""
+    for num_drawn in range(HAND_SIZE):
+        if table.deck_sizes[racer] == 0:
+            shuffle_discards(table, racer)
+        if table.deck_sizes[racer] > 0:
+            take_top_card(table, racer, table.hands[racer])
+        elif num_drawn == 0:
+            table.hands[racer, LOW_ENERGY] = 1
+
+
+@kernel
+def play_card(table: Table, racer: int, kind: int) -> None:
+    """That card leaves the game, and the rest of the hand is discarded."""
+    table.last_cards[racer] = CARD_VALUES[racer % SHIPS, kind]
+    table.last_low_energy[racer] = 0
+    table.hands[racer, kind] -= 1
+    move_all(table.hands[racer], table.discards[racer])
+
+
+@kernel
+def take_low_energy(table: Table, racer: int) -> None:
+    table.discards[racer, LOW_ENERGY] += 1
+    table.known_discards[racer] += 1
+    table.last_low_energy[racer] += 1
+
+
+@kernel
+def redraw_cards(table: Table, racer: int, is_own: bool, key: np.uint64) -> None:
+    """An own deck only gets a new order. A rival's cards are dealt anew into piles as large."""
+    hand, discards = table.hands[racer], table.discards[racer]
+    hand_size = num_discards = 0
+    if not is_own:
+        discards[LOW_ENERGY] -= table.known_discards[racer]
+        hand_size = move_all(hand, table.in_deck[racer])
+        num_discards = move_all(discards, table.in_deck[racer])
+        discards[LOW_ENERGY] = table.known_discards[racer]
+    shuffle_deck(table, racer, branch(key, racer))
+    for _ in range(hand_size):
+        take_top_card(table, racer, hand)
+    for _ in range(num_discards):
+        take_top_card(table, racer, discards)
+    table.shuffles[racer] = 0
+
+
+@kernel
+def shuffle_deck(table: Table, racer: int, key: np.uint64) -> None:
+    table.deck_sizes[racer] = shuffled_deck(table.in_deck[racer], key, table.decks[racer])
+
+
+@kernel
+def take_top_card(table: Table, racer: int, pile: Ints) -> None:
+    table.deck_sizes[racer] -= 1
+    kind = table.decks[racer, table.deck_sizes[racer]]
+    table.in_deck[racer, kind] -= 1
+    pile[kind] += 1
+
+
+@kernel
+def move_all(source: Ints, pile: Ints) -> int:
+    """Returns how many cards that was."""
+    num_moved = 0
+    for kind in range(KINDS):
+        pile[kind] += source[kind]
+        num_moved += int(source[kind])
+    clear(source)
+    return num_moved

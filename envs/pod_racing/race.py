@@ -1,0 +1,142 @@
+"""A turn of Pod Racing once the cards are chosen: moving, chasing and the atmosphere.
+
+A *place* is an index into `table.order`, so place 0 is the leader's.
+"""
+
+from runnerup.envs.core.arrays import Ints
+from runnerup.envs.core.compiling import kernel
+from runnerup.envs.pod_racing.cards import take_low_energy
+from runnerup.envs.pod_racing.table import (
+    ASTEROIDS,
+    FLUX,
+    LONGEST_MOVE,
+    RACERS,
+    SOLAR_SYSTEM,
+    STANDS,
+    Table,
+)
+
+LEAST_IN_FLUX = 4
+MOST_IN_ASTEROIDS = 5
+
+
+@kernel
+def move_racers(table: Table) -> None:
+    """Leader first. A racer only passes those that have moved, so the rest keep their places."""
+    for place in range(RACERS):
+        racer = table.order[place]
+        space = table.spaces[racer]
+        limit = asteroid_limit(table.terrain, space)
+        advance(table, place, reach(table.terrain[space], limit, table.last_cards[racer]))
+
+
+@kernel
+def reach(terrain: int, limit: int, card: int) -> int:
+    """How far a card goes from a space with this terrain and asteroid limit."""
+    return min(max(card, LEAST_IN_FLUX if terrain == FLUX else 0), limit)
+
+
+@kernel
+def asteroid_limit(terrain: Ints, space: int) -> int:
+    """A move in or into an Asteroid Field is at most 5, or as long as it takes to enter."""
+    distance = LONGEST_MOVE
+    for ahead in range(LONGEST_MOVE - 1, -1, -1):
+        distance = ahead if terrain[space + ahead] == ASTEROIDS else distance
+    return max(distance, MOST_IN_ASTEROIDS)
+
+
+@kernel
+def advance(table: Table, place: int, distance: int) -> None:
+    """Land on the target or the nearest space behind it with room, behind whoever is there."""
+    racer = table.order[place]
+    origin = int(table.spaces[racer])
+    target = origin + distance
+    while target > origin and is_full(table, target):
+        target -= 1
+    table.spaces[racer] = target
+    while place > 0 and space_at(table, place - 1) < target:
+        table.order[place] = table.order[place - 1]
+        place -= 1
+    table.order[place] = racer
+
+
+@kernel
+def is_full(table: Table, space: int) -> bool:
+    num_there = 0
+    for racer in range(RACERS):
+        num_there += table.spaces[racer] == space
+    return num_there >= room_on(table.terrain[space])
+
+
+@kernel
+def room_on(terrain: int) -> int:
+    return 1 if terrain == SOLAR_SYSTEM else 2
+
+
+@kernel
+def chase(table: Table) -> None:
+    """From the rearmost pack forward. A pack that joins the next is looked at again with it."""
+    rear = RACERS - 1
+    while True:
+        lead = lead_of_pack(table, rear)
+        if lead == 0:
+            return
+        lead_space = space_at(table, lead)
+        gap = space_at(table, lead - 1) - lead_space - 1
+        if can_close(table.terrain, lead_space, gap):
+            rear = close_gap(table, lead, rear, gap)
+        else:
+            rear = lead - 1
+
+
+@kernel
+def lead_of_pack(table: Table, place: int) -> int:
+    while place > 0 and space_at(table, place - 1) - space_at(table, place) <= 1:
+        place -= 1
+    return place
+
+
+@kernel
+def can_close(terrain: Ints, lead_space: int, gap: int) -> bool:
+    """A gap of one, or from the Stands of two, with no Asteroids or Flux in it or at either end."""
+    if gap > (2 if terrain[lead_space] == STANDS else 1):
+        return False
+    hindered = False
+    for space in range(lead_space, lead_space + gap + 2):
+        hindered |= bars_chasing(terrain[space])
+    return not hindered
+
+
+@kernel
+def close_gap(table: Table, lead: int, rear: int, gap: int) -> int:
+    """Move the pack up, front first, as far back as chasing is allowed. Returns the last mover."""
+    lead_space = space_at(table, lead)
+    for place in range(lead, rear + 1):
+        space = space_at(table, place)
+        if bars_chasing(table.terrain[space]):
+            return place - 1
+        if space == lead_space and table.terrain[space] == STANDS:
+            take_low_energy(table, table.order[place])
+        advance(table, place, gap)
+    return rear
+
+
+@kernel
+def bars_chasing(terrain: int) -> bool:
+    return (terrain == ASTEROIDS) | (terrain == FLUX)
+
+
+@kernel
+def atmosphere(table: Table) -> None:
+    """Every racer on the lead space of a pack takes a low-energy card."""
+    leads = True
+    for place in range(RACERS):
+        if place > 0 and space_at(table, place) != space_at(table, place - 1):
+            leads = space_at(table, place - 1) - space_at(table, place) > 1
+        if leads:
+            take_low_energy(table, table.order[place])
+
+
+@kernel
+def space_at(table: Table, place: int) -> int:
+    return int(table.spaces[table.order[place]])

@@ -1,0 +1,3 @@
+"""Second Chance, by Uwe Rosenberg."""
+
+__all__: list[str] = []

@@ -1,0 +1,45 @@
+"""Sets of squares as two integers: rows 1 to 7 in the first, rows 8 and 9 in the second.
+
+Square `row * 9 + column` is the bit of that number. The split leaves both sign bits clear.
+"""
+
+from collections.abc import Iterable
+
+from runnerup.envs.core.arrays import Bools, Floats, Ints
+from runnerup.envs.core.compiling import kernel
+from runnerup.envs.second_chance.shapes import SIDE, SQUARES
+
+WORDS = 2
+TOP_SQUARES = 7 * SIDE
+
+
+def to_bitboard(squares: Iterable[int]) -> tuple[int, int]:
+    bottom, top = divmod(sum(1 << square for square in squares), 1 << TOP_SQUARES)
+    return top, bottom
+
+
+def squares_of(board: Ints) -> list[int]:
+    bits = int(board[0]) | int(board[1]) << TOP_SQUARES
+    return [square for square in range(SQUARES) if bits >> square & 1]
+
+
+@kernel
+def add_square(board: Ints, square: int) -> None:
+    word = int(square >= TOP_SQUARES)
+    board[word] |= 1 << (square - word * TOP_SQUARES)
+
+
+@kernel
+def shifted_back(board: Ints, offset: int) -> tuple[int, int]:
+    """The squares that lie `offset` before one of the board's."""
+    carried = (board[1] & ((1 << offset) - 1)) << (TOP_SQUARES - offset)
+    return board[0] >> offset | carried, board[1] >> offset
+
+
+@kernel
+def unpack(top: int, bottom: int, out: Bools | Floats, at: int) -> None:
+    """One entry for each square, from `at` on."""
+    for square in range(TOP_SQUARES):
+        out[at + square] = top >> square & 1
+    for square in range(SQUARES - TOP_SQUARES):
+        out[at + TOP_SQUARES + square] = bottom >> square & 1

@@ -1,0 +1,125 @@
+"""What a seat sees of Second Chance: all but the deck's order, so a critic sees what seat 0 does.
+
+Each kernel writes its fields in the order of the layout, from `at` on, and returns where it ended.
+"""
+
+from runnerup.envs.core.arrays import Floats
+from runnerup.envs.core.compiling import kernel
+from runnerup.envs.core.layout import Field, Layout
+from runnerup.envs.core.tables import seat_after
+from runnerup.envs.second_chance.bitboards import unpack
+from runnerup.envs.second_chance.placing import card_in_slot
+from runnerup.envs.second_chance.rules import empty_squares
+from runnerup.envs.second_chance.shapes import LARGEST_SIDE, SIDE, SQUARES
+from runnerup.envs.second_chance.table import (
+    LARGEST_TILE,
+    NO_CARD,
+    SECOND_CHANCE,
+    SLOTS,
+    Setup,
+    Table,
+)
+
+PHASES = SECOND_CHANCE + 1
+SEAT_FIELDS = 4  # From `empty` to `own_cards`.
+SHAPE_SCALE = 64
+SQUARE_SCALE = 64
+EMPTY_SCALE = 32
+COUNT_SCALE = 2
+SHEET_SCALE = 4
+
+
+def observation_layout(setup: Setup) -> Layout:
+    players, sheets = int(setup.num_players), int(setup.num_sheets)
+
+    def shapes(count: int, meaning: str) -> Field:
+        return Field((count,), meaning, NO_CARD, int(setup.num_shapes) - 1, SHAPE_SCALE)
+
+    solo = {
+        "sheet": Field((1,), "this sheet's number, from 1", 0, sheets, SHEET_SCALE),
+        "past_empty": Field(
+            (sheets,), "each finished sheet's empty squares", 0, SQUARES, EMPTY_SCALE
+        ),
+    }
+    return Layout(
+        seat=Field((players,), "one-hot: this seat's number"),
+        phase=Field((PHASES,), "one-hot: start, place, second chance"),
+        slots=shapes(SLOTS, "the shape that this seat's actions place, by slot; else -1"),
+        tiles=Field((SLOTS, LARGEST_SIDE, LARGEST_SIDE), "those shapes, drawn in orientation 0"),
+        grids=Field((players, SIDE, SIDE), "1 for a filled square"),
+        empty=Field((players,), 'empty squares, less one for a "1"', 0, SQUARES, EMPTY_SCALE),
+        out=Field((players,), "1 for a seat that has dropped out"),
+        ones=Field((players,), '1 for a seat that wrote a "1"'),
+        own_cards=shapes(players, "the shape of each starting tile or second chance; else -1"),
+        last_squares=Field(
+            (players, int(setup.largest_tile)),
+            "the squares filled in the last step, ascending; then -1",
+            -1,
+            SQUARES - 1,
+            SQUARE_SCALE,
+        ),
+        revealed=shapes(SLOTS, "the shapes of this round's cards; -1 at the start"),
+        deck=Field(
+            (int(setup.num_deck_shapes),),
+            "cards left in the deck, by shape",
+            high=int(setup.deck.max()),
+            scale=COUNT_SCALE,
+        ),
+        **(solo if players == 1 else {}),
+    )
+
+
+def state_layout(setup: Setup) -> Layout:
+    return observation_layout(setup)
+
+
+@kernel
+def for_seat(table: Table, setup: Setup, seat: int, out: Floats) -> None:
+    out[seat] = 1
+    out[setup.num_players + table.phase] = 1
+    at = write_slots(table, setup, seat, out, setup.num_players + PHASES)
+    at = write_seats(table, setup, seat, out, at)
+    for slot in range(SLOTS):
+        out[at + slot] = table.revealed[slot] / SHAPE_SCALE
+    at += SLOTS
+    for shape in range(setup.num_deck_shapes):
+        out[at + shape] = table.in_deck[shape] / COUNT_SCALE
+    at += setup.num_deck_shapes
+    if setup.num_players == 1:
+        out[at] = (table.sheets_done + 1) / SHEET_SCALE
+        for sheet in range(table.sheets_done):
+            out[at + 1 + sheet] = table.past_empty[sheet] / EMPTY_SCALE
+
+
+@kernel
+def for_critic(table: Table, setup: Setup, out: Floats) -> None:
+    for_seat(table, setup, 0, out)
+
+
+@kernel
+def write_slots(table: Table, setup: Setup, seat: int, out: Floats, at: int) -> int:
+    for slot in range(SLOTS):
+        shape = card_in_slot(table, setup, seat, slot)
+        out[at + slot] = shape / SHAPE_SCALE
+        for cell in range(0 if shape == NO_CARD else setup.areas[shape]):
+            row, column = divmod(int(setup.offsets[shape, 0, cell]), SIDE)
+            out[at + SLOTS + slot * LARGEST_TILE + row * LARGEST_SIDE + column] = 1
+    return at + SLOTS * (1 + LARGEST_TILE)
+
+
+@kernel
+def write_seats(table: Table, setup: Setup, seat: int, out: Floats, at: int) -> int:
+    players = setup.num_players
+    facts = at + players * SQUARES
+    last_squares = facts + players * SEAT_FIELDS
+    for offset in range(players):
+        other = seat_after(seat, offset, players)
+        unpack(table.grids[other, 0], table.grids[other, 1], out, at + offset * SQUARES)
+        out[facts + offset] = empty_squares(table, other) / EMPTY_SCALE
+        out[facts + players + offset] = table.is_out[other]
+        out[facts + 2 * players + offset] = table.ones[other]
+        out[facts + 3 * players + offset] = table.own_cards[other] / SHAPE_SCALE
+        for cell in range(setup.largest_tile):
+            square = table.last_squares[other, cell]
+            out[last_squares + offset * setup.largest_tile + cell] = square / SQUARE_SCALE
+    return last_squares + players * setup.largest_tile
