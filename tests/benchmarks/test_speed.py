@@ -9,6 +9,7 @@ from runnerup.benchmarks import speed, workloads
 def test_workloads_count_decisions():
     game = runnerup.make_game("why_first", num_players=3)
     assert next(workloads.batch_play(game, 10)) == 30
+    assert next(workloads.batch_play(runnerup.make_game("first_to_reverse"), 10)) == 10
     assert list(itertools.islice(workloads.aec_play(runnerup.env("why_first")), 2)) == [100, 100]
     assert 1 <= next(workloads.pettingzoo_leduc()) <= 10
     assert 200 <= next(workloads.openspiel_leduc()) <= 800

@@ -41,6 +41,29 @@ def test_a_runs_folder_is_an_agent(capsys):
     assert [(row["name"], row["seats"]) for row in saved["agents"]] == [(run, 1), ("random", 2)]
 
 
+@pytest.mark.parametrize("name", runnerup.games())
+def test_every_game_trains_and_is_benchmarked(name, capsys):
+    options = ["--option", "reroll=True"] * ("reroll" in runnerup.make_game(name).options)
+    main(["train", name, "--steps", "1", "--out", "run", *options])
+    main(["benchmark", name, "--agents", "run", "--deals", "5", *options])
+    assert re.search(r"\nrun +1 +[01]\.\d+", capsys.readouterr().out)
+
+
+def test_solve_prints_the_chances_and_what_a_best_response_gains(capsys):
+    main(["solve", "first_to_reverse"])
+    assert re.findall(r"0\.\d+", capsys.readouterr().out) == [
+        "0.2408",
+        "0.2636",
+        "0.2365",
+        "0.2592",
+    ]
+    variant = ["--option", "reroll=true", "--option", "turnarounds=6,8,9,11"]
+    main(["solve", "first_to_reverse", *variant])
+    assert capsys.readouterr().out.count("0.00000") == 4
+    main(["solve", "first_to_reverse", "--against", "random", *variant])
+    assert "0.00000" not in capsys.readouterr().out
+
+
 def test_speed_compares_with_both_peers(capsys):
     main(["speed", "why_first", "--seconds", "0.01", "--memory-steps", "1e4"])
     printed = capsys.readouterr().out
@@ -73,6 +96,10 @@ def test_a_list_can_be_typed_in_several_ways(deck):
         ("benchmark why_first --agents random --deals 0", "deals must be"),
         ("benchmark why_first --agents random --out taken", "taken already exists"),
         ("benchmark why_first --agents" + " random" * 5, "1 to 4 entries"),
+        ("train first_to_reverse", "nothing to decide, so nothing to learn"),
+        ("train first_to_reverse", "--option reroll=true"),
+        ("solve why_first", "only first_to_reverse"),
+        ("solve first_to_reverse --option turnarounds=99,99,99,99", "the limit is"),
         ("demo --deals 0", "deals must be"),
         ("speed --seconds 0", "seconds must be"),
     ],
