@@ -36,8 +36,8 @@ def layout_table(layout):
 
 def bytes_in_a_batch(game):
     batch = game.new_batch(1, seed=0)
-    arrays = [batch._tables, batch._masks, batch.to_act, batch.observations]
-    return sum(array.nbytes for array in [*arrays, *vars(batch.final).values()])
+    arrays = [batch._tables, batch._masks, batch.to_act, batch.observations, batch.final._rows]
+    return sum(array.nbytes for array in arrays)
 
 
 def sizes_table(game):
