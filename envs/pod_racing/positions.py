@@ -15,7 +15,6 @@ from runnerup.envs.pod_racing.table import (
     HAND_SIZE,
     KINDS,
     LONGEST_MOVE,
-    LONGEST_SET_UP,
     LOW_ENERGY,
     MOST_CARDS,
     PRINTED_DECKS,
@@ -155,8 +154,6 @@ def _load_bids(table: Table, seat: int, given: object, pool: int, fewest: int) -
 
 
 def _load_set_up(table: Table, position: _Position) -> None:
-    steps = position["setup_steps"]
-    table.setup_steps = checks.integer("setup_steps", steps, 0, LONGEST_SET_UP - 1)
     for seat, bids in enumerate(checks.items("bids", position["bids"], SEATS)):
         table.tasks[seat] = _load_bids(table, seat, bids, int(table.garnets[seat]), fewest=0)
     for racer, given in enumerate(checks.items("lists", position["lists"], RACERS)):
@@ -174,3 +171,9 @@ def _load_set_up(table: Table, position: _Position) -> None:
         table.tasks[seat] += len(spots) == SPOTS
     if (table.tasks == READY).all():
         raise ValueError("all lists are complete, so the grid is set and phase must be 'race'")
+
+    # Each step was a move of every seat that isn't ready. `resample` replays that many.
+    spots_chosen = np.minimum(table.num_listed, SPOTS - 1).reshape(SEATS, SHIPS).sum(axis=1)
+    most_moves = np.minimum(table.tasks, SHIPS) + spots_chosen
+    most_steps = int(most_moves[table.tasks != READY].min())
+    table.setup_steps = checks.integer("setup_steps", position["setup_steps"], 0, most_steps)

@@ -161,3 +161,9 @@ def test_an_impossible_position(change, message):
     position = set_up(GAME, [7, 3, 3, 2, 2, 1, 1, 0]).position()
     with pytest.raises(ValueError, match=re.escape(message)):
         GAME.state_from(position | change)
+
+
+def test_a_set_up_cannot_have_more_steps_than_its_seats_made_moves():
+    position = GAME.new_state(0).position() | {"bids": [[1, 2], [1], [1], [1]], "setup_steps": 2}
+    with pytest.raises(ValueError, match="setup_steps must be an integer from 0 to 1, not 2"):
+        GAME.state_from(position)
