@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import TypeAlias
 
 from runnerup.agents.exact.solver import exact_agent
+from runnerup.agents.heuristics.agent import HeuristicAgent
+from runnerup.agents.search import SearchAgent
 from runnerup.agents.uniform import RandomAgent
-from runnerup.agents.weights_file import FILE_IN_RUN, load_weights
+from runnerup.agents.weights_file import FILE_IN_RUN, load_weights, shipped_agent
 from runnerup.envs.core import checks
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.streams import given_or_fresh
@@ -22,6 +24,9 @@ Opponents: TypeAlias = AgentSource | Sequence[AgentSource]
 
 _BUILT_IN: dict[str, Callable[[Game], Agent]] = {
     "random": lambda game: RandomAgent(),
+    "heuristic": HeuristicAgent,
+    "search": SearchAgent,
+    "ppo": shipped_agent,
     "exact": exact_agent,
 }
 _IMPORT_PATH = re.compile(r"([^\W\d][\w.]*):([^\W\d]\w*)")
@@ -59,6 +64,12 @@ def opponent_makers(opponents: Opponents, game: Game) -> list[Callable[[], Agent
     else:
         sources = [opponents] * count
     return [functools.partial(agent_from, source, game) for source in sources]
+
+
+def name_of(source: AgentSource) -> str:
+    if isinstance(source, str | os.PathLike):
+        return os.fspath(source)
+    return str(getattr(source, "__name__", type(source).__name__))
 
 
 def _find(name: AgentName) -> Callable[[Game], Agent]:

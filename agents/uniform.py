@@ -19,7 +19,7 @@ class RandomAgent:
 
     def act(self, view: View) -> Ints:
         self._num_draws += 1
-        return draw_legal(view.masks, self._seed, self._num_draws)
+        return draw_legal(view._masks, self._seed, self._num_draws)
 
     def probabilities(self, view: View) -> Floats:
         shares: Floats = view.masks / view.masks.sum(axis=1, keepdims=True)

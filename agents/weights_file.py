@@ -1,25 +1,24 @@
-"""The file that holds a trained policy: plain arrays in a `.npz`, with nothing pickled."""
+"""The file that holds a trained policy, and the ones that come with the package."""
 
-import io
 import itertools
-import json
-import zipfile
-import zlib
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from runnerup.agents.network import Layer, NetworkAgent
+from runnerup.agents.network import Layer, Network, NetworkAgent, network_sizes
 from runnerup.envs.core import checks
-from runnerup.envs.core.files import write_atomically
+from runnerup.envs.core.archives import read_archive, reading, write_archive
+from runnerup.envs.core.arrays import Json
 from runnerup.envs.core.game import Game
 
 FORMAT_VERSION = 1
 FILE_IN_RUN = "agent.npz"
-MAX_MEGABYTES = 256
-_HEADER_KEYS = ["format_version", "game", "game_version", "options", "made_by"]
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, MemoryError, RuntimeError, ValueError)
+SHIPPED = Path(__file__).parent / "weights"
+
+
+class _MisfitError(ValueError):
+    """Sound weights, but for another game or other options."""
 
 
 def save_weights(path: Path, agent: NetworkAgent, game: Game, made_by: str) -> None:
@@ -28,71 +27,51 @@ def save_weights(path: Path, agent: NetworkAgent, game: Game, made_by: str) -> N
         "game": game.name,
         "game_version": game.version,
         "options": game.options,
+        "fits_any": game._options_drawn_anew(),
+        "policy": agent.network.policy,
+        "greedy": agent.greedy,
         "made_by": made_by,
     }
-    arrays: dict[str, Any] = {"header": np.array(json.dumps(header))}
-    for index, layer in enumerate(agent.layers):
-        arrays |= {f"weights_{index}": layer.weights, f"biases_{index}": layer.biases}
-    content = io.BytesIO()
-    np.savez_compressed(content, **arrays)
-    write_atomically(path, content.getvalue())
+    write_archive(path, header, arrays_of(agent.network))
 
 
 def load_weights(path: Path, game: Game) -> NetworkAgent:
-    """The agent in the file, if it was trained for exactly this game and these options."""
-    try:
-        arrays = _read_arrays(path)
-        header = _checked_header(arrays)
-        mismatch = _mismatch(header, game)
-        if mismatch is None:
-            return NetworkAgent(_checked_layers(arrays, game))
-    except _DAMAGE as error:
-        raise ValueError(f"{path} can't be read as weights: {error}") from error
-    raise ValueError(f"{path} was trained for {mismatch}")
+    """The agent in the file, if it was trained for this game and these options."""
+    with reading(path, "weights"):
+        header, arrays = read_archive(path, FORMAT_VERSION)
+        misfit = _misfit(header, arrays, game)
+        if misfit is None:
+            network = network_from(arrays, header["policy"], game)
+            return NetworkAgent(network, checks.flag("greedy", header["greedy"]))
+    raise _MisfitError(f"{path} was trained for {misfit}")
 
 
-def _read_arrays(path: Path) -> dict[str, Any]:
-    with zipfile.ZipFile(path) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_MEGABYTES * 2**20:
-            raise ValueError(f"it unpacks to more than the limit of {MAX_MEGABYTES} MB")
-        return {
-            name.removesuffix(".npy"): np.lib.format.read_array(
-                io.BytesIO(archive.read(name)), allow_pickle=False
-            )
-            for name in archive.namelist()
-        }
+def shipped_agent(game: Game) -> NetworkAgent:
+    """The agent `ppo`."""
+    misfits = []
+    # With the file for this number of players first, its misfit is the one to tell of.
+    paths = sorted(SHIPPED.glob(f"{game.name}-*.npz"))
+    for path in sorted(paths, key=lambda path: not path.stem.endswith(f"-{game.num_players}p")):
+        try:
+            return load_weights(path, game)
+        except _MisfitError as misfit:
+            misfits.append(str(misfit).replace(str(path), path.name))
+    raise ValueError(
+        f"ppo has no weights for these options ({misfits[0]}): make your own with runnerup train"
+    )
 
 
-def _checked_header(arrays: dict[str, Any]) -> dict[str, Any]:
-    if "header" not in arrays:
-        raise ValueError("it has no header")
-    header = json.loads(str(arrays["header"]))
-    version = header.get("format_version") if isinstance(header, dict) else None
-    if version != FORMAT_VERSION:
-        raise ValueError(
-            f"its format version is {checks.shown(version)}, "
-            f"and this release of runnerup reads {FORMAT_VERSION}"
-        )
-    checks.keys("its header", header, _HEADER_KEYS)
-    if not isinstance(header["options"], dict):
-        raise ValueError("its options are not a mapping")
-    return dict(header)
+def arrays_of(network: Network) -> dict[str, Any]:
+    return {
+        f"{part}_{index}": getattr(layer, part)
+        for index, layer in enumerate(network.layers)
+        for part in ("weights", "biases")
+    }
 
 
-def _mismatch(header: dict[str, Any], game: Game) -> str | None:
-    if (header["game"], header["game_version"]) != (game.name, game.version):
-        return f"{header['game']}-v{header['game_version']}, not {game.name}-v{game.version}"
-    for key, value in game.options.items():
-        # An option that a later release adds is missing from older files.
-        if header["options"].get(key, value) != value:
-            trained, asked = checks.shown(header["options"][key]), checks.shown(value)
-            return f"{key}={trained}, not {key}={asked}"
-    return None
-
-
-def _checked_layers(arrays: dict[str, Any], game: Game) -> list[Layer]:
+def network_from(arrays: dict[str, Any], policy: str, game: Game) -> Network:
     layers: list[Layer] = []
-    width = game.observation_size
+    width, outputs = network_sizes(policy, game)
     for index in itertools.count():
         weights, biases = arrays.get(f"weights_{index}"), arrays.get(f"biases_{index}")
         if weights is None or biases is None:
@@ -105,6 +84,25 @@ def _checked_layers(arrays: dict[str, Any], game: Game) -> list[Layer]:
             raise ValueError(f"layer {index} holds something other than finite numbers")
         layers.append(Layer(weights, biases))
         width = len(biases)
-    if not layers or width != game.num_actions:
-        raise ValueError(f"its layers don't end in the game's {game.num_actions} actions")
-    return layers
+    if not layers or width != outputs:
+        raise ValueError(f"its layers don't end in {outputs} outputs")
+    return Network(policy, layers)
+
+
+def _misfit(header: Json, arrays: dict[str, Any], game: Game) -> str | None:
+    if (header["game"], header["game_version"]) != (game.name, game.version):
+        return f"{header['game']}-v{header['game_version']}, not {game.name}-v{game.version}"
+    if game._options_with_decisions():
+        return None  # Nothing is ever decided, so any weights will do.
+    trained = dict(header["options"])
+    same_size = len(arrays["weights_0"]) == network_sizes(header["policy"], game)[0]
+    for key, value in game.options.items():
+        # An option that a later release adds is missing from older files.
+        if trained.get(key, value) == value or (key in header["fits_any"] and same_size):
+            continue
+        if key in header["fits_any"]:
+            return (
+                f"any {key} as long as {key}={checks.shown(trained[key])} makes, but not this one"
+            )
+        return f"{key}={checks.shown(trained[key])}, not {key}={checks.shown(value)}"
+    return None

@@ -6,16 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from runnerup.agents.catalogue import AgentSource, agent_from
-from runnerup.agents.match import play_match
+from runnerup.agents.catalogue import AgentSource, agent_from, name_of
+from runnerup.agents.match import play_rotations
 from runnerup.benchmarks.intervals import share_interval
 from runnerup.benchmarks.outcome import AgentResult, Results, save_results
 from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Floats, Words
 from runnerup.envs.core.files import claim_folder
 from runnerup.envs.core.game import Game
-from runnerup.envs.core.streams import Purpose, derive_seed, derive_seeds
-from runnerup.envs.core.view import reseed
+from runnerup.envs.core.streams import Purpose, derive_seeds
 
 MOST_DEALS = 10_000_000
 _DEALS_AT_ONCE = 1024
@@ -53,13 +51,13 @@ def run_benchmark(
     for first in range(0, deals, _DEALS_AT_ONCE):
         last = min(first + _DEALS_AT_ONCE, deals)
         seeds = derive_seeds(seed, Purpose.EVALUATION, last - first, first)
-        wins[first:last], returns[first:last] = _play_rotations(game, line_up, seeds)
+        wins[first:last], returns[first:last] = play_rotations(game, line_up, seeds)
         if on_progress:
             on_progress(last)
 
     table = [
         AgentResult(
-            name=_name_of(source),
+            name=name_of(source),
             seats=int((entry_at == entry).sum()),
             win_share=share_interval(wins[:, entry_at == entry].mean(axis=1)),
             mean_return=float(returns[:, entry_at == entry].mean()),
@@ -70,28 +68,3 @@ def run_benchmark(
     if out is not None:
         save_results(results, Path(out))
     return results
-
-
-def _play_rotations(game: Game, line_up: list[AgentSource], seeds: Words) -> tuple[Floats, Floats]:
-    """The mean win share and return of each place in the line-up, for each deal."""
-    players = game.num_players
-    wins, returns = np.zeros((2, len(seeds), players))
-    for rotation in range(players):
-        seated = [line_up[(seat - rotation) % players] for seat in range(players)]
-        agents = [agent_from(source, game) for source in seated]
-        for seat, agent in enumerate(agents):
-            reseed(agent, derive_seed(int(seeds[0]), Purpose.AGENT, rotation * players + seat))
-        try:
-            final = play_match(game, agents, seeds)
-        except ValueError as error:
-            names = ", ".join(map(_name_of, seated))
-            raise ValueError(f"{game.name} with {names} in the seats: {error}") from error
-        wins += np.roll(final.win_shares, -rotation, axis=1)
-        returns += np.roll(final.returns, -rotation, axis=1)
-    return wins / players, returns / players
-
-
-def _name_of(source: AgentSource) -> str:
-    if isinstance(source, str | os.PathLike):
-        return os.fspath(source)
-    return str(getattr(source, "__name__", type(source).__name__))

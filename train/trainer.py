@@ -1,105 +1,123 @@
-"""Training a MaskablePPO agent against random players."""
+"""The training loop: play a rollout, learn from it, and now and then evaluate."""
 
-import os
-import statistics
+import contextlib
 import time
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator
 
+import numpy as np
 import torch
-from sb3_contrib import MaskablePPO
-from stable_baselines3.common.callbacks import BaseCallback
-from stable_baselines3.common.logger import Logger
 
-from runnerup.envs.catalogue import make_game
-from runnerup.envs.core import checks
+from runnerup.agents.match import play_rotations
+from runnerup.agents.network import NetworkAgent
+from runnerup.envs.core.arrays import Bools, Floats, Ints, Json
 from runnerup.envs.core.game import Game
-from runnerup.train.config import Config, config_for
-from runnerup.train.export import export_agent
-from runnerup.train.run_folder import RunFolder
-from runnerup.train.vec_env import make_vec_env
+from runnerup.envs.core.streams import Purpose, derive_seed, derive_seeds
+from runnerup.train import updates
+from runnerup.train.config import Config
+from runnerup.train.league import League
+from runnerup.train.model import export_network, new_model
+from runnerup.train.rollout import play_rollout
 
-_MOST_STEPS = 10**12
-_HIGHEST_SEED = 2**32 - 1  # Stable-Baselines3 passes it to NumPy's legacy generator.
-_SECONDS_BETWEEN_SAVES = 30
-
-
-def train_agent(
-    game: str,
-    out: str | os.PathLike[str],
-    *,
-    steps: int = 1_000_000,
-    seed: int = 0,
-    options: dict[str, Any] | None = None,
-    on_progress: Callable[[int, float | None], None] | None = None,
-) -> Path:
-    """Train from nothing for `steps` decisions, rounded up to whole rollouts, and save in `out`.
-
-    After each rollout, `on_progress` gets the steps so far and the latest games' mean return.
-    """
-    rules = make_game(game, **(options or {}))
-    if reason := rules._why_nothing_to_learn():
-        raise ValueError(reason)
-    steps = checks.integer("steps", steps, 1, _MOST_STEPS)
-    seed = checks.integer("seed", seed, 0, _HIGHEST_SEED)
-    config = config_for(rules.name)
-    run = RunFolder(Path(out), rules, config, steps, seed)
-    model = new_model(rules, config, steps, seed)
-    model.learn(steps, callback=_Recorder(model, run, on_progress))
-    run.save(export_agent(model), model.num_timesteps, finished=True)
-    return Path(out)
+BASELINES = ["random", "heuristic"]
+_MOST_EMPTY_ROLLOUTS = 100
 
 
-def new_model(game: Game, config: Config, steps: int, seed: int) -> MaskablePPO:
-    rollout = config.n_envs * config.ppo["n_steps"]
-    first_rate = config.ppo["learning_rate"]
+class Trainer:
+    """All of a run's state: the model with its optimiser, the league, and the history so far."""
 
-    def learning_rate(share_left: float) -> float:
-        # SB3 counts the rollout that it is about to learn from as spent, and may overshoot.
-        return float(first_rate * min(max(share_left + rollout / steps, 0), 1))
+    def __init__(self, game: Game, config: Config) -> None:
+        self.game = game
+        self.config = config
+        self.league = League(config)
+        self.history: list[Json] = []  # One row a rollout.
+        with torch_seeded(config.seed, config.threads):
+            self.model = new_model(game, config)
 
-    settings: dict[str, Any] = config.ppo | {"learning_rate": learning_rate}
-    model = MaskablePPO(
-        "MlpPolicy",
-        make_vec_env(game.name, config.n_envs, seed=seed, skip_forced=True, **game.options),
-        policy_kwargs={"net_arch": config.hidden_layers, "activation_fn": torch.nn.ReLU},
-        seed=seed,
-        device="cpu",
-        **settings,
-    )
-    model.set_logger(Logger(None, []))  # The default one leaves a folder in the system's temp.
-    return model
+    @property
+    def steps_done(self) -> int:
+        return int(self.history[-1]["steps"]) if self.history else 0
+
+    @property
+    def finished(self) -> bool:
+        return self.steps_done >= self.config.steps
+
+    def agent(self) -> NetworkAgent:
+        return NetworkAgent(export_network(self.model, self.config), self.config.greedy)
+
+    def advance(self) -> Json:
+        """One rollout. All its chance comes from the run's seed and its own number."""
+        config, steps_before, start = self.config, self.steps_done, time.perf_counter()
+        seed = derive_seed(config.seed, Purpose.ROLLOUT, len(self.history))
+        rng = np.random.default_rng(seed)
+        if self.league.wants_snapshot(len(self.history)):
+            self.league.add_snapshot(export_network(self.model, config), steps_before)
+        teacher = config.teacher if steps_before < config.teacher_steps else None
+
+        with torch_seeded(seed, config.threads):
+            opponents = self.league.draw(rng)
+            rollout = play_rollout(self.game, config, self._decide, opponents, seed, teacher)
+            losses, steps = {}, len(rollout.decisions.actions) if rollout.decisions else 0
+            if rollout.decisions and steps > 1:  # One advantage can't be normalised.
+                update = updates.imitate if teacher else updates.improve
+                losses = update(self.model, rollout.decisions, self._learning_rate(), rng)
+
+        row: Json = {
+            "steps": steps_before + steps,
+            "seconds": time.perf_counter() - start,
+            "environment_seconds": rollout.environment_seconds,
+            "mean_return": rollout.mean_return,
+            **losses,
+        }
+        if self._evaluations_by(row["steps"]) > self._evaluations_by(steps_before):
+            row |= self._evaluate()
+        self.history.append(row)
+        self._stop_if_stuck()
+        return row
+
+    def _decide(self, observations: Floats, masks: Bools) -> tuple[Ints, Floats, Floats]:
+        with torch.no_grad():
+            seen = torch.as_tensor(observations, device=self.model.device)
+            actions, values, log_probs = self.model.policy(seen, action_masks=masks)
+        return (
+            actions.numpy(force=True),
+            values.numpy(force=True)[:, 0],
+            log_probs.numpy(force=True),
+        )
+
+    def _learning_rate(self) -> float:
+        """It falls linearly to 0 over the warm start, and again over the rest."""
+        config, done = self.config, self.steps_done
+        if done < config.teacher_steps:
+            return config.teacher_learning_rate * (1 - done / config.teacher_steps)
+        return config.learning_rate * (config.steps - done) / (config.steps - config.teacher_steps)
+
+    def _evaluations_by(self, steps: int) -> int:
+        return min(steps, self.config.steps) * self.config.evaluations // self.config.steps
+
+    def _evaluate(self) -> Json:
+        """The exported agent against each baseline, always on the same deals."""
+        game, figures = self.game, {}
+        seeds = derive_seeds(self.config.seed, Purpose.LEARNING_CURVE, self.config.evaluation_deals)
+        for baseline in BASELINES:
+            line_up = [self.agent(), *[baseline] * (game.num_players - 1)]
+            wins, returns = play_rotations(game, line_up, seeds)  # type: ignore[arg-type]
+            figures[f"win_share_against_{baseline}"] = float(wins[:, 0].mean())
+            figures[f"return_against_{baseline}"] = float(returns[:, 0].mean())
+        return figures
+
+    def _stop_if_stuck(self) -> None:
+        if len(self.history) >= _MOST_EMPTY_ROLLOUTS and self.steps_done == 0:
+            raise ValueError(f"the learner never has a choice in {self.game}: nothing to learn")
 
 
-class _Recorder(BaseCallback):
-    """Follows the learning curve, and saves now and then so that a stopped run leaves an agent."""
-
-    def __init__(
-        self,
-        model: MaskablePPO,
-        run: RunFolder,
-        on_progress: Callable[[int, float | None], None] | None,
-    ) -> None:
-        super().__init__()
-        self._model = model
-        self._run = run
-        self._on_progress = on_progress
-        self._returns: list[float] = []
-        self._last_save = time.monotonic()
-
-    def _on_step(self) -> bool:
-        if self.locals["dones"].any():
-            infos = self.locals["infos"]
-            self._returns += [info["episode"]["r"] for info in infos if "episode" in info]
-        return True
-
-    def _on_rollout_end(self) -> None:
-        mean_return = statistics.fmean(self._returns) if self._returns else None
-        self._run.note(self.num_timesteps, len(self._returns), mean_return)
-        self._returns.clear()
-        if self._on_progress:
-            self._on_progress(self.num_timesteps, mean_return)
-        if time.monotonic() - self._last_save > _SECONDS_BETWEEN_SAVES:
-            self._run.save(export_agent(self._model), self.num_timesteps, finished=False)
-            self._last_save = time.monotonic()
+@contextlib.contextmanager
+def torch_seeded(seed: int, threads: int) -> Iterator[None]:
+    """Seed torch and fix its threads, which decide how sums round; then put the caller's back."""
+    callers_threads = torch.get_num_threads()
+    torch.set_num_threads(threads)
+    try:
+        with torch.random.fork_rng(devices=range(torch.cuda.device_count())):
+            torch.manual_seed(seed)
+            yield
+    finally:
+        torch.set_num_threads(callers_threads)

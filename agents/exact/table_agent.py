@@ -9,7 +9,7 @@ from runnerup.envs.core import checks
 from runnerup.envs.core.arrays import Floats, Ints
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.masks import padded_masks
-from runnerup.envs.core.view import Agent, View, ask
+from runnerup.envs.core.view import Agent, View, ask, certainly
 from runnerup.envs.first_to_reverse import rules
 from runnerup.envs.first_to_reverse.rules import HOME, MOVE, REROLL, SEATS
 
@@ -42,7 +42,7 @@ class TableAgent:
         return actions
 
     def probabilities(self, view: View) -> Floats:
-        return np.eye(view.masks.shape[1])[self.act(view)]
+        return certainly(self.act(view), view)
 
 
 def tabulate(game: Game, agents: list[Agent], chances: Floats) -> None:
@@ -76,7 +76,7 @@ def _reroll_chances(agent: Agent, view: View) -> Floats:
     if hasattr(agent, "probabilities"):
         chances = np.asarray(agent.probabilities(view), np.float64)
     else:
-        chances = (ask(agent, view)[:, None] == np.arange(view.masks.shape[1])).astype(np.float64)
+        chances = certainly(ask(agent, view), view)
     legal = chances[:, [MOVE, REROLL]] if chances.shape == view.masks.shape else None
     if legal is None or (legal < 0).any() or not np.allclose(legal.sum(axis=1), 1, atol=1e-4):
         raise ValueError(

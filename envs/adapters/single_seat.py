@@ -14,7 +14,7 @@ from runnerup.envs.core.arrays import Bools, Floats, Ints, Words
 from runnerup.envs.core.batch import Batch
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.streams import Purpose, derive_from_each, derive_seed
-from runnerup.envs.core.view import Agent, View, ask, reseed
+from runnerup.envs.core.view import Agent, ask, reseed
 
 
 class SingleSeat:
@@ -128,7 +128,8 @@ class SingleSeat:
         for seat, after_learner, agent in self._opponents:
             its_rows = where & (self.seats < seat if after_learner else self.seats > seat)
             if its_rows.any():
-                view = View(self.game, batch._tables, batch._masks, seat, paused=~its_rows)
+                view = batch.view(seat)
+                view._pause(~its_rows)
                 actions[its_rows, seat] = ask(agent, view)[its_rows]
         rewards, _ = batch.step(actions, where)
         self._unpaid += rewards[self._rows, self.seats]

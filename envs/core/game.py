@@ -132,9 +132,13 @@ class Game(ABC):
     def _checked_seat(self, seat: object) -> int:
         return checks.integer("seat", seat, 0, self.num_players - 1)
 
-    def _why_nothing_to_learn(self) -> str | None:
-        """For options under which no seat ever has a choice: what to tell whoever would train."""
-        return None
+    def _options_with_decisions(self) -> Json:
+        """If no seat ever has a choice under these options, the changes that would give it one."""
+        return {}
+
+    def _options_drawn_anew(self) -> list[str]:
+        """The options that each game draws for itself, so that a policy learns all their values."""
+        return []
 
     @abstractmethod
     def _fill_setup(self, setup: Any) -> None:

@@ -19,11 +19,7 @@ def padded_masks(rows: tuple[int, ...], num_actions: int) -> Bools:
 
 
 def draw_legal(masks: Bools, seed: int, number: int) -> Ints:
-    """One of each mask's legal actions, uniformly, from the stream `number` of `seed`."""
-    if masks.shape[-1] % _WORD or not (masks.flags.c_contiguous and masks.flags.writeable):
-        padded = padded_masks(masks.shape[:-1], masks.shape[-1])
-        padded[..., : masks.shape[-1]] = masks
-        masks = padded
+    """One of each padded mask's legal actions, uniformly, from the stream `number` of `seed`."""
     actions = np.empty(masks.shape[:-1], np.int64)
     words = masks.reshape(-1, masks.shape[-1]).view(np.uint64)
     _draw_legal(words, np.uint64(seed), number, actions.reshape(-1))
@@ -34,15 +30,20 @@ def draw_legal(masks: Bools, seed: int, number: int) -> Ints:
 def _draw_legal(masks: Words, seed: np.uint64, number: int, actions: Ints) -> None:
     key = stream(seed, _RANDOM_ACTIONS, number)
     for row in range(len(masks)):
-        words = masks[row]
-        num_legal = 0
-        for first in range(0, len(words), _BLOCK):
-            num_legal += _count_block(words, first)
-        nth, first = below(key, row, num_legal), 0
-        while first + _BLOCK < len(words) and _count_block(words, first) <= nth:
-            nth -= _count_block(words, first)
-            first += _BLOCK
-        actions[row] = _nth_legal(words, first, nth)
+        actions[row] = draw_one(masks[row], key, row)
+
+
+@kernel
+def draw_one(words: Words, key: np.uint64, draw: int) -> int:
+    """A legal action of one padded mask, by draw number `draw` of a stream."""
+    num_legal = 0
+    for first in range(0, len(words), _BLOCK):
+        num_legal += _count_block(words, first)
+    nth, first = below(key, draw, num_legal), 0
+    while first + _BLOCK < len(words) and _count_block(words, first) <= nth:
+        nth -= _count_block(words, first)
+        first += _BLOCK
+    return _nth_legal(words, first, nth)
 
 
 @kernel
@@ -85,3 +86,21 @@ def first_illegal(masks: Bools, where: Bools, actions: Ints) -> tuple[int, int]:
                 if not (0 <= action < masks.shape[2] and masks[row, seat, action]):
                     return row, seat
     return -1, -1
+
+
+def sole_actions(masks: Bools, rows: Ints) -> Ints:
+    """For those rows of padded masks: the only legal action, or -1 where there is a choice."""
+    actions = np.empty(len(rows), np.int64)
+    _find_sole_actions(masks.view(np.uint64), rows, actions)
+    return actions
+
+
+@entry_point
+def _find_sole_actions(masks: Words, rows: Ints, actions: Ints) -> None:
+    for index in range(len(rows)):
+        words, num_legal, last_block = masks[rows[index]], 0, 0
+        for first in range(0, len(words), _BLOCK):
+            in_block = _count_block(words, first)
+            num_legal += in_block
+            last_block = first if in_block else last_block
+        actions[index] = _nth_legal(words, last_block, 0) if num_legal == 1 else -1

@@ -31,6 +31,8 @@ class Purpose(IntEnum):
     SUBSTITUTE = 105
     SEAT = 106
     AGENT = 107
+    ROLLOUT = 108
+    LEARNING_CURVE = 109
 
 
 # A derived seed's top two bits say what it is for, so that the deals of evaluation can never be

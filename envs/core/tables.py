@@ -11,7 +11,7 @@ from typing import Annotated, Any, get_type_hints
 
 import numpy as np
 
-from runnerup.envs.core.arrays import Floats, Ints, Records
+from runnerup.envs.core.arrays import Bools, Floats, Ints, Records
 from runnerup.envs.core.compiling import kernel
 
 MAX_PLAYERS = 6
@@ -53,14 +53,14 @@ def copy_tables(tables: Records) -> Records:
 
 
 @kernel
-def fill(values: Ints, value: int) -> None:
+def fill(values: Ints | Floats | Bools, value: int) -> None:
     """As `values[:] = value`, which takes Numba seconds to compile."""
     for index in range(len(values)):
         values[index] = value
 
 
 @kernel
-def clear(values: Ints) -> None:
+def clear(values: Ints | Floats | Bools) -> None:
     fill(values, 0)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from runnerup.envs.core import checks
 from runnerup.envs.core.arrays import Bools, Floats, Ints, Records
 from runnerup.envs.core.streams import Purpose, derive_seeds
-from runnerup.envs.core.tables import as_bytes, copy_tables, from_bytes
+from runnerup.envs.core.tables import as_bytes, from_bytes
 
 if TYPE_CHECKING:
     from runnerup.envs.core.batch import Batch
@@ -33,26 +33,35 @@ class View:
     Its arrays are its own: not even their `base` leads to another seat's cards.
 
     Attributes:
-        masks: [N, A], each row's legal actions.
-        first: [N], where the game has just begun, so that an agent can forget the last one.
         paused: [N], where the agent has nothing to do with this step. Only the single-seat
             environments pause rows. A paused row's observation is zeros, and it can only wait.
     """
 
     def __init__(
-        self, game: Game, tables: Records, masks: Bools, seat: int, paused: Bools | None = None
+        self, game: Game, tables: Records, masks: Bools, seat: int, rows: Ints | None = None
     ) -> None:
+        """Copies `rows` of a batch's tables and padded masks; by default, all."""
+        rows = np.arange(len(tables)) if rows is None else rows
         self.game = game
         self.seat = seat
-        self._tables = copy_tables(tables)
-        self.masks: Bools = masks[:, seat, : game.num_actions].copy()
-        self.first: Bools = tables["steps"] == 0
-        self.paused: Bools = np.zeros(len(tables), np.bool_)
-        if paused is not None and paused.any():
-            self._blank_out(paused)
+        self.paused: Bools = np.zeros(len(rows), np.bool_)
+        self._tables = from_bytes(as_bytes(tables).take(rows, axis=0), tables.dtype)
+        by_row_and_seat = masks.reshape(-1, masks.shape[2])
+        self._masks = by_row_and_seat.take(rows * game.num_players + seat, axis=0)
 
     def __len__(self) -> int:
         return len(self._tables)
+
+    @cached_property
+    def masks(self) -> Bools:
+        """[N, A], each row's legal actions."""
+        return self._masks[:, : self.game.num_actions].copy()
+
+    @cached_property
+    def first(self) -> Bools:
+        """[N], where the game has just begun, so that an agent can forget the last one."""
+        first: Bools = (self._tables["steps"] == 0) & ~self.paused
+        return first
 
     @cached_property
     def observations(self) -> Floats:
@@ -71,14 +80,14 @@ class View:
         checks.integer("batch size (rows times k)", len(self) * k, 1, MAX_BATCH_SIZE)
         return Batch(self.game, imagine(self.game, self._tables, self.seat, k, seed), False)
 
-    def _blank_out(self, paused: Bools) -> None:
+    def _pause(self, paused: Bools) -> None:
         """The seat may be somebody else's in these rows, so leave nothing of them to resample."""
-        stand_in = self.game._new_tables(np.zeros(1, np.uint64))
-        stand_in["done"] = 1
-        as_bytes(self._tables)[paused] = as_bytes(stand_in)
-        self.masks[paused] = np.arange(self.game.num_actions) == self.game.wait_action
-        self.first &= ~paused
-        self.paused |= paused
+        if paused.any():
+            stand_in = self.game._new_tables(np.zeros(1, np.uint64))
+            stand_in["done"] = 1
+            as_bytes(self._tables)[paused] = as_bytes(stand_in)
+            self._masks[paused] = np.arange(self._masks.shape[1]) == self.game.wait_action
+            self.paused |= paused
 
 
 def imagine(game: Game, tables: Records, seat: int, k: int, seed: int) -> Records:
@@ -98,3 +107,8 @@ def reseed(agent: Agent, seed: int) -> None:
 def ask(agent: Agent, view: View) -> Ints:
     """The agent's answer, checked to be one integer a row."""
     return checks.integer_array("an agent's actions", agent.act(view), (len(view),))
+
+
+def certainly(actions: Ints, view: View) -> Floats:
+    """The probabilities of an agent that always plays these actions."""
+    return np.asarray(actions[:, None] == np.arange(view.game.num_actions), np.float64)

@@ -36,13 +36,8 @@ class FirstToReverse(Game):
         }
         super().__init__(options, num_moves=len(_MOVE_NAMES))
 
-    def _why_nothing_to_learn(self) -> str | None:
-        if self._options["reroll"]:
-            return None
-        return (
-            f"{self.name} as printed has nothing to decide, so nothing to learn: "
-            "train on its variant with --option reroll=true"
-        )
+    def _options_with_decisions(self) -> Json:
+        return {} if self._options["reroll"] else {"reroll": True}
 
     def _fill_setup(self, setup: Setup) -> None:
         setup.may_reroll = self._options["reroll"]

@@ -58,6 +58,9 @@ class PodRacing(Game):
         }
         super().__init__(options, num_moves=len(_MOVE_NAMES))
 
+    def _options_drawn_anew(self) -> list[str]:
+        return ["track"] if self._options["track"] == tracks.RANDOM else []
+
     def _fill_setup(self, setup: Setup) -> None:
         setup.finish = GRID_SPACES + len(self._letters)
         setup.random_track = self._options["track"] == tracks.RANDOM

@@ -23,7 +23,8 @@ BUILT_IN = {
 }
 RANDOM = "random"
 RANDOM_LENGTH = 50
-SHORTEST_OPEN, LONGEST_OPEN = 2, 7
+SHORTEST_OPEN = 2
+LONGEST_OPEN = 5, 7, 7, 15, 40, 40  # A track draws one, so that some are busy and some nearly bare.
 SHORTEST_REGION, LONGEST_REGION = 3, 6
 
 
@@ -53,10 +54,10 @@ def write_letters(letters: str, terrain: Ints) -> None:
 @kernel
 def lay_random_track(terrain: Ints, finish: int, key: np.uint64) -> None:
     """Stretches of open road and regions of any terrain, by turns."""
-    space = GRID_SPACES
+    space, longest_open = GRID_SPACES, LONGEST_OPEN[below(key, 0, len(LONGEST_OPEN))]
     while space < finish:
         draw = 3 * space
-        space += between(key, draw, SHORTEST_OPEN, LONGEST_OPEN)
+        space += between(key, draw, SHORTEST_OPEN, longest_open)
         end = space + between(key, draw + 1, SHORTEST_REGION, LONGEST_REGION)
         region = between(key, draw + 2, ASTEROIDS, SOLAR_SYSTEM)
         for covered in range(space, min(end, finish)):

@@ -30,7 +30,7 @@ def add_square(board: Ints, square: int) -> None:
 
 
 @kernel
-def shifted_back(board: Ints, offset: int) -> tuple[int, int]:
+def shifted_back(board: Ints | tuple[int, int], offset: int) -> tuple[int, int]:
     """The squares that lie `offset` before one of the board's."""
     carried = (board[1] & ((1 << offset) - 1)) << (TOP_SQUARES - offset)
     return board[0] >> offset | carried, board[1] >> offset

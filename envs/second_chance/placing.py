@@ -1,6 +1,6 @@
 """Where a tile fits in Second Chance, and drawing it there."""
 
-from runnerup.envs.core.arrays import Bools
+from runnerup.envs.core.arrays import Bools, Ints
 from runnerup.envs.core.compiling import kernel
 from runnerup.envs.second_chance.bitboards import add_square, shifted_back, unpack
 from runnerup.envs.second_chance.shapes import ORIENTATIONS, SQUARES
@@ -21,15 +21,15 @@ def card_in_slot(table: Table, setup: Setup, seat: int, slot: int) -> int:
 
 @kernel
 def free_corners(
-    table: Table, setup: Setup, seat: int, shape: int, orientation: int
+    grid: Ints, at_start: bool, setup: Setup, shape: int, orientation: int
 ) -> tuple[int, int]:
     """The corners from which the tile covers only empty squares; at the start, the centre too."""
-    allowed = setup.corners_over_centre if table.phase == START else setup.corners
+    allowed = setup.corners_over_centre if at_start else setup.corners
     top, bottom = allowed[shape, orientation, 0], allowed[shape, orientation, 1]
     if top | bottom:
         for cell in range(setup.areas[shape]):
             offset = int(setup.offsets[shape, orientation, cell])
-            taken_top, taken_bottom = shifted_back(table.grids[seat], offset)
+            taken_top, taken_bottom = shifted_back(grid, offset)
             top &= ~taken_top
             bottom &= ~taken_bottom
     return top, bottom
@@ -40,7 +40,9 @@ def has_placement(table: Table, setup: Setup, seat: int) -> bool:
     for slot in range(SLOTS):
         shape = card_in_slot(table, setup, seat, slot)
         for orientation in range(0 if shape == NO_CARD else ORIENTATIONS):
-            top, bottom = free_corners(table, setup, seat, shape, orientation)
+            top, bottom = free_corners(
+                table.grids[seat], table.phase == START, setup, shape, orientation
+            )
             if top | bottom:
                 return True
     return False
@@ -51,7 +53,9 @@ def mark_placements(table: Table, setup: Setup, seat: int, mask: Bools) -> None:
     for slot in range(SLOTS):
         shape = card_in_slot(table, setup, seat, slot)
         for orientation in range(0 if shape == NO_CARD else ORIENTATIONS):
-            top, bottom = free_corners(table, setup, seat, shape, orientation)
+            top, bottom = free_corners(
+                table.grids[seat], table.phase == START, setup, shape, orientation
+            )
             if top | bottom:
                 unpack(top, bottom, mask, (slot * ORIENTATIONS + orientation) * SQUARES)
 

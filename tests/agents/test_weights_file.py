@@ -5,7 +5,8 @@ import pytest
 
 import runnerup
 from runnerup.agents import weights_file
-from runnerup.agents.network import Layer, NetworkAgent
+from runnerup.agents.network import Layer, Network, NetworkAgent
+from runnerup.envs.core import archives
 
 GAME = runnerup.make_game("why_first")
 
@@ -14,7 +15,9 @@ GAME = runnerup.make_game("why_first")
 def path(tmp_path):
     """A network that scores each action by its number."""
     layer = Layer(np.zeros((GAME.observation_size, 37), "f"), np.arange(37, dtype="f"))
-    weights_file.save_weights(tmp_path / "agent.npz", NetworkAgent([layer]), GAME, "a test")
+    weights_file.save_weights(
+        tmp_path / "agent.npz", NetworkAgent(Network("flat", [layer]), greedy=True), GAME, "a test"
+    )
     return tmp_path / "agent.npz"
 
 
@@ -53,9 +56,36 @@ def test_a_damaged_file_is_refused(path, changes, message):
 
 def test_a_cut_off_or_huge_file_is_refused(path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(weights_file, "MAX_MEGABYTES", 0)
+        patch.setattr(archives, "MAX_MEGABYTES", 0)
         with pytest.raises(ValueError, match="more than the limit"):
             runnerup.make_agent(path, GAME)
     path.write_bytes(path.read_bytes()[:200])
     with pytest.raises(ValueError, match="can't be read as weights"):
         runnerup.make_agent(path, GAME)
+
+
+def test_shipped_weights_are_small_plain_and_say_what_made_them():
+    paths = sorted(weights_file.SHIPPED.glob("*.npz"))
+    assert len(paths) == 9
+    for path in paths:
+        assert path.stat().st_size <= 2_000_000
+        with np.load(path, allow_pickle=False) as file:
+            header = json.loads(str(file["header"]))
+        game = runnerup.make_game(header["game"], **header["options"])
+        assert header["game_version"] == game.version
+        assert header["made_by"].startswith(f"runnerup train {game.name} --steps ")
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        ("why_first", {"num_players": 3, "stages": 2}, "stages=5, not stages=2"),
+        ("pod_racing", {"track": "." * 60}, "any track as long as"),
+        ("pod_racing", {"garnets": [1, 2, 3, 4]}, "not garnets="),
+        ("second_chance", {"num_players": 3}, "not num_players=3"),
+        ("first_to_reverse", {"reroll": True, "turnarounds": [9] * 4}, "not turnarounds="),
+    ],
+)
+def test_ppo_refuses_options_that_it_does_not_fit(name, options, message):
+    with pytest.raises(ValueError, match=f"ppo has no weights for these options.*{message}"):
+        runnerup.make_agent("ppo", runnerup.make_game(name, **options))

@@ -27,7 +27,7 @@ def test_demo_prints_a_win_share_and_where_the_run_is(capsys):
     printed = capsys.readouterr().out
     assert re.search(r"Win share 0\.\d+ \(95% interval 0\.\d+ to 0\.\d+\)", printed)
     run = Path(re.search("saved in (.*)", printed)[1])
-    assert {path.name for path in run.iterdir()} == {"agent.npz", "run.json", "benchmark"}
+    assert {path.name for path in run.iterdir()} >= {"agent.npz", "run.json", "benchmark"}
 
 
 def test_a_runs_folder_is_an_agent(capsys):
@@ -69,6 +69,7 @@ def test_speed_compares_with_both_peers(capsys):
     printed = capsys.readouterr().out
     for words in ("times OpenSpiel Leduc", "times PettingZoo Leduc", "times its start"):
         assert re.search(rf"why_first.* [\d.]+ {words}", printed)
+    assert re.search(r"why_first +[\d,]+ +[\d.]+% +[\d.]+ times [\d,]+", printed)
 
 
 @pytest.mark.parametrize("deck", ["[1,-2,3]", "1,-2,3", " [+1, -2, +3] ", "+1, -2, +3"])
@@ -100,6 +101,17 @@ def test_a_list_can_be_typed_in_several_ways(deck):
         ("train first_to_reverse", "--option reroll=true"),
         ("solve why_first", "only first_to_reverse"),
         ("solve first_to_reverse --option turnarounds=99,99,99,99", "the limit is"),
+        ("train", "name a game"),
+        ("train why_first --set learning_rat=1", "did you mean 'learning_rate'"),
+        ("train why_first --set out=here", "unknown setting 'out'"),
+        ("train why_first --set gamma=2", "gamma must be"),
+        ("train why_first --set policy=placements", "needs tiles"),
+        ("train why_first --set teacher=heuristic", "both a teacher and teacher_steps"),
+        ("train why_first --opponents nobody", "unknown agent 'nobody'"),
+        ("train why_first --device abacus", "the device 'abacus' can't be used"),
+        ("train why_first --config taken/notes.txt", "can't be read as settings"),
+        ("train --resume taken", "not a run's folder"),
+        ("train --resume taken --steps 5", "give it nothing else"),
         ("demo --deals 0", "deals must be"),
         ("speed --seconds 0", "seconds must be"),
     ],

@@ -1,48 +1,125 @@
-import json
+from collections import Counter
 
 import numpy as np
 import pytest
+import torch
 
 import runnerup
 from runnerup.benchmarks import run_benchmark
-from runnerup.train import train_agent, trainer
+from runnerup.train import rollout
+from runnerup.train.arena import Arena
 from runnerup.train.config import config_for
-from runnerup.train.export import export_agent
+from runnerup.train.league import Member
+from runnerup.train.trainer import Trainer
 
 
-def test_a_short_run_learns_to_beat_chance(tmp_path):
-    run = train_agent("why_first", tmp_path / "run", steps=200_000, options={"stages": 1})
-    results = run_benchmark(runnerup.make_game("why_first", stages=1), [run], deals=1000)
-    assert results.agents[0].win_share.low > 0.29
-    manifest = json.loads((run / "run.json").read_text())
-    assert (manifest["format_version"], manifest["finished"]) == (1, True)
-    assert manifest["curve"][-1]["steps"] == manifest["steps_done"] == 204_800
+def trained(game, **settings):
+    trainer = Trainer(game, config_for(game, {"threads": 1, "evaluations": 0} | settings))
+    while not trainer.finished:
+        trainer.advance()
+    return trainer
 
 
-def test_the_seed_decides_the_weights(tmp_path):
-    def weights(name, seed):
-        return np.load(train_agent("why_first", tmp_path / name, steps=1, seed=seed) / "agent.npz")
-
-    first, again, other = weights("a", 1), weights("b", 1), weights("c", 2)
-    assert np.array_equal(first["weights_0"], again["weights_0"])
-    assert not np.array_equal(first["weights_0"], other["weights_0"])
+def test_a_short_run_learns_to_beat_chance():
+    game = runnerup.make_game("why_first", stages=1)
+    results = run_benchmark(game, [trained(game, steps=200_000).agent()], deals=1000)
+    assert results.agents[0].win_share.low > 0.3
 
 
-def test_the_exported_agent_chooses_as_the_model_does():
-    game = runnerup.make_game("why_first")
-    model = trainer.new_model(game, config_for(game.name), steps=1, seed=0).learn(1)
-    view = game.new_batch(200, seed=1).view(2)
-    expected, _ = model.predict(view.observations, action_masks=view.masks, deterministic=True)
-    assert np.array_equal(export_agent(model).act(view), expected)
+def learns_to_finish_first(monkeypatch):
+    """The mover is 3 from home and the next seat only 1, so it needs a 3 now."""
+    game = runnerup.make_game("first_to_reverse", reroll=True)
+    start = game.new_state(0).position() | {"returning": True}
+    toys = [
+        start | {"spaces": np.roll([3, 1, 2, 4], seat).tolist(), "to_move": seat, "roll": roll}
+        for seat in range(4)
+        for roll in (2, 3)
+    ]
+
+    def toy_batch(size, seed, auto_reset):
+        return game.batch_from(game.state_from(toys[n % 8], seed + n) for n in range(size))
+
+    monkeypatch.setattr(game, "new_batch", toy_batch)
+    trainer = trained(
+        game, opponents="self", steps=40_000, games_per_rollout=256, batch_size=256, n_epochs=4
+    )
+    states = [game.state_from(toy, 0) for toy in toys]
+    moves = [trainer.agent().act(state.view(state.to_act[0]))[0] for state in states]
+    return [states[0].action_name(0, move) for move in moves] == ["reroll", "move"] * 4
 
 
-def test_a_stopped_run_leaves_its_last_agent(tmp_path, monkeypatch):
-    def stop_later(steps, _):
-        if steps > 30_000:
-            raise KeyboardInterrupt
+def test_self_play_learns_the_right_move_for_every_seat(monkeypatch):
+    assert learns_to_finish_first(monkeypatch)
 
-    monkeypatch.setattr(trainer, "_SECONDS_BETWEEN_SAVES", 0)
-    with pytest.raises(KeyboardInterrupt):
-        train_agent("why_first", tmp_path, on_progress=stop_later)
-    assert not json.loads((tmp_path / "run.json").read_text())["finished"]
-    assert runnerup.make_agent(tmp_path, runnerup.make_game("why_first")).layers
+
+def test_that_fails_if_rewards_go_to_the_wrong_seat(monkeypatch):
+    def misdirected(*arguments):
+        return np.roll(step(*arguments).reshape(-1, 4), -1, axis=1).ravel()
+
+    step = Arena.step
+    monkeypatch.setattr(Arena, "step", misdirected)
+    assert not learns_to_finish_first(monkeypatch)
+
+
+def test_self_play_keeps_every_seats_decisions_and_credits_each_with_its_own_return():
+    game = runnerup.make_game("pod_racing")
+    config = config_for(game, {"games_per_rollout": 1, "gae_lambda": 1})
+
+    def highest(observations, masks):
+        values = np.linspace(0, 1, len(masks), dtype=np.float32)
+        return masks.shape[1] - 1 - masks[:, ::-1].argmax(axis=1), values, values
+
+    made = rollout.play_rollout(game, config, highest, [(Member("self"), 1)], 3, None).decisions
+    state, seats = game.new_batch(1, seed=3).state(0), []
+    while not state.done:
+        seats += [seat for seat in state.to_act if len(state.legal_actions(seat)) > 1]
+        state.step({seat: state.legal_actions(seat)[-1] for seat in state.to_act})
+    assert game.observation_layout["seat"].read(made.observations).argmax(axis=1).tolist() == seats
+    assert made.values + made.advantages == pytest.approx(np.take(state.returns, seats), abs=1e-6)
+
+
+@pytest.mark.parametrize("name", ["why_first", "pod_racing", "second_chance"])
+def test_exported_weights_choose_as_the_model_does(name):
+    game = runnerup.make_game(name)
+    trainer = trained(game, steps=1, games_per_rollout=64, greedy=False)
+    batch, model, agent = game.new_batch(100, seed=1), trainer.model, trainer.agent()
+    for _ in range(16):
+        view = batch.view(2)
+        with torch.no_grad():
+            choice = model.policy.get_distribution(torch.tensor(view.observations), view.masks)
+        chances = agent.probabilities(view)
+        np.testing.assert_allclose(chances, choice.distribution.probs, atol=1e-5)
+        chosen, _ = model.predict(view.observations, action_masks=view.masks, deterministic=True)
+        np.testing.assert_allclose(chances[np.arange(100), chosen], chances.max(axis=1), atol=1e-6)
+        batch.step(batch.random_actions())
+
+
+def test_a_warm_start_imitates_the_teacher():
+    game = runnerup.make_game("first_to_reverse", reroll=True)
+    settings = {"teacher": "heuristic", "games_per_rollout": 256, "batch_size": 128}
+    agent = trained(game, steps=60_000, teacher_steps=60_000, **settings).agent()
+    batch = game.new_batch(4000, seed=0)
+    for _ in range(20):
+        batch.step(batch.random_actions())
+    view = batch.view(1)
+    agrees = agent.act(view) == runnerup.make_agent("heuristic", game).act(view)
+    assert agrees[view.masks[:, 1]].mean() > 0.85
+
+
+def test_the_league_meets_most_those_who_beat_the_learner():
+    game = runnerup.make_game("why_first", stages=1)
+    settings = {"opponents": "league", "snapshots": 2, "snapshot_every": 2}
+    league = trained(game, steps=50_000, games_per_rollout=512, **settings).league
+    assert [member.name.split("@")[0] for member in league.members] == [
+        *("self", "heuristic", "random", "past", "past")
+    ]
+    strengths = {member.name: member.strength for member in league.members}
+    assert strengths["random"] < strengths["self"] == 0.5
+
+    league.members[1].record(its_wins=0.3, learners_wins=0)
+    league.members[2].record(its_wins=0, learners_wins=0.9)
+    games = Counter()
+    for seed in range(50):
+        games.update({m.name: count for m, count in league.draw(np.random.default_rng(seed))})
+    assert games.total() == 50 * 512
+    assert games["heuristic"] > games["self"] > games["random"] > 0

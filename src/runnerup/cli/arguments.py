@@ -29,19 +29,24 @@ def _whole_number(_type: type, tokens: Sequence[Token]) -> int:
 
 
 WholeNumber = Annotated[int, Parameter(converter=_whole_number)]
-GameOptions = Annotated[list[str] | None, Parameter(json_list=False)]
+Assignments = Annotated[list[str] | None, Parameter(json_list=False)]
+Names = Annotated[list[str], Parameter(consume_multiple=True, json_list=False)]
 
 
-def game_from(name: str, assignments: list[str] | None) -> Game:
-    options: dict[str, Any] = {}
+def game_from(name: str, options: list[str] | None) -> Game:
+    return make_game(name, **values_from("--option", options))
+
+
+def values_from(flag: str, assignments: list[str] | None) -> dict[str, Any]:
+    values: dict[str, Any] = {}
     for assignment in assignments or []:
         key, equals, text = (part.strip() for part in assignment.partition("="))
         if not equals:
-            raise ValueError(f"--option takes name=value, not {checks.shown(assignment)}")
-        if key in options:
-            raise ValueError(f"--option {key} is given twice")
-        options[key] = _option_value(text)
-    return make_game(name, **options)
+            raise ValueError(f"{flag} takes name=value, not {checks.shown(assignment)}")
+        if key in values:
+            raise ValueError(f"{flag} {key} is given twice")
+        values[key] = _option_value(text)
+    return values
 
 
 def _option_value(text: str) -> Any:

@@ -1,13 +1,10 @@
 """`runnerup benchmark`"""
 
 from pathlib import Path
-from typing import Annotated
-
-from cyclopts import Parameter
 
 from runnerup.benchmarks import Results, run_benchmark
 from runnerup.benchmarks.outcome import RESULTS_FILE
-from runnerup.cli.arguments import GameOptions, WholeNumber, game_from
+from runnerup.cli.arguments import Assignments, Names, WholeNumber, game_from
 from runnerup.cli.terminal import print_table, progress_bar
 from runnerup.envs.core.game import Game
 
@@ -16,17 +13,18 @@ def benchmark(
     game: str,
     /,
     *,
-    agents: Annotated[list[str], Parameter(consume_multiple=True, json_list=False)],
+    agents: Names,
     deals: WholeNumber = 2000,
     seed: WholeNumber = 0,
     out: Path | None = None,
-    option: GameOptions = None,
+    option: Assignments = None,
 ) -> None:
     """Play agents against each other on unseen deals, with the seats rotated.
 
     Args:
         game: One of `runnerup games`.
-        agents: `random`, `exact`, a run's folder or `module:name`, up to one for each seat.
+        agents: Up to one for each seat: `random`, `heuristic`, `search`, `ppo`, `exact`,
+            a run's folder or `module:name`.
             The last fills the seats that are left; a single one plays against `random`.
         deals: Each is played once with each rotation of the seats.
         seed: Decides the deals and the agents' random choices.

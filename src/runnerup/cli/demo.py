@@ -28,7 +28,7 @@ def demo(
     checks.integer("deals", deals, 1, MOST_DEALS)  # Now, and not after a minute of training.
     game = make_game("why_first")
     folder = out or new_folder("runs", game.name)
-    train_with_progress(game, folder, steps, seed)
+    train_with_progress(game.name, folder, {"steps": steps, "seed": seed}, {}, None)
     results = benchmark_and_print(game, [str(folder), "random"], deals, seed, folder / "benchmark")
     share = results.agents[0].win_share
     print(

@@ -2,11 +2,11 @@
 
 from runnerup import agents
 from runnerup.agents.catalogue import make_agent
-from runnerup.cli.arguments import GameOptions, game_from
+from runnerup.cli.arguments import Assignments, game_from
 from runnerup.cli.terminal import print_table
 
 
-def solve(game: str, /, *, against: str | None = None, option: GameOptions = None) -> None:
+def solve(game: str, /, *, against: str | None = None, option: Assignments = None) -> None:
     """Work out each seat's exact chance to win First to Reverse.
 
     With `--option reroll=true` it finds an equilibrium, and what a best response gains against it.

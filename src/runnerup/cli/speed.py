@@ -14,7 +14,7 @@ _START_UPS = 3
 
 
 def speed(*games: str, seconds: float = 3.0, memory_steps: WholeNumber = 10_000_000) -> None:
-    """Measure random play on one core beside the peers, and memory and start-up time.
+    """Measure random play on one core beside the peers; then memory, start-up and training.
 
     Args:
         games: By default, all of them.
@@ -44,6 +44,21 @@ def speed(*games: str, seconds: float = 3.0, memory_steps: WholeNumber = 10_000_
         ["game", f"memory after {memory_steps:,} steps", f"first step, against {BARE_IMPORT}"],
         footprints,
     )
+    print()
+    try:
+        rows = [_training_row(game, seconds) for game in chosen]
+    except ModuleNotFoundError as error:
+        print(f"Not measured: {error}")
+        return
+    print_table(["training", "steps a second", "environment's share", "against stock"], rows)
+
+
+def _training_row(game: Game, seconds: float) -> list[str]:
+    from runnerup.train.throughput import measure_training
+
+    ours = measure_training(game, seconds)
+    ratio = "" if ours.stock is None else f"{ours.rate / ours.stock:.1f} times {ours.stock:,.0f}"
+    return [ours.name, f"{ours.rate:,.0f}", f"{ours.environment_share:.1%}", ratio]
 
 
 def _speed_row(row: Speed) -> list[str]:

@@ -30,7 +30,7 @@ def print_table(headers: list[str], rows: Iterable[list[str]]) -> None:
 
 @contextlib.contextmanager
 def progress_bar(label: str, total: int) -> Iterator[Callable[..., None]]:
-    """Yields `update(completed, note="")`. Work that fails leaves no bar above its error."""
+    """Yields `update(completed, note=None)`. Work that fails leaves no bar above its error."""
     progress = Progress(
         TextColumn(label, markup=False),
         BarColumn(),
@@ -42,7 +42,7 @@ def progress_bar(label: str, total: int) -> Iterator[Callable[..., None]]:
     )
     task = progress.add_task("", total=total)
 
-    def update(completed: int, note: str = "") -> None:
+    def update(completed: float, note: str | None = None) -> None:
         progress.update(task, completed=completed, description=note)
 
     # Without a terminal there is nothing to animate, so only the finished bar is printed.

@@ -1,44 +1,76 @@
 """`runnerup train`"""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-from runnerup.cli.arguments import GameOptions, WholeNumber, game_from, new_folder
+from runnerup.cli.arguments import Assignments, Names, WholeNumber, new_folder, values_from
 from runnerup.cli.terminal import progress_bar
-from runnerup.envs.core.game import Game
+from runnerup.envs.catalogue import make_game
 
 
 def train(
-    game: str,
+    game: str | None = None,
     /,
     *,
-    steps: WholeNumber = 1_000_000,
-    seed: WholeNumber = 0,
+    steps: WholeNumber | None = None,
+    seed: WholeNumber | None = None,
     out: Path | None = None,
-    option: GameOptions = None,
+    option: Assignments = None,
+    opponents: Names | None = None,
+    config: Path | None = None,
+    set: Assignments = None,
+    device: str | None = None,
+    resume: Path | None = None,
 ) -> None:
-    """Train a MaskablePPO agent against random players.
+    """Train a MaskablePPO agent against fixed opponents, itself, or a league.
 
     Args:
         game: One of `runnerup games`.
-        steps: The learner's decisions, rounded up to whole rollouts.
-        seed: Decides the deals, the first weights and all exploration.
+        steps: The learner's decisions, rounded up to whole rollouts; by default a million.
+        seed: Decides the deals, the first weights and all exploration; by default 0.
         out: A new folder for the run; by default, one in `runs`.
         option: A game option, such as `num_players=3`. Repeat it for more.
+        opponents: Agents, `self`, `past` or `league`; by default `random`.
+        config: A TOML file of settings.
+        set: One setting, such as `learning_rate=1e-3`. Repeat it for more.
+        device: As torch names it; by default `cpu`.
+        resume: A run's folder to go on with. It takes no other arguments.
     """
-    rules = game_from(game, option)
-    folder = out or new_folder("runs", rules.name)
-    train_with_progress(rules, folder, steps, seed)
+    flags = {"steps": steps, "seed": seed, "opponents": opponents, "device": device}
+    settings = values_from("--set", set) | {k: v for k, v in flags.items() if v is not None}
+    if resume is not None:
+        if game or settings or out or option or config:
+            raise ValueError("--resume takes all from the run's folder, so give it nothing else")
+        from runnerup.train import resume_training
+
+        folder = _with_progress(partial(resume_training, resume))
+    elif game is None:
+        raise ValueError("name a game to train on, or a run to --resume")
+    else:
+        options = values_from("--option", option)
+        folder = out or new_folder("runs", make_game(game, **options).name)
+        train_with_progress(game, folder, settings, options, config)
     print(f"The run is saved in {folder}")
 
 
-def train_with_progress(game: Game, folder: Path, steps: int, seed: int) -> None:
+def train_with_progress(
+    game: str, folder: Path, settings: dict[str, Any], options: dict[str, Any], config: Path | None
+) -> None:
     from runnerup.train import train_agent
+    from runnerup.train.config import checked_names
 
-    with progress_bar("Training", steps) as update:
+    checked_names(settings)
+    _with_progress(partial(train_agent, game, folder, options=options, config=config, **settings))
 
-        def show(steps_done: int, mean_return: float | None) -> None:
-            update(steps_done, "" if mean_return is None else f"mean return {mean_return:.3f}")
 
-        train_agent(
-            game.name, folder, steps=steps, seed=seed, options=game.options, on_progress=show
-        )
+def _with_progress(run: Callable[..., Path]) -> Path:
+    with progress_bar("Training", 1) as update:
+
+        def show(steps_done: int, steps: int, mean_return: float) -> None:
+            update(steps_done / steps, f"mean return {mean_return:.3f}")
+
+        folder = run(on_progress=show)
+        update(1)
+    return folder

@@ -3,7 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from runnerup.envs.core.masks import draw_legal
+from runnerup.envs.core.masks import draw_legal, padded_masks
 from runnerup.envs.core.streams import Purpose, derive_seeds
 from tests.support import assert_frequencies
 
@@ -24,7 +24,7 @@ def test_seeds_can_be_derived_in_parts():
     [(1, [0]), (8, range(8)), (37, [7, 8, 36]), (1300, [0, 511, 1299]), (300, range(300))],
 )
 def test_legal_actions_are_drawn_evenly(width, legal):
-    masks = np.zeros((20_000, width), bool)
+    masks = padded_masks((20_000,), width)
     masks[:, legal] = True
     counts = Counter(draw_legal(masks, seed=0, number=0).tolist())
     assert_frequencies(counts, dict.fromkeys(legal, 1 / len(legal)))

@@ -7,6 +7,7 @@ OPTION_SETS = {
     "cramped": {"turnarounds": [5, 7, 6, 13], "reroll": True},
     "longest": {"turnarounds": [100] * 4},
 }
+PPO_FITS = [{}, {"reroll": True}]
 
 
 def known_to(position, seat):

@@ -13,6 +13,7 @@ OPTION_SETS = {
         "starting_tiles": ["#", "#", "##", "#.#/###", "#####/#...#/#####", "../.#"],
     },
 }
+PPO_FITS = [{}, {"num_players": 1}]
 
 
 def known_to(position, seat):

@@ -10,6 +10,7 @@ OPTION_SETS = {
     "largest": {"num_players": 6, "stages": 10, "deck": [*range(-9, 0), *range(1, 10)] * 3},
     "whole_deck_dealt": {"num_players": 2, "stages": 2, "deck": [9, -9, 8, -8, 7, 2, 1] * 2},
 }
+PPO_FITS = [{"num_players": players} for players in range(2, 7)]
 
 
 def known_to(position, seat):

@@ -1,0 +1,41 @@
+"""The bit tricks, against the same measures taken square by square."""
+
+import numpy as np
+from scipy import ndimage
+
+import runnerup
+from runnerup.agents.placements import features
+from tests.support import sample_states
+
+GAME = runnerup.make_game("second_chance")
+
+
+def border(empty):
+    padded = np.pad(empty.reshape(9, 9), 1).astype(int)
+    return sum(np.abs(np.diff(padded, axis=axis)).sum() for axis in (0, 1))
+
+
+def test_candidates_are_the_legal_placements_with_the_shortest_border_and_are_described_truly():
+    checked = 0
+    for state in sample_states(GAME, 30, games=3):
+        if 0 not in state.to_act:
+            continue
+        observation, legal = state.observe(0), state.legal_actions(0)
+        before = GAME.observation_layout["grids"].read(observation)[0].ravel() == 0
+        after = before & ~GAME.action_squares(observation)
+        (actions,), (described,) = features.describe(GAME, observation[None])
+        expected = sorted(legal, key=lambda action: border(after[action]))[: features.CANDIDATES]
+        assert actions[actions >= 0].tolist() == expected
+
+        deck = [GAME.shapes.index(card) for card in state.position()["deck"]]
+        for action, row in zip(expected[:3], described, strict=False):
+            empty, checked = after[action], checked + 1
+            assert (32 * row[0], 4 * row[3]) == (empty.sum(), border(empty) - border(before))
+            areas = np.bincount(ndimage.label(empty.reshape(9, 9))[0].ravel())[1:]
+            assert 2 * row[5] == (areas == 1).sum()
+            regions = row[features.OUTLINE :][:7]
+            assert regions.tolist() == np.bincount(areas.clip(max=7), minlength=8)[1:].tolist()
+            ways = GAME.covered_squares[deck]
+            fitting = (ways.any(axis=-1) & ~(ways & ~empty).any(axis=-1)).any(axis=(1, 2)).sum()
+            assert 4 * row[features.OUTLINE + features.REGIONS :][:7].sum() == fitting
+    assert checked > 40

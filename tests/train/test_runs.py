@@ -1,0 +1,141 @@
+import csv
+import json
+import shlex
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from sb3_contrib import MaskablePPO
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+import runnerup
+from runnerup.cli import main
+from runnerup.train import load_model, resume_training, runs, train_agent
+
+OPTIONS = {"stages": 1}
+SETTINGS = {
+    "steps": 6000,
+    "seed": 5,
+    "opponents": "league",
+    "snapshot_every": 2,
+    "snapshots": 2,
+    "teacher": "heuristic",
+    "teacher_steps": 1000,
+    "games_per_rollout": 64,
+    "batch_size": 128,
+    "threads": 1,
+    "evaluations": 3,
+    "evaluation_deals": 8,
+}
+# Saves after each rollout, and signals itself in the middle of the nth write of any file.
+TRAIN_AND_DIE = """
+import itertools, json, os, sys
+from runnerup.train import runs
+out, options, settings, nth, signal = sys.argv[1], *map(json.loads, sys.argv[2:])
+writes, runs._SECONDS_BETWEEN_SAVES = itertools.count(1), 0
+os.fsync = lambda _: next(writes) == nth and os.kill(os.getpid(), signal)
+runs.train_agent("why_first", out, options=options, **settings)
+"""
+
+
+def weights(run):
+    with np.load(run / "agent.npz") as file:
+        return {name: array.tobytes() for name, array in file.items() if name != "header"}
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    return train_agent("why_first", tmp_path_factory.mktemp("run"), options=OPTIONS, **SETTINGS)
+
+
+def test_the_folder_holds_the_config_logs_curve_and_agents(unbroken):
+    manifest = json.loads((unbroken / "run.json").read_text())
+    assert (manifest["format_version"], manifest["game_version"]) == (1, 0)
+    assert {"torch", "numba", "runnerup"} <= set(manifest["versions"])
+    stated = [manifest["config"][key] for key in ("seed", "teacher", "shaping", "gamma")]
+    assert stated == [5, "heuristic", 0, 1]
+
+    progress, curve = (
+        list(csv.DictReader((unbroken / name).read_text().splitlines()))
+        for name in ("progress.csv", "curve.csv")
+    )
+    assert int(progress[-2]["steps"]) < 6000 <= int(progress[-1]["steps"])
+    assert [0 <= float(row["win_share_against_heuristic"]) <= 1 for row in curve] == [True] * 3
+    board = EventAccumulator(str(unbroken / "tensorboard")).Reload()
+    assert len(board.Scalars("train/mean_return")) == len(progress)
+    game = runnerup.make_game("why_first", **OPTIONS)
+    for row in curve:
+        runnerup.make_agent(unbroken / "checkpoints" / f"agent-{row['steps']}.npz", game)
+
+
+def test_the_recorded_command_gives_the_same_weights_and_another_seed_others(unbroken, tmp_path):
+    command = json.loads((unbroken / "run.json").read_text())["command"]
+    main([*shlex.split(command)[1:], "--out", str(tmp_path / "again")])
+    assert weights(tmp_path / "again") == weights(unbroken)
+    other = train_agent("why_first", tmp_path / "other", options=OPTIONS, **SETTINGS | {"seed": 6})
+    assert weights(other) != weights(unbroken)
+
+
+@pytest.mark.parametrize(
+    ("nth_write", "how"), [(2, signal.SIGKILL), (27, signal.SIGKILL), (8, signal.SIGINT)]
+)
+def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(unbroken, tmp_path, nth_write, how):
+    arguments = map(json.dumps, [OPTIONS, SETTINGS, nth_write, how])
+    died = subprocess.run(
+        [sys.executable, "-c", TRAIN_AND_DIE, tmp_path, *arguments], capture_output=True
+    )
+    assert died.returncode == -how
+    main(["train", "--resume", str(tmp_path)])
+    assert weights(tmp_path) == weights(unbroken)
+    assert (tmp_path / "curve.csv").read_text() == (unbroken / "curve.csv").read_text()
+    assert not list(tmp_path.rglob("*.tmp"))
+
+
+def test_a_placement_policy_resumes_exactly_too(tmp_path, monkeypatch):
+    def stop(steps, *_):
+        if steps > 300:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(runs, "_SECONDS_BETWEEN_SAVES", 0)
+    settings = {"steps": 900, "games_per_rollout": 16, "evaluations": 0, "shaping": 0.1}
+    with pytest.raises(KeyboardInterrupt):
+        train_agent("second_chance", tmp_path / "broken", on_progress=stop, **settings)
+    whole = train_agent("second_chance", tmp_path / "whole", **settings)
+    assert weights(resume_training(tmp_path / "broken")) == weights(whole)
+    assert load_model(whole).learn(1).num_timesteps > 0
+
+
+def test_a_finished_run_is_not_trained_over(unbroken):
+    before = weights(unbroken)
+    with pytest.raises(ValueError, match="already holds a run"):
+        train_agent("why_first", unbroken)
+    assert weights(resume_training(unbroken)) == before
+
+
+def test_the_sb3_model_is_the_trained_one_and_can_be_saved(unbroken, tmp_path):
+    game = runnerup.make_game("why_first", **OPTIONS)
+    view = game.new_batch(100, seed=0).view(0)
+    load_model(unbroken).save(tmp_path / "model.zip")
+    model = MaskablePPO.load(tmp_path / "model.zip")
+    chosen, _ = model.predict(view.observations, action_masks=view.masks, deterministic=True)
+    assert np.array_equal(chosen, runnerup.make_agent(unbroken, game).act(view))
+
+
+def test_a_damaged_checkpoint_is_named_and_left_alone(unbroken, tmp_path):
+    (tmp_path / "run.json").write_bytes((unbroken / "run.json").read_bytes())
+    (tmp_path / "checkpoint.npz").write_bytes(b"half")
+    with pytest.raises(ValueError, match=r"checkpoint\.npz can't be read as a checkpoint"):
+        resume_training(tmp_path)
+    assert (tmp_path / "checkpoint.npz").read_bytes() == b"half"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_flags_beat_a_users_file_which_beats_the_games(tmp_path, encoding):
+    text = "steps = 1e0\r\nseed = 1\r\ngames_per_rollout = 1_0\r\nevaluations = 0\r\n"
+    (tmp_path / "mine.toml").write_bytes(text.encode(encoding))
+    run = train_agent("second_chance", tmp_path / "run", config=tmp_path / "mine.toml", seed=2)
+    config = json.loads((run / "run.json").read_text())["config"]
+    stated = [config[key] for key in ("steps", "seed", "games_per_rollout", "policy")]
+    assert stated == [1, 2, 10, "placements"]

@@ -1,0 +1,109 @@
+"""Starting and resuming a run, and what its folder holds."""
+
+import contextlib
+import os
+import shlex
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from sb3_contrib import MaskablePPO
+
+from runnerup.agents.catalogue import agent_from
+from runnerup.agents.weights_file import FILE_IN_RUN, save_weights
+from runnerup.envs.catalogue import make_game
+from runnerup.envs.core.files import claim_folder, drafts_in, write_json
+from runnerup.train import logs
+from runnerup.train.checkpoint import load_checkpoint, save_checkpoint
+from runnerup.train.config import PAST, SELF, config_for, read_settings
+from runnerup.train.manifest import MANIFEST, as_flags, command_for, manifest_of, read_manifest
+from runnerup.train.trainer import Trainer
+
+CHECKPOINT = "checkpoint.npz"
+_SECONDS_BETWEEN_SAVES = 10
+
+_Folder: TypeAlias = str | os.PathLike[str]
+_OnProgress: TypeAlias = Callable[[int, int, float], None]
+
+
+def train_agent(
+    game: str,
+    out: _Folder,
+    *,
+    options: Mapping[str, Any] | None = None,
+    config: _Folder | None = None,
+    on_progress: _OnProgress | None = None,
+    **settings: Any,
+) -> Path:
+    """Train from nothing into the new folder `out`.
+
+    `settings`, such as `steps`, `seed` and `opponents`, change those in the TOML file `config`,
+    which change the game's own. After each rollout, `on_progress` gets the steps so far, the
+    steps in all, and the rollout's mean return.
+    """
+    rules, folder = make_game(game, **(options or {})), Path(out)
+    if variant := rules._options_with_decisions():
+        raise ValueError(
+            f"{rules.name} as printed has nothing to decide, so nothing to learn: "
+            f"train on its variant with {shlex.join(as_flags('--option', variant))}"
+        )
+    resolved = config_for(rules, (read_settings(config) if config else {}) | settings)
+    for name in [*resolved.opponents, resolved.teacher]:
+        if name not in (SELF, PAST, ""):
+            agent_from(name, rules)  # A bad name should fail before there is a folder.
+    trainer, manifest = Trainer(rules, resolved), manifest_of(rules, resolved)
+    if (folder / MANIFEST).exists():
+        raise ValueError(f"{folder} already holds a run: resume it, or choose another folder")
+    claim_folder(folder)
+    write_json(folder / MANIFEST, manifest)
+    return _run(trainer, folder, on_progress)
+
+
+def resume_training(run: _Folder, *, on_progress: _OnProgress | None = None) -> Path:
+    """Go on from the last checkpoint, to the very weights that an unbroken run ends with."""
+    return _run(_restored(Path(run)), Path(run), on_progress)
+
+
+def load_model(run: _Folder) -> MaskablePPO:
+    """The run's model as of its last checkpoint. Nothing is unpickled."""
+    trainer = _restored(Path(run))
+    if not trainer.history:
+        raise ValueError(f"{run} has no {CHECKPOINT} yet")
+    return trainer.model
+
+
+def _restored(folder: Path) -> Trainer:
+    trainer = Trainer(*read_manifest(folder))
+    if (folder / CHECKPOINT).exists():
+        load_checkpoint(folder / CHECKPOINT, trainer)
+    return trainer
+
+
+def _run(trainer: Trainer, folder: Path, on_progress: _OnProgress | None) -> Path:
+    """All else in the folder follows from the checkpoint, so a kill can't leave them at odds."""
+    game, stages = trainer.game, folder / "checkpoints"
+    command = command_for(game, trainer.config)
+    stages.mkdir(exist_ok=True)
+    for draft in drafts_in(folder) + drafts_in(stages):
+        draft.unlink()
+
+    def save() -> None:
+        save_checkpoint(folder / CHECKPOINT, trainer)
+        save_weights(folder / FILE_IN_RUN, trainer.agent(), game, command)
+        logs.write_tables(folder, trainer.history)
+
+    last_save = time.monotonic()
+    with contextlib.closing(logs.Board(folder / "tensorboard", trainer.history)) as board:
+        while not trainer.finished:
+            row = trainer.advance()
+            board.add(row)
+            if logs.is_evaluated(row):
+                save_weights(stages / f"agent-{row['steps']}.npz", trainer.agent(), game, command)
+            if time.monotonic() - last_save > _SECONDS_BETWEEN_SAVES:
+                save()
+                last_save = time.monotonic()
+            if on_progress:
+                on_progress(row["steps"], trainer.config.steps, row["mean_return"])
+        save()
+    return folder
