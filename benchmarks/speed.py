@@ -11,6 +11,7 @@ from runnerup.envs.adapters.aec import AecEnv
 from runnerup.envs.core.game import Game
 
 BATCH_SIZE = 1024
+_LARGE_BATCH = 10 * BATCH_SIZE
 ROUNDS = 15
 OPENSPIEL = "OpenSpiel Leduc"
 PETTINGZOO = "PettingZoo Leduc"
@@ -37,6 +38,7 @@ def measure_speeds(
     for game in games:
         for interface, workload, peer in [
             (f"batch of {BATCH_SIZE:,}", workloads.batch_play(game, BATCH_SIZE), OPENSPIEL),
+            (f"batch of {_LARGE_BATCH:,}", workloads.batch_play(game, _LARGE_BATCH), OPENSPIEL),
             ("AEC", workloads.aec_play(AecEnv(game, illegal="raise")), PETTINGZOO),
         ]:
             running[f"{game.name}, {interface}"] = workload

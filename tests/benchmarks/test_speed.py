@@ -22,4 +22,4 @@ def test_a_missing_peer_is_reported_and_gets_no_ratio(monkeypatch):
     monkeypatch.setitem(speed._PEERS, speed.OPENSPIEL, not_installed)
     speeds, missing = speed.measure_speeds([runnerup.make_game("why_first")], 0.01, lambda _: None)
     assert missing == [speed.OPENSPIEL]
-    assert [row.peer for row in speeds] == [None, speed.PETTINGZOO, None]
+    assert [row.peer for row in speeds] == [None, None, speed.PETTINGZOO, None]
