@@ -74,7 +74,7 @@ def _view_of(game: Game, spaces: Ints, returning: int, seat: int, roll: int) -> 
 
 def _reroll_chances(agent: Agent, view: View) -> Floats:
     if hasattr(agent, "probabilities"):
-        chances = np.asarray(agent.probabilities(view), np.float64)
+        chances: Floats = np.asarray(agent.probabilities(view), np.float64)
     else:
         chances = certainly(ask(agent, view), view)
     legal = chances[:, [MOVE, REROLL]] if chances.shape == view.masks.shape else None
