@@ -48,16 +48,16 @@ def load_weights(path: Path, game: Game) -> NetworkAgent:
 
 def shipped_agent(game: Game) -> NetworkAgent:
     """The agent `ppo`."""
-    misfits = []
-    # With the file for this number of players first, its misfit is the one to tell of.
+    # Files for one set of options come before those that fit any value of an option.
     paths = sorted(SHIPPED.glob(f"{game.name}-*.npz"))
-    for path in sorted(paths, key=lambda path: not path.stem.endswith(f"-{game.num_players}p")):
+    for_these_players = [path for path in paths if path.stem.endswith(f"-{game.num_players}p")]
+    for path in for_these_players or paths:
         try:
             return load_weights(path, game)
-        except _MisfitError as misfit:
-            misfits.append(str(misfit).replace(str(path), path.name))
+        except _MisfitError as error:
+            misfit = str(error).replace(str(path), path.name)
     raise ValueError(
-        f"ppo has no weights for these options ({misfits[0]}): make your own with runnerup train"
+        f"ppo has no weights for these options ({misfit}): make your own with runnerup train"
     )
 
 

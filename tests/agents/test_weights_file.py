@@ -66,7 +66,7 @@ def test_a_cut_off_or_huge_file_is_refused(path, monkeypatch):
 
 def test_shipped_weights_are_small_plain_and_say_what_made_them():
     paths = sorted(weights_file.SHIPPED.glob("*.npz"))
-    assert len(paths) == 9
+    assert len(paths) == 10
     for path in paths:
         assert path.stat().st_size <= 2_000_000
         with np.load(path, allow_pickle=False) as file:

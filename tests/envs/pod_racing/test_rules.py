@@ -91,6 +91,17 @@ def test_a_seat_that_is_ready_sees_nothing_change_while_the_others_list():
     assert len({str(other.position()["lists"][2]) for other in imagined}) > 100
 
 
+@pytest.mark.parametrize("seat", range(4))
+def test_a_resample_keeps_no_rivals_bids_or_lists(seat):
+    def after(rivals_moves):
+        state = GAME.new_state(0)
+        for own, theirs in zip(["bid 1", "bid 2", "spot 3"], rivals_moves, strict=True):
+            play(state, [own if each == seat else theirs for each in range(4)])
+        return state.resample(seat, seed=0).position()
+
+    assert after(["bid 0", "bid 7", "spot rest"]) == after(["bid 5", "bid 0", "spot 9"])
+
+
 def test_resamples_spread_a_rivals_cards_but_keep_what_is_known():
     state = set_up(GAME, [0, 0, 5, 4, 0, 0, 0, 0])
     play(state, [state.action_name(seat, state.legal_actions(seat)[-1]) for seat in range(4)])
