@@ -35,7 +35,8 @@ class SearchAgent:
         self._game = game
         self._heuristic = HeuristicAgent(game)
         self._settings = heuristic_of(game).SEARCH
-        budget = self._settings.seat_rollouts // game.num_players if rollouts is None else rollouts
+        usual = int(self._settings.effort / (game.num_players + 0.5))
+        budget = usual if rollouts is None else rollouts
         self._budget = checks.integer("rollouts", budget, 1, _MOST_ROLLOUTS)
         self.reseed(0)
 

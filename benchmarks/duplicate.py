@@ -8,7 +8,7 @@ import numpy as np
 
 from runnerup.agents.catalogue import AgentSource, agent_from, name_of
 from runnerup.agents.match import play_rotations
-from runnerup.benchmarks.intervals import share_interval
+from runnerup.benchmarks.intervals import mean_interval, share_interval
 from runnerup.benchmarks.outcome import AgentResult, Results, save_results
 from runnerup.envs.core import checks
 from runnerup.envs.core.files import claim_folder
@@ -61,6 +61,7 @@ def run_benchmark(
             seats=int((entry_at == entry).sum()),
             win_share=share_interval(wins[:, entry_at == entry].mean(axis=1)),
             mean_return=float(returns[:, entry_at == entry].mean()),
+            return_interval=mean_interval(returns[:, entry_at == entry].mean(axis=1)),
         )
         for entry, source in enumerate(sources)
     ]

@@ -8,6 +8,7 @@ from runnerup.envs.core.arrays import Floats
 
 _Z = statistics.NormalDist().inv_cdf(0.975)
 _ROUNDING_NOISE = 1e-20
+_FEWEST_FOR_NORMAL = 30
 
 
 @dataclasses.dataclass(frozen=True)
@@ -32,3 +33,11 @@ def share_interval(shares: Floats) -> Estimate:
     centre = (mean + pull / 2) / (1 + pull)
     radius = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
     return Estimate(mean, max(min(centre - radius, mean), 0), min(max(centre + radius, mean), 1))
+
+
+def mean_interval(values: Floats) -> Estimate | None:
+    """The normal interval for the mean of one value a deal; None if they are too few for it."""
+    if len(values) < _FEWEST_FOR_NORMAL:
+        return None
+    mean, radius = float(values.mean()), _Z * float(values.std(ddof=1)) / math.sqrt(len(values))
+    return Estimate(mean, mean - radius, mean + radius)

@@ -17,6 +17,7 @@ class AgentResult:
     seats: int  # How many it held in each game. Its figures are for one of them.
     win_share: Estimate
     mean_return: float
+    return_interval: Estimate | None
 
 
 @dataclasses.dataclass(frozen=True)

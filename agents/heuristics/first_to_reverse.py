@@ -17,7 +17,7 @@ from runnerup.envs.first_to_reverse.observe import (
 )
 from runnerup.envs.first_to_reverse.rules import MOVE, REROLL, SEATS, Setup, is_blocked, landing
 
-SEARCH = SearchSettings(seat_rollouts=28_000, candidates=2, guided_steps=1000)
+SEARCH = SearchSettings(effort=31_500, candidates=2, guided_steps=1000)
 
 
 class Guide(Shortlist):

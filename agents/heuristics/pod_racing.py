@@ -26,7 +26,7 @@ from runnerup.envs.pod_racing.table import (
     Setup,
 )
 
-SEARCH = SearchSettings(seat_rollouts=4000, candidates=9, guided_steps=1000)
+SEARCH = SearchSettings(effort=4500, candidates=9, guided_steps=1000)
 
 WORTH_OF_A_FRONT_SPOT = 0.3  # In reward.
 

@@ -12,7 +12,7 @@ from runnerup.envs.core.arrays import Bools, Floats, Ints
 from runnerup.envs.core.compiling import kernel
 from runnerup.envs.second_chance.table import Setup
 
-SEARCH = SearchSettings(seat_rollouts=1400, candidates=8, guided_steps=1000)
+SEARCH = SearchSettings(effort=2100, candidates=8, guided_steps=1000)
 
 LOOKED_AT = 6
 # In edges of border: solo, then with rivals. Fitted by random search, to leave few squares solo

@@ -18,7 +18,7 @@ class Shortlist:
 
 @dataclasses.dataclass(frozen=True)
 class SearchSettings:
-    seat_rollouts: int  # A decision's rollouts times the seats in them. Chosen to take about 20 ms.
+    effort: int  # About 20 ms' worth. A rollout costs 1 for each seat, and a half of its own.
     candidates: int  # How many of the heuristic's best actions are compared.
     guided_steps: int  # After this many steps by the heuristic, a rollout goes on at random.
 

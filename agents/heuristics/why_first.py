@@ -14,7 +14,7 @@ from runnerup.envs.core.game import Game
 from runnerup.envs.why_first.observe import SPACE_SCALE, STAGE_SCALE, TOTAL_SCALE
 from runnerup.envs.why_first.rules import MAX_FIGURES, Setup
 
-SEARCH = SearchSettings(seat_rollouts=2600, candidates=6, guided_steps=4)
+SEARCH = SearchSettings(effort=2925, candidates=6, guided_steps=4)
 
 # Fitted by random search, to win against random players.
 SPACE_NOISE = 3.5

@@ -5,7 +5,7 @@ import pytest
 
 import runnerup
 from runnerup.benchmarks import run_benchmark
-from runnerup.benchmarks.intervals import share_interval
+from runnerup.benchmarks.intervals import mean_interval, share_interval
 from runnerup.envs.core.streams import Purpose, derive_seeds
 
 GAME = runnerup.make_game("why_first", stages=1)
@@ -64,9 +64,10 @@ def test_an_illegal_move_stops_the_benchmark():
         run_benchmark(GAME, [Idler()], deals=2)
 
 
-def test_intervals_cover_the_truth_95_times_in_100():
+@pytest.mark.parametrize("interval", [share_interval, mean_interval])
+def test_intervals_cover_the_truth_95_times_in_100(interval):
     samples = np.random.default_rng(0).binomial(4, 0.3, size=(2000, 100)) / 4
-    covered = [estimate.low <= 0.3 <= estimate.high for estimate in map(share_interval, samples)]
+    covered = [estimate.low <= 0.3 <= estimate.high for estimate in map(interval, samples)]
     assert 0.93 <= np.mean(covered) <= 0.97
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from runnerup.benchmarks import Results, run_benchmark
+from runnerup.benchmarks import Estimate, Results, run_benchmark
 from runnerup.benchmarks.outcome import RESULTS_FILE
 from runnerup.cli.arguments import Assignments, Names, WholeNumber, game_from
 from runnerup.cli.terminal import print_table, progress_bar
@@ -43,17 +43,22 @@ def benchmark_and_print(
         results = run_benchmark(game, agents, deals=deals, seed=seed, out=out, on_progress=update)
     print(f"\n{game.title}, {deals:,} unseen deals, each played from every seat\n")
     print_table(
-        ["agent", "seats", "win share", "95% interval", "mean return"],
+        ["agent", "seats", "win share", "95% interval", "mean return", "95% interval"],
         (
             [
                 agent.name,
                 str(agent.seats),
                 f"{agent.win_share.mean:.3f}",
-                f"{agent.win_share.low:.3f} to {agent.win_share.high:.3f}",
+                _interval(agent.win_share),
                 f"{agent.mean_return:.3f}",
+                _interval(agent.return_interval),
             ]
             for agent in results.agents
         ),
     )
     print()
     return results
+
+
+def _interval(estimate: Estimate | None) -> str:
+    return "" if estimate is None else f"{estimate.low:.3f} to {estimate.high:.3f}"
