@@ -14,7 +14,7 @@ from runnerup.agents.search import SearchAgent
 from runnerup.agents.uniform import RandomAgent
 from runnerup.agents.weights_file import FILE_IN_RUN, load_weights, shipped_agent
 from runnerup.envs.core import checks
-from runnerup.envs.core.game import Game
+from runnerup.envs.core.game import Game, check_game
 from runnerup.envs.core.streams import given_or_fresh
 from runnerup.envs.core.view import Agent, reseed
 
@@ -42,8 +42,7 @@ def make_agent(name: AgentName, game: Game, seed: int | None = None) -> Agent:
 
 def agent_from(source: AgentSource, game: Game) -> Agent:
     """A new agent from a name or from a callable that takes the game. An agent stays itself."""
-    if not isinstance(game, Game):
-        raise ValueError(f"game must come from make_game, not be {checks.shown(game)}")
+    check_game(game)
     if isinstance(source, Agent) and not isinstance(source, type):
         return source
     make = _find(source) if isinstance(source, str | os.PathLike) else source

@@ -12,7 +12,7 @@ from runnerup.benchmarks.intervals import mean_interval, share_interval
 from runnerup.benchmarks.outcome import AgentResult, Results, save_results
 from runnerup.envs.core import checks
 from runnerup.envs.core.files import claim_folder
-from runnerup.envs.core.game import Game
+from runnerup.envs.core.game import Game, check_game
 from runnerup.envs.core.streams import Purpose, derive_seeds
 
 MOST_DEALS = 10_000_000
@@ -33,8 +33,7 @@ def run_benchmark(
     The last agent fills any seats that are left; a single one plays against `random`.
     `on_progress` gets the number of deals played so far.
     """
-    if not isinstance(game, Game):
-        raise ValueError(f"game must come from make_game, not be {checks.shown(game)}")
+    check_game(game)
     deals, seed = checks.integer("deals", deals, 1, MOST_DEALS), checks.seed(seed)
     players = game.num_players
     sources = checks.items(f"agents, for {players} seats,", agents, 1, players)

@@ -165,6 +165,11 @@ class Game(ABC):
         """What the game adds to the winners and returns."""
 
 
+def check_game(game: object) -> None:
+    if not isinstance(game, Game):
+        raise ValueError(f"game must come from make_game, not be {checks.shown(game)}")
+
+
 def _checked_seeds(seeds: object) -> Words:
     if isinstance(seeds, np.ndarray) and seeds.dtype == np.uint64 and seeds.ndim == 1:
         checks.integer("batch size", len(seeds), 1, MAX_BATCH_SIZE)
