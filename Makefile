@@ -35,5 +35,5 @@ $(VENV)/.with-train: pyproject.toml constraints.txt | $(BIN)/pip
 
 $(VENV)/.with-all: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing into $(VENV); the first time takes a few minutes."
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[train,peers,dev]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[train,render,ray,peers,dev]'
 	touch $@ $(VENV)/.with-train

@@ -17,6 +17,8 @@ from runnerup.envs.core.indexing import UnsignedIndexCompiler
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _PACKAGE_ROOT = Path(__file__).resolve().parents[2]
 _FOLDERS_WITH_KERNELS = ("envs", "agents")
+# No kernel reads anything from these, so editing them needn't recompile the games.
+_UNSEEN_BY_KERNELS = {"adapters", "records", "render"}
 
 _OPTIONS: dict[str, Any] = {
     "nogil": True,
@@ -62,7 +64,10 @@ def _cache_folder() -> Path | None:
     digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
     for name in _FOLDERS_WITH_KERNELS:
         for source in sorted((_PACKAGE_ROOT / name).rglob("*.py")):
-            digest.update(source.read_bytes())
+            if _UNSEEN_BY_KERNELS.isdisjoint(
+                source.relative_to(_PACKAGE_ROOT).with_suffix("").parts
+            ):
+                digest.update(source.read_bytes())
     try:
         root = os.environ.get("RUNNERUP_CACHE_DIR") or platformdirs.user_cache_dir("runnerup")
         folder = Path(root).absolute() / digest.hexdigest()[:16]

@@ -1,5 +1,7 @@
 """The command `runnerup`."""
 
+import importlib
+import pkgutil
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -7,7 +9,6 @@ from typing import NoReturn
 from cyclopts import App, CycloptsError, Parameter
 
 from runnerup import __version__
-from runnerup.cli import benchmark, demo, games, solve, speed, train
 
 __all__ = ["main"]
 
@@ -37,15 +38,12 @@ def _app() -> App:
         default_parameter=Parameter(negative=()),
         suppress_keyboard_interrupt=False,
     )
-    for command in (
-        games.games,
-        demo.demo,
-        train.train,
-        benchmark.benchmark,
-        solve.solve,
-        speed.speed,
-    ):
-        app.command(command)
+    # A command is a module of this package with a function of its own name.
+    for module in pkgutil.iter_modules(__path__):
+        if command := getattr(
+            importlib.import_module(f"{__name__}.{module.name}"), module.name, None
+        ):
+            app.command(command)
     return app
 
 
