@@ -1,10 +1,12 @@
 """Agents by name."""
 
+import contextlib
+import contextvars
 import functools
 import importlib
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
@@ -30,6 +32,7 @@ _BUILT_IN: dict[str, Callable[[Game], Agent]] = {
     "exact": exact_agent,
 }
 _IMPORT_PATH = re.compile(r"([^\W\d][\w.]*):([^\W\d]\w*)")
+_ALIASES: contextvars.ContextVar[Mapping[str, AgentSource]] = contextvars.ContextVar("aliases")
 
 
 def make_agent(name: AgentName, game: Game, seed: int | None = None) -> Agent:
@@ -43,6 +46,8 @@ def make_agent(name: AgentName, game: Game, seed: int | None = None) -> Agent:
 def agent_from(source: AgentSource, game: Game) -> Agent:
     """A new agent from a name or from a callable that takes the game. An agent stays itself."""
     check_game(game)
+    if isinstance(source, str):
+        source = _ALIASES.get({}).get(source, source)
     if isinstance(source, Agent) and not isinstance(source, type):
         return source
     make = _find(source) if isinstance(source, str | os.PathLike) else source
@@ -71,21 +76,37 @@ def name_of(source: AgentSource) -> str:
     return str(getattr(source, "__name__", type(source).__name__))
 
 
-def _find(name: AgentName) -> Callable[[Game], Agent]:
-    if isinstance(name, str):
-        if name.lower() in _BUILT_IN:
-            return _BUILT_IN[name.lower()]
-        if parts := _IMPORT_PATH.fullmatch(name):
-            return _import(parts[1], parts[2])
-    path = Path(name).expanduser()
+@contextlib.contextmanager
+def known_as(name: str, source: AgentSource) -> Iterator[None]:
+    """Let `name` stand for `source` meanwhile, since a run's settings can hold only names."""
+    token = _ALIASES.set({name: source})
+    try:
+        yield
+    finally:
+        _ALIASES.reset(token)
+
+
+def weights_path(source: AgentSource) -> Path | None:
+    """The file that `source` names, itself or through a run's folder, if it names one."""
+    if not isinstance(source, str | os.PathLike):
+        return None
+    if isinstance(source, str) and (source.lower() in _BUILT_IN or _IMPORT_PATH.fullmatch(source)):
+        return None
+    path = Path(source).expanduser()
     if path.is_dir():
         if not (path / FILE_IN_RUN).is_file():
             raise ValueError(f"{path} is not a run's folder: it has no {FILE_IN_RUN}")
         path /= FILE_IN_RUN
     if not path.is_file():
         known = [*_BUILT_IN, "a run's folder", "module:name"]
-        raise checks.unknown("agent", os.fspath(name), known)
-    return functools.partial(load_weights, path)
+        raise checks.unknown("agent", os.fspath(source), known)
+    return path
+
+
+def _find(name: AgentName) -> Callable[[Game], Agent]:
+    if path := weights_path(name):
+        return functools.partial(load_weights, path)
+    return _BUILT_IN.get(str(name).lower()) or _import(*str(name).split(":"))
 
 
 def _import(module: str, name: str) -> Callable[[Game], Agent]:

@@ -1,6 +1,7 @@
 """The file that holds a trained policy, and the ones that come with the package."""
 
 import itertools
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +9,9 @@ import numpy as np
 
 from runnerup.agents.network import Layer, Network, NetworkAgent, network_sizes
 from runnerup.envs.core import checks
-from runnerup.envs.core.archives import read_archive, reading, write_archive
+from runnerup.envs.core.archives import read_archive, write_archive
 from runnerup.envs.core.arrays import Json
+from runnerup.envs.core.files import reading
 from runnerup.envs.core.game import Game
 
 FORMAT_VERSION = 1
@@ -38,12 +40,24 @@ def save_weights(path: Path, agent: NetworkAgent, game: Game, made_by: str) -> N
 def load_weights(path: Path, game: Game) -> NetworkAgent:
     """The agent in the file, if it was trained for this game and these options."""
     with reading(path, "weights"):
+        if is_sb3_file(path):
+            raise ValueError(
+                "it is a Stable-Baselines3 model, and loading one runs whatever code it holds. If "
+                "you trust it, pass --trust, or in Python runnerup.train.TrustedModel(path)"
+            )
         header, arrays = read_archive(path, FORMAT_VERSION)
         misfit = _misfit(header, arrays, game)
         if misfit is None:
             network = network_from(arrays, header["policy"], game)
             return NetworkAgent(network, checks.flag("greedy", header["greedy"]))
     raise _MisfitError(f"{path} was trained for {misfit}")
+
+
+def is_sb3_file(path: Path) -> bool:
+    if not zipfile.is_zipfile(path):
+        return False
+    with reading(path, "a zip file"), zipfile.ZipFile(path) as archive:
+        return "policy.pth" in archive.namelist()
 
 
 def shipped_agent(game: Game) -> NetworkAgent:

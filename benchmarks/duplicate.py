@@ -50,7 +50,8 @@ def run_benchmark(
     for first in range(0, deals, _DEALS_AT_ONCE):
         last = min(first + _DEALS_AT_ONCE, deals)
         seeds = derive_seeds(seed, Purpose.EVALUATION, last - first, first)
-        wins[first:last], returns[first:last] = play_rotations(game, line_up, seeds)
+        played = play_rotations(game, line_up, seeds)
+        wins[first:last], returns[first:last] = played.wins.mean(1), played.returns.mean(1)
         if on_progress:
             on_progress(last)
 

@@ -4,8 +4,9 @@ import dataclasses
 from pathlib import Path
 
 from runnerup.benchmarks.intervals import Estimate
-from runnerup.envs.core.files import provenance, write_json
+from runnerup.envs.core.files import write_json
 from runnerup.envs.core.game import Game
+from runnerup.envs.core.provenance import identity_of, versions_with
 
 FORMAT_VERSION = 1
 RESULTS_FILE = "results.json"
@@ -31,7 +32,8 @@ class Results:
 def save_results(results: Results, folder: Path) -> None:
     content = {
         "format_version": FORMAT_VERSION,
-        **provenance(results.game),
+        **identity_of(results.game),
+        "versions": versions_with(),
         "deals": results.deals,
         "seed": results.seed,
         "agents": [dataclasses.asdict(agent) for agent in results.agents],

@@ -2,6 +2,7 @@
 
 try:
     from runnerup.train.runs import load_model, resume_training, train_agent
+    from runnerup.train.trusted import TrustedModel
     from runnerup.train.vec_env import make_vec_env
 except ModuleNotFoundError as _error:
     if str(_error.name).partition(".")[0] == "runnerup":
@@ -12,4 +13,4 @@ except ModuleNotFoundError as _error:
         name=_error.name,
     ) from _error
 
-__all__ = ["load_model", "make_vec_env", "resume_training", "train_agent"]
+__all__ = ["TrustedModel", "load_model", "make_vec_env", "resume_training", "train_agent"]

@@ -7,7 +7,8 @@ from typing import Any
 import torch
 
 from runnerup.agents.weights_file import arrays_of, network_from
-from runnerup.envs.core.archives import read_archive, reading, write_archive
+from runnerup.envs.core.archives import read_archive, write_archive
+from runnerup.envs.core.files import reading
 from runnerup.train.league import Member
 from runnerup.train.trainer import Trainer
 

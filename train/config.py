@@ -9,13 +9,12 @@ from typing import Any
 
 from runnerup.agents.network import network_sizes
 from runnerup.envs.core import checks
-from runnerup.envs.core.archives import reading
 from runnerup.envs.core.arrays import Json
+from runnerup.envs.core.files import parse_within_limit, read_text, reading
 from runnerup.envs.core.game import Game
 
 SELF, PAST, LEAGUE = "self", "past", "league"
 _LEAGUE = [SELF, PAST, "heuristic", "random"]
-_LARGEST_FILE = 2**20
 
 
 def _between(default: float, low: float, high: float) -> Any:
@@ -79,12 +78,9 @@ def checked_names(settings: Mapping[str, Any]) -> None:
 
 
 def read_settings(path: str | os.PathLike[str]) -> Json:
-    with reading(Path(path), "settings"), Path(path).open("rb") as file:
-        content = file.read(_LARGEST_FILE + 1)
-        if len(content) > _LARGEST_FILE:
-            raise ValueError("it is larger than the limit of 1 MB")
-        is_utf16 = content[:2] in (b"\xff\xfe", b"\xfe\xff")
-        return tomllib.loads(content.decode("utf-16" if is_utf16 else "utf-8-sig"))
+    with reading(Path(path), "settings"):
+        settings: Json = parse_within_limit(tomllib.loads, read_text(Path(path), megabytes=1))
+    return settings
 
 
 def _checked(name: str, value: Any) -> Any:

@@ -14,10 +14,11 @@ from runnerup.agents.catalogue import agent_from
 from runnerup.agents.weights_file import FILE_IN_RUN, save_weights
 from runnerup.envs.catalogue import make_game
 from runnerup.envs.core.files import claim_folder, drafts_in, write_json
+from runnerup.envs.core.provenance import as_flags
 from runnerup.train import logs
 from runnerup.train.checkpoint import load_checkpoint, save_checkpoint
 from runnerup.train.config import PAST, SELF, config_for, read_settings
-from runnerup.train.manifest import MANIFEST, as_flags, command_for, manifest_of, read_manifest
+from runnerup.train.manifest import MANIFEST, command_for, manifest_of, read_manifest
 from runnerup.train.trainer import Trainer
 
 CHECKPOINT = "checkpoint.npz"

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 import torch
 
+from runnerup.agents.catalogue import AgentSource
 from runnerup.agents.match import play_rotations
 from runnerup.agents.network import NetworkAgent
 from runnerup.envs.core.arrays import Bools, Floats, Ints, Json
@@ -99,10 +100,10 @@ class Trainer:
         game, figures = self.game, {}
         seeds = derive_seeds(self.config.seed, Purpose.LEARNING_CURVE, self.config.evaluation_deals)
         for baseline in BASELINES:
-            line_up = [self.agent(), *[baseline] * (game.num_players - 1)]
-            wins, returns = play_rotations(game, line_up, seeds)  # type: ignore[arg-type]
-            figures[f"win_share_against_{baseline}"] = float(wins[:, 0].mean())
-            figures[f"return_against_{baseline}"] = float(returns[:, 0].mean())
+            line_up: list[AgentSource] = [self.agent(), *[baseline] * (game.num_players - 1)]
+            played = play_rotations(game, line_up, seeds)
+            figures[f"win_share_against_{baseline}"] = float(played.wins[..., 0].mean())
+            figures[f"return_against_{baseline}"] = float(played.returns[..., 0].mean())
         return figures
 
     def _stop_if_stuck(self) -> None:

@@ -1,26 +1,25 @@
 """Files of plain arrays with a JSON header, in NumPy's `.npz` format. Nothing is pickled."""
 
-import contextlib
 import io
 import json
 import zipfile
-import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from runnerup.envs.core.arrays import Json
-from runnerup.envs.core.files import checked_format, write_atomically
+from runnerup.envs.core.files import checked_format, parse_json, write_atomically
 
 MAX_MEGABYTES = 1024
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, MemoryError, RuntimeError, ValueError)
 
 
-def write_archive(path: Path, header: Json, arrays: Mapping[str, Any]) -> None:
-    content = io.BytesIO()
-    np.savez(content, header=np.array(json.dumps(header)), **arrays)
+def write_archive(
+    path: Path, header: Json, arrays: Mapping[str, Any], *, compress: bool = False
+) -> None:
+    content, save = io.BytesIO(), np.savez_compressed if compress else np.savez
+    save(content, header=np.array(json.dumps(header)), **arrays)
     write_atomically(path, content.getvalue())
 
 
@@ -36,14 +35,4 @@ def read_archive(path: Path, format_version: int) -> tuple[Json, dict[str, Any]]
         }
     if "header" not in arrays:
         raise ValueError("it has no header")
-    return checked_format(json.loads(str(arrays.pop("header"))), format_version), arrays
-
-
-@contextlib.contextmanager
-def reading(path: Path, kind: str) -> Iterator[None]:
-    """Whatever is wrong with the file becomes one error that names it."""
-    try:
-        yield
-    except (*_DAMAGE, KeyError, TypeError) as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
-        raise ValueError(f"{path} can't be read as {kind}: {cause}") from error
+    return checked_format(parse_json(str(arrays.pop("header"))), format_version), arrays

@@ -75,11 +75,11 @@ class Batch:
         if row >= 0:
             raise self._illegal(row, seat, np.asarray(actions)[row, seat])
 
-        rewards = np.zeros(self._to_act.shape)
+        rewards, playing = np.zeros(self._to_act.shape), rows & ~self.done
         num_ended = game._engine.play(self._tables, game._setups, rows, chosen, rewards)
         done = self.done
         if num_ended:
-            self.final._keep(self._tables, done & rows)
+            self.final._keep(self._tables, done & playing)
             if self.auto_reset:
                 self._start_next_games(done)
         self._refresh(rows)

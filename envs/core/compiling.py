@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import logging
 import os
 import tempfile
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 import platformdirs
+from numba.core import event
 
 from runnerup.envs.core.indexing import UnsignedIndexCompiler
 
@@ -76,3 +78,29 @@ def _cache_folder() -> Path | None:
     except (OSError, RuntimeError):  # RuntimeError: there is no home folder.
         return None
     return folder
+
+
+class _Announcer(event.Listener):
+    """Explains the pause, once in a process. Numba sends no event for what its cache holds."""
+
+    has_spoken = False
+
+    def on_start(self, compiling: Any) -> None:
+        if not self.has_spoken and _is_ours(compiling.data["dispatcher"]):
+            self.has_spoken = True
+            logging.getLogger("runnerup").warning(
+                "runnerup: compiling, which takes 5 to 20 seconds a game. %s",
+                "The result is cached."
+                if _cache_folder()
+                else "To cache the result, set RUNNERUP_CACHE_DIR to a folder that can be written.",
+            )
+
+    def on_end(self, compiling: Any) -> None:
+        pass
+
+
+def _is_ours(dispatcher: Any) -> bool:
+    return str(dispatcher.py_func.__module__).startswith("runnerup.")
+
+
+event.register("numba:compile", _Announcer())

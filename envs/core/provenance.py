@@ -1,0 +1,37 @@
+"""What a stored file says of how it was made."""
+
+import importlib.metadata
+import json
+import platform
+from typing import Any
+
+from runnerup.envs.core.arrays import Json
+from runnerup.envs.core.game import Game
+
+
+def identity_of(game: Game) -> Json:
+    return {"game": game.name, "game_version": game.version, "options": game.options}
+
+
+def versions_with(*more_packages: str) -> dict[str, str]:
+    packages = ["runnerup", "numpy", "numba", *more_packages]
+    versions = {package: importlib.metadata.version(package) for package in packages}
+    return {"python": platform.python_version(), **versions}
+
+
+def changed_options(game: Game) -> Json:
+    """Those that are not the defaults."""
+    make_default: Any = type(game)
+    return changes(make_default().options, game.options)
+
+
+def changes(usual: Json, given: Json) -> Json:
+    return {key: value for key, value in given.items() if value != usual[key]}
+
+
+def as_flags(flag: str, values: Json) -> list[str]:
+    return [word for key, value in values.items() for word in (flag, f"{key}={as_typed(value)}")]
+
+
+def as_typed(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, separators=(",", ":"))
