@@ -51,7 +51,7 @@ def play_match(
         answers = [
             _ask(agent, batch, seat, step, effort[seat]) for seat, agent in enumerate(agents)
         ]
-        actions = np.stack(asked, axis=1)
+        actions = np.stack(answers, axis=1)
         try:
             batch.step(actions)
         except ValueError as illegal:

@@ -16,6 +16,7 @@ from runnerup.envs.catalogue import games, make_game
 from runnerup.envs.core.batch import Batch
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.layout import Field, Layout
+from runnerup.envs.core.records import Record
 from runnerup.envs.core.state import State
 from runnerup.envs.core.view import Agent, View
 from runnerup.registry import env, parallel_env
@@ -26,6 +27,7 @@ __all__ = [
     "Field",
     "Game",
     "Layout",
+    "Record",
     "State",
     "View",
     "__version__",

@@ -1,0 +1,131 @@
+"""A game that remembers its moves, and the file that it is saved as."""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Self, TypeAlias
+
+from runnerup.envs.core import checks
+from runnerup.envs.core.arrays import Ints, Json
+from runnerup.envs.core.files import write_atomically
+from runnerup.envs.core.game import Game, check_game
+from runnerup.envs.core.state import State
+
+FORMAT_VERSION = 1
+LONGEST_NAME = 1000
+PathName: TypeAlias = str | os.PathLike[str]
+
+
+class Record:
+    """A game from its deal up to now: its seed, who sits where, and every step.
+
+    Each step is played under the rules as it is added, so a record is never an illegal game.
+    """
+
+    def __init__(
+        self, game: Game, seed: int | None = None, players: Sequence[str] | None = None
+    ) -> None:
+        check_game(game)
+        self.game = game
+        self.players = default_players(game) if players is None else _checked_names(game, players)
+        self._states = [game.new_state(seed)]
+        self._actions: list[dict[int, int]] = []
+
+    @classmethod
+    def from_actions(cls, game: Game, seed: int, players: Sequence[str], actions: Ints) -> Self:
+        """From one row of a batch: `actions` is [steps, seats], and may wait on after the end."""
+        record = cls(game, seed, players)
+        for step in checks.integer_array("actions", actions, (len(actions), game.num_players)):
+            if not (record.done and (step == game.wait_action).all()):
+                record.step(dict(enumerate(step.tolist())))
+        return record
+
+    @property
+    def seed(self) -> int:
+        return self._states[0].seed
+
+    @property
+    def num_steps(self) -> int:
+        return len(self._actions)
+
+    @property
+    def done(self) -> bool:
+        return self._states[-1].done
+
+    @property
+    def moves(self) -> list[dict[int, str]]:
+        """For each step, the name of the move of each seat that had to act."""
+        return [
+            {seat: state.action_name(seat, action) for seat, action in actions.items()}
+            for state, actions in zip(self._states[:-1], self._actions, strict=True)
+        ]
+
+    def state(self, step: int | None = None) -> State:
+        """A copy of the game after that many steps; by default, after all."""
+        return self._states[self._checked_step(step)].copy()
+
+    def step(self, actions: Mapping[int, int]) -> list[float]:
+        """Play and remember one step, as `State.step` takes it."""
+        state = self.state()
+        acting = state.to_act
+        rewards = state.step(actions)
+        self._states.append(state)
+        self._actions.append({seat: int(actions[seat]) for seat in acting})
+        return rewards
+
+    def save(self, path: PathName) -> None:
+        """Write the record as JSON, replacing any file at `path` and making its folder."""
+        file = Path(path).expanduser()
+        file.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(file, _one_step_a_line(self._content()).encode())
+
+    def __repr__(self) -> str:
+        return f"<Record of {self.game.name}: seed {self.seed}, {self.num_steps} steps>"
+
+    def _checked_step(self, step: object) -> int:
+        return self.num_steps if step is None else checks.integer("step", step, 0, self.num_steps)
+
+    def _content(self) -> Json:
+        return {
+            "format_version": FORMAT_VERSION,
+            "game": self.game.name,
+            "game_version": self.game.version,
+            "options": self.game.options,
+            "seed": self.seed,
+            "players": self.players,
+            "moves": self.moves,
+            **({"result": self._states[-1].result()} if self.done else {}),
+        }
+
+
+def default_players(game: Game) -> list[str]:
+    return [f"player_{seat}" for seat in range(game.num_players)]
+
+
+def unused_path(folder: Path, stem: str) -> Path:
+    """Where a new record can go without replacing an older one."""
+    path, copies = folder / f"{stem}.json", 1
+    while path.exists():
+        copies += 1
+        path = folder / f"{stem}-{copies}.json"
+    return path
+
+
+def _checked_names(game: Game, players: object) -> list[str]:
+    names = checks.items("players", players, game.num_players)
+    for seat, name in enumerate(names):
+        if not isinstance(name, str) or len(name) > LONGEST_NAME:
+            raise ValueError(
+                f"players[{seat}] must be a name of at most {LONGEST_NAME} characters, "
+                f"not {checks.shown(name)}"
+            )
+    return names
+
+
+def _one_step_a_line(content: Json) -> str:
+    spelled = {key: json.dumps(value) for key, value in content.items()}
+    steps = ",".join(f"\n    {json.dumps(step)}" for step in content["moves"])
+    spelled["moves"] = f"[{steps}\n  ]"
+    entries = ",\n".join(f'  "{key}": {value}' for key, value in spelled.items())
+    return f"{{\n{entries}\n}}\n"
