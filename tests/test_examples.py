@@ -1,13 +1,17 @@
+import importlib
+import re
 import runpy
 
-from runnerup import make_game
+import pytest
+
+from runnerup import games, make_game
 from tests.support import TESTS, walk
 
 EXAMPLES = TESTS.parent / "examples"
 
 
 def test_stock_sb3(capsys):
-    runpy.run_path(EXAMPLES / "stock_sb3.py")["main"](steps=1)
+    runpy.run_path(str(EXAMPLES / "stock_sb3.py"))["main"](steps=1)
     assert "win share against random: Estimate(mean=0." in capsys.readouterr().out
 
 
@@ -27,3 +31,28 @@ def test_the_agent_with_memory_counts_a_whole_game_and_then_forgets_it():
             for seat, move in enumerate([[], *state.position()["played"]][-1]):
                 harm[seat] += int(move[1]) * (move[0] == "-" and move.endswith("on 0"))
         assert grudge.harm.tolist() == [harm]
+
+
+@pytest.fixture
+def native_ppo(monkeypatch):
+    monkeypatch.syspath_prepend(EXAMPLES)
+    example = importlib.import_module("native_ppo")
+    monkeypatch.setattr(example, "GAMES", 8)
+    monkeypatch.setattr("progress.DEALS", 4)
+    return example
+
+
+@pytest.mark.parametrize("name", games())
+def test_native_ppo_changes_its_weights_with_legal_moves_only(native_ppo, name, capsys):
+    native_ppo.main(1, name)
+    assert float(re.search(r"weights moved by (.*)", capsys.readouterr().out)[1]) > 0
+
+
+def test_native_ppo_credits_each_seat_with_its_own_game(native_ppo, monkeypatch):
+    monkeypatch.setattr(native_ppo, "GAE_LAMBDA", 1.0)  # Then a target is the game's return.
+    native_ppo.torch.manual_seed(0)
+    game = make_game("why_first", stages=4)  # It ends after 20 of the 25 steps.
+    batch = game.new_batch(8, seed=0)
+    *_, targets = native_ppo.collect(native_ppo.Network(game), batch)
+    for step_targets in targets.reshape(25, 8, 4)[:20].numpy():
+        assert step_targets == pytest.approx(batch.final.returns, abs=1e-5)
