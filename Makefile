@@ -1,8 +1,12 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+ECOSYSTEM := .venvs/ecosystem
+OLDEST_PYTHON ?= python3.11
+NEWEST_PYTHON ?= python3.14
 
-.PHONY: demo test lint speed constraints
+.PHONY: demo test test-browser test-ecosystem test-install test-lowest test-newest
+.PHONY: lint speed constraints constraints-ecosystem
 
 demo: $(VENV)/.with-train
 	$(BIN)/runnerup demo
@@ -11,19 +15,40 @@ test: lint
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 tests/contract
 
+test-browser: $(VENV)/.with-all
+	$(BIN)/python tests/loopback.py $(BIN)/pytest -m browser
+
+test-ecosystem: $(ECOSYSTEM)/.installed
+	$(ECOSYSTEM)/bin/pytest -m ecosystem -rs tests/ecosystem $(PYTEST_ARGS)
+
+test-install:
+	$(PYTHON) scripts/check_install.py
+
+test-lowest:
+	$(OLDEST_PYTHON) scripts/check_lowest.py $(PYTEST_ARGS)
+
+test-newest:
+	$(NEWEST_PYTHON) scripts/check_newest.py $(PYTEST_ARGS)
+
 lint: $(VENV)/.with-all
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy scripts
 	$(BIN)/lint-imports
 
 speed: $(VENV)/.with-all
 	$(BIN)/runnerup speed
 
 # Records the installed versions as the known-good ones, less local labels such as torch's +cpu.
+freeze = (echo "\# Known-good versions, written by \`make $@\`."; \
+	  $(1)/bin/pip freeze --exclude-editable | sed 's/+.*//') > $@.txt
+
 constraints:
-	(echo "# Known-good versions, written by \`make constraints\`."; \
-	 $(BIN)/pip freeze --exclude-editable | sed 's/+.*//') > constraints.txt
+	$(call freeze,$(VENV))
+
+constraints-ecosystem:
+	$(call freeze,$(ECOSYSTEM))
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
@@ -37,3 +62,11 @@ $(VENV)/.with-all: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing into $(VENV); the first time takes a few minutes."
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[train,render,ray,peers,dev]'
 	touch $@ $(VENV)/.with-train
+
+# Apart from the rest, since RLlib holds Gymnasium at one old version.
+$(ECOSYSTEM)/.installed: pyproject.toml constraints-ecosystem.txt
+	@echo "Installing into $(ECOSYSTEM); the first time takes a few minutes."
+	$(PYTHON) -m venv $(ECOSYSTEM)
+	$(ECOSYSTEM)/bin/pip install --quiet --constraint constraints-ecosystem.txt --editable . \
+	  'ray[rllib]' tianshou torchrl hypothesis pytest
+	touch $@
