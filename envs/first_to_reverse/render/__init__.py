@@ -1,0 +1,3 @@
+"""First to Reverse in words and pictures."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Pod Racing in words and pictures."""
+
+__all__: list[str] = []

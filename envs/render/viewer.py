@@ -1,0 +1,42 @@
+"""A whole game as one HTML file, which needs nothing else to be shown."""
+
+import base64
+import importlib.resources
+
+import jinja2
+
+from runnerup.envs.render.animation import png
+from runnerup.envs.render.picture import picture
+from runnerup.envs.render.scene import Scene, printable
+from runnerup.envs.render.style import BACKGROUND, HEIGHT, INK, LINE, MUTED, PANEL, WIDTH
+
+
+def viewer_page(scenes: list[Scene], seconds_each: float) -> bytes:
+    source = importlib.resources.files("runnerup.envs.render").joinpath("viewer.html")
+    template = jinja2.Template(
+        source.read_text(encoding="utf-8"), autoescape=True, undefined=jinja2.StrictUndefined
+    )
+    steps = [
+        {
+            "picture": base64.b64encode(png(picture(scene))).decode(),
+            "status": scene.status(),
+            "events": scene.events(),
+        }
+        for scene in scenes
+    ]
+    page: str = template.render(
+        title=scenes[0].game.title,
+        players=[printable(name) for name in scenes[0].players],
+        steps=steps,
+        milliseconds=round(1000 * seconds_each),
+        width=WIDTH,
+        height=HEIGHT,
+        colours={
+            "background": BACKGROUND,
+            "panel": PANEL,
+            "line": LINE,
+            "muted": MUTED,
+            "ink": INK,
+        },
+    )
+    return page.encode()

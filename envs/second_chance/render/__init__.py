@@ -1,0 +1,3 @@
+"""Second Chance in words and pictures."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Why First? in words and pictures."""
+
+__all__: list[str] = []

@@ -1,0 +1,123 @@
+"""What there is to tell of Why First?."""
+
+from typing import NamedTuple
+
+from runnerup.envs.core.arrays import Records
+from runnerup.envs.core.compiling import entry_point
+from runnerup.envs.core.tables import copy_tables
+from runnerup.envs.render.scene import Scene
+from runnerup.envs.render.style import NEUTRAL, SEAT_COLOURS
+from runnerup.envs.render.wording import listed, won
+from runnerup.envs.why_first.rules import (
+    LAST_ROUND,
+    LEO,
+    NO_CARD,
+    ROUNDS,
+    SECOND,
+    Table,
+    move_figures,
+)
+
+
+class Play(NamedTuple):
+    figure: int
+    card: int
+    target: int
+
+
+def status(scene: Scene) -> str:
+    table: Table = scene.table
+    return f"Stage {table.stage} of {scene.setup.num_stages}, round {table.rounds_played + 1}"
+
+
+def outcome(scene: Scene) -> str:
+    table: Table = scene.table
+    winners = [figure for figure in figures(scene) if table.total_standings[figure] == SECOND]
+    if not winners:
+        return "All totals are level, so everyone shared the win"
+    names = [who(scene, figure) for figure in winners]
+    return f"{won(names)} with {table.totals[winners[0]]}, the second-highest total"
+
+
+def events(scene: Scene) -> list[str]:
+    before: Table = scene.before
+    after, plays = after_the_round(scene), last_plays(scene)
+    lines = []
+    for play in plays:
+        player, target = who(scene, play.figure), who(scene, play.target)
+        lines.append(f"{player} played {play.card:+d} on {target}.")
+    for figure in figures(scene):
+        start, end = before.figures[figure], after.figures[figure]
+        if end - start != sum(play.card for play in plays if play.target == figure):
+            lines.append(f"{who(scene, figure)} stopped on {end}, where the track ends.")
+    if before.rounds_played == LAST_ROUND:
+        spaces = listed(after.figures[: scene.setup.num_figures])
+        lines.append(f"Stage {before.stage} ended with the figures on {spaces}.")
+        lines.append(_scoring(scene, after))
+    return lines
+
+
+def figures(scene: Scene) -> range:
+    return range(scene.setup.num_figures)
+
+
+def is_leo(scene: Scene, figure: int) -> bool:
+    return figure == LEO == scene.game.num_players
+
+
+def who(scene: Scene, figure: int) -> str:
+    return "Leo" if is_leo(scene, figure) else scene.who(figure)
+
+
+def label(scene: Scene, figure: int) -> str:
+    return "L" if is_leo(scene, figure) else str(figure)
+
+
+def colour(scene: Scene, figure: int) -> str:
+    return NEUTRAL if is_leo(scene, figure) else SEAT_COLOURS[figure]
+
+
+def cards_of(scene: Scene, figure: int) -> list[str | None]:
+    """A hand, lowest first, or Leo's pile, top first. A card that is hidden is None."""
+    table: Table = scene.table
+    leo = is_leo(scene, figure)
+    kinds = table.hands[figure, table.rounds_played : LAST_ROUND if leo else ROUNDS]
+    if not scene.shows_secrets_of(figure):
+        return [None] * len(kinds)
+    return [f"{scene.setup.values[kind]:+d}" for kind in (kinds if leo else sorted(kinds))]
+
+
+def last_plays(scene: Scene) -> list[Play]:
+    """The cards of the last round, which may be that of the stage before."""
+    table: Table = scene.table
+    last = (table.rounds_played - 1) % ROUNDS
+    return [
+        Play(figure, int(table.played[last, figure]), int(table.targets[last, figure]))
+        for figure in figures(scene)
+        if table.played[last, figure] != NO_CARD
+    ]
+
+
+def after_the_round(scene: Scene) -> Table:
+    """The figures as the last round left them, before a new stage put them back on 0."""
+    table: Table = scene.table
+    if table.rounds_played > 0 or scene.before is None:
+        return table
+    tables = copy_tables(scene.states[-2]._tables)
+    tables["played"], tables["targets"] = table.played, table.targets
+    _move_figures(tables, scene.game._setups)
+    moved: Table = tables[0]
+    return moved
+
+
+def _scoring(scene: Scene, table: Table) -> str:
+    scorers = [figure for figure in figures(scene) if table.figure_standings[figure] == SECOND]
+    if not scorers:
+        return "All were level, so nobody scored."
+    names = listed(who(scene, figure) for figure in scorers)
+    return f"{names} came second and scored {table.figures[scorers[0]]}."
+
+
+@entry_point
+def _move_figures(tables: Records, setups: Records) -> None:
+    move_figures(tables[0], setups[0])

@@ -1,0 +1,60 @@
+"""Why First? in a terminal."""
+
+import re
+
+from rich.text import Text
+
+from runnerup.envs.render.pickers import Menu
+from runnerup.envs.render.scene import Scene
+from runnerup.envs.render.style import NEUTRAL
+from runnerup.envs.render.text import NAME_COLUMNS, faint, name_tag, patch
+from runnerup.envs.why_first.render import story
+from runnerup.envs.why_first.rules import HIGHEST_SPACE, LAST_ROUND, LOWEST_SPACE, SECOND, Table
+
+HOW_TO_PLAY = """\
+In each round, everyone at once plays a card on a figure: '+3 on 1' moves seat 1's figure three \
+spaces on, and '-2 on me' your own two back. Your fifth card has to go on your own figure. Then \
+whoever is on the second-farthest space scores its number, and a new stage begins. In the end the \
+second-highest total wins."""
+
+_SPACES = range(LOWEST_SPACE, HIGHEST_SPACE + 1)
+
+
+def board(scene: Scene) -> list[Text]:
+    scale = f"{LOWEST_SPACE:<{-LOWEST_SPACE}}0{HIGHEST_SPACE:>{HIGHEST_SPACE}}"
+    heading = faint(f"{'':{NAME_COLUMNS}} {scale} {'space':9}{'total':10}cards")
+    return [heading, *(_row(scene, figure) for figure in story.figures(scene))]
+
+
+def picker(scene: Scene) -> Menu:
+    def in_full(typed: str) -> str:
+        return re.sub(r"^(?=\d)", "+", re.sub(r"on(me|you)$", f"on{scene.seat}", typed))
+
+    if scene.table.rounds_played == LAST_ROUND:
+        return Menu(scene, "Your last card goes on your own figure.", in_full)
+    return Menu(scene, "Which card, and on whose figure?", in_full)
+
+
+def _row(scene: Scene, figure: int) -> Text:
+    table: Table = scene.table
+    piece = patch(story.label(scene, figure), story.colour(scene, figure))
+    track = [
+        piece if space == table.figures[figure] else faint("." if space else "|")
+        for space in _SPACES
+    ]
+    leo = Text.assemble(patch("L", NEUTRAL), f"{' Leo':{NAME_COLUMNS - 1}}")
+    return Text.assemble(
+        leo if story.is_leo(scene, figure) else name_tag(scene, figure),
+        " ",
+        *track,
+        f" {table.figures[figure]:>3} ",
+        _if_second(table.figure_standings[figure]),
+        f" {table.totals[figure]:>4} ",
+        _if_second(table.total_standings[figure]),
+        "   ",
+        " ".join(card or "??" for card in story.cards_of(scene, figure)),
+    )
+
+
+def _if_second(standing: int) -> Text:
+    return Text.assemble(("2nd", "bold")) if standing == SECOND else Text("   ")
