@@ -14,6 +14,7 @@ from runnerup.envs.adapters import spaces
 from runnerup.envs.adapters.single_seat import SingleSeat
 from runnerup.envs.core import checks
 from runnerup.envs.core.arrays import Bools, Floats, Ints, Words
+from runnerup.envs.core.records import PathName
 from runnerup.envs.core.streams import Purpose, derive_seeds, given_or_fresh
 from runnerup.envs.core.view import MAX_BATCH_SIZE
 from runnerup.registry import single_seat
@@ -28,11 +29,22 @@ def make_vec_env(
     seat: int | None = None,
     illegal: str = "raise",
     skip_forced: bool = False,
+    render_mode: str | None = None,
+    render_seat: int | str | None = None,
+    record: bool | PathName = False,
     **options: Any,
 ) -> "BatchVecEnv":
     """`n_envs` games that a stock `MaskablePPO("MlpPolicy", vec)` trains on with no wrapper."""
     learner = single_seat(
-        game, opponents=opponents, seat=seat, illegal=illegal, skip_forced=skip_forced, **options
+        game,
+        opponents=opponents,
+        seat=seat,
+        illegal=illegal,
+        skip_forced=skip_forced,
+        render_mode=render_mode,
+        render_seat=render_seat,
+        record=record,
+        **options,
     )
     return BatchVecEnv(learner, n_envs, seed)
 
@@ -42,12 +54,13 @@ class BatchVecEnv(VecEnv):
 
     def __init__(self, learner: SingleSeat, n_envs: int, seed: int | None) -> None:
         self.game = learner.game
-        self.render_mode = None
+        self.render_mode = learner.spectator.mode
         self._learner = learner
         self.num_envs = checks.integer("n_envs (the batch size)", n_envs, 1, MAX_BATCH_SIZE)
         super().__init__(
             self.num_envs, spaces.box(self.game.observation_layout), spaces.actions(self.game)
         )
+        self.metadata = learner.spectator.metadata
         self._start_time = time.monotonic()
         self.seed(seed)
 
@@ -84,8 +97,20 @@ class BatchVecEnv(VecEnv):
             info["action_mask"] = mask
         return self._learner.observations(), rewards.astype(np.float32), done, infos
 
+    def get_images(self) -> list[Any]:
+        has_pictures, rows = self.render_mode == "rgb_array", range(self.num_envs)
+        return [self._learner.spectator.render(row) if has_pictures else None for row in rows]
+
+    def render(self, mode: str | None = None) -> Any:
+        """The rows' pictures as one, or their texts as one. The window shows the first row."""
+        if self.render_mode in (None, "rgb_array") or mode not in (None, self.render_mode):
+            return super().render(mode)
+        if self.render_mode == "human":
+            return self._learner.spectator.render()
+        return "\n\n".join(map(self._learner.spectator.render, range(self.num_envs)))
+
     def close(self) -> None:
-        """A batch holds nothing but memory."""
+        self._learner.spectator.close()
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
         rows = self._get_indices(indices)

@@ -9,6 +9,7 @@ from runnerup.envs.adapters import spaces
 from runnerup.envs.adapters.single_seat import SingleSeat
 from runnerup.envs.core import checks
 from runnerup.envs.core.arrays import Bools, Floats
+from runnerup.envs.core.records import Record
 from runnerup.envs.core.state import State
 from runnerup.envs.core.streams import given_or_fresh
 
@@ -16,8 +17,9 @@ from runnerup.envs.core.streams import given_or_fresh
 class GymEnv(gymnasium.Env[Floats, Any]):
     """One seat of one game. A step runs on to the learner's next turn."""
 
-    def __init__(self, learner: SingleSeat, render_mode: str | None = None) -> None:
-        spaces.checked_render_mode(render_mode)
+    def __init__(self, learner: SingleSeat) -> None:
+        self.render_mode = learner.spectator.mode
+        self.metadata = learner.spectator.metadata
         self.game = learner.game
         self.observation_space = spaces.box(self.game.observation_layout)
         self.action_space = spaces.actions(self.game)
@@ -27,6 +29,11 @@ class GymEnv(gymnasium.Env[Floats, Any]):
     def game_state(self) -> State:
         """A copy of the game itself, hidden cards included."""
         return self._learner.batch.state(0)
+
+    @property
+    def game_record(self) -> Record:
+        """A copy of the game's record so far, where one is kept."""
+        return self._learner.spectator.record()
 
     def action_masks(self) -> Bools:
         mask: Bools = self._learner.masks()[0]
@@ -49,6 +56,12 @@ class GymEnv(gymnasium.Env[Floats, Any]):
         rewards, done, substituted = self._learner.step([action])
         info = self._info(bool(substituted[0]))
         return self._learner.observations()[0], float(rewards[0]), bool(done[0]), False, info
+
+    def render(self) -> Any:
+        return self._learner.spectator.render()
+
+    def close(self) -> None:
+        self._learner.spectator.close()
 
     def _info(self, substituted: bool) -> dict[str, Any]:
         return {

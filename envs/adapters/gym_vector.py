@@ -23,9 +23,8 @@ class GymVectorEnv(VectorEnv[Floats, Ints, Any]):
         learner: SingleSeat,
         num_envs: int,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
-        render_mode: str | None = None,
     ) -> None:
-        spaces.checked_render_mode(render_mode)
+        self.render_mode = learner.spectator.mode
         self.game = learner.game
         self.num_envs = checks.integer("num_envs (the batch size)", num_envs, 1, MAX_BATCH_SIZE)
         self.single_observation_space = spaces.box(self.game.observation_layout)
@@ -33,7 +32,8 @@ class GymVectorEnv(VectorEnv[Floats, Ints, Any]):
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._mode = AutoresetMode(autoreset_mode)
-        self.metadata = {"autoreset_mode": self._mode, "render_modes": []}
+        self.metadata = learner.spectator.metadata
+        self.metadata["autoreset_mode"] = self._mode
         self._learner = learner
 
     def action_masks(self) -> Bools:
@@ -74,6 +74,16 @@ class GymVectorEnv(VectorEnv[Floats, Ints, Any]):
             learner.start_next(was_done)
         info = self._info(substituted) | ended
         return learner.observations(), rewards, done, np.zeros_like(done), info
+
+    def render(self) -> Any:
+        """A text or a picture for each row. The window shows the first row."""
+        spectator = self._learner.spectator
+        if self.render_mode in (None, "human"):
+            return spectator.render()
+        return tuple(map(spectator.render, range(self.num_envs)))
+
+    def close_extras(self, **kwargs: Any) -> None:
+        self._learner.spectator.close()
 
     def _info(self, substituted: Bools, present: Bools | None = None) -> dict[str, Any]:
         """Gymnasium pairs each key with `_key`, which marks the rows that have it."""

@@ -7,9 +7,11 @@ from gymnasium.spaces import Space
 
 from runnerup.envs.adapters import spaces
 from runnerup.envs.adapters.referee import Referee
+from runnerup.envs.adapters.spectator import Spectator
 from runnerup.envs.core import checks
 from runnerup.envs.core.arrays import Floats, Ints
 from runnerup.envs.core.game import Game
+from runnerup.envs.core.records import PathName, Record
 from runnerup.envs.core.state import State
 from runnerup.envs.core.streams import Purpose, derive_seed
 
@@ -26,14 +28,16 @@ class MultiSeat:
         illegal: str = "substitute",
         max_cycles: int | None = None,
         render_mode: str | None = None,
+        render_seat: int | str | None = None,
+        record: bool | PathName = False,
     ) -> None:
-        spaces.checked_render_mode(render_mode)
+        self._spectator = Spectator(game, render_mode, render_seat, record)
         self.game = game
         self.render_mode = render_mode
         self.max_cycles = max_cycles
-        self.metadata: dict[str, Any] = {
+        self.metadata: dict[str, Any] = self._spectator.metadata
+        self.metadata |= {
             "name": f"{game.name}_v{game.version}",
-            "render_modes": [],
             # PettingZoo's converter needs every agent to move in every cycle. Ours is native.
             "is_parallelizable": False,
         }
@@ -69,6 +73,11 @@ class MultiSeat:
             raise ValueError("there is no game yet: call reset() first")
         return self._state
 
+    @property
+    def game_record(self) -> Record:
+        """A copy of the game's record so far, where one is kept."""
+        return self._spectator.record()
+
     def observation_space(self, agent: str) -> Space[Any]:
         return self.observation_spaces[agent]
 
@@ -78,12 +87,20 @@ class MultiSeat:
     def state(self) -> Floats:
         return self.game_state.global_state()
 
+    def render(self) -> Any:
+        return self._spectator.render()
+
+    def close(self) -> None:
+        self._spectator.close()
+
     def _start_game(self, seed: int | None) -> None:
         if seed is None and self._state is not None:
             seed = derive_seed(self._state.seed, Purpose.NEXT_GAME)
         self._state = self.game.new_state(seed)
         self._cycles = 0
         self.agents = list(self.possible_agents)
+        if self._spectator.is_on:
+            self._spectator.begin(0, self._state.seed, self.possible_agents)
 
     def _game_in_progress(self) -> State:
         state = self.game_state
@@ -93,9 +110,13 @@ class MultiSeat:
 
     def _play(self, state: State, actions: list[int]) -> tuple[list[float], bool]:
         """The rewards, and whether the game is now truncated."""
+        if self._spectator.is_on and state._tables["steps"][0] != self._cycles:
+            raise ValueError("game_state was stepped directly, so the game's record has a gap")
         rewards = state._play(actions)
         self._cycles += 1
         out_of_cycles = self._max_cycles is not None and self._cycles >= self._max_cycles
+        if self._spectator.is_on:
+            self._spectator.note(0, actions, is_truncated=out_of_cycles)
         return rewards, out_of_cycles and not state.done
 
     def _seat_of(self, agent: str) -> int:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from runnerup.envs.adapters.referee import Referee
+from runnerup.envs.adapters.spectator import Spectator
 from runnerup.envs.core import checks
 from runnerup.envs.core.arrays import Bools, Floats, Ints, Words
 from runnerup.envs.core.batch import Batch
@@ -22,6 +23,7 @@ class SingleSeat:
 
     Args:
         opponents: for each of the other seats, lowest first, what makes its agent.
+        names: what records and pictures call those agents.
         seat: the learner's; None draws one for each game, from that game's seed.
         skip_forced: play the learner's move for it where only one is legal. Its first move in
             a game is never skipped, so that every episode has a step.
@@ -32,11 +34,15 @@ class SingleSeat:
         game: Game,
         opponents: Sequence[Callable[[], Agent]],
         *,
+        names: Sequence[str],
+        spectator: Spectator,
         seat: int | None = None,
         illegal: str = "substitute",
         skip_forced: bool = False,
     ) -> None:
         self.game = game
+        self.spectator = spectator
+        self._names = list(names)
         self._fixed_seat = None if seat is None else game._checked_seat(seat)
         self._referee = Referee(illegal)
         self._skip_forced = checks.flag("skip_forced", skip_forced)
@@ -108,6 +114,11 @@ class SingleSeat:
         else:
             self.seats[where] = self._fixed_seat
         self._unpaid[where] = 0
+        if self.spectator.is_on:
+            for row, seed in zip(self._rows[where], self.batch.seeds[where], strict=True):
+                seat = int(self.seats[row])
+                players = [*self._names[:seat], "learner", *self._names[seat:]]
+                self.spectator.begin(int(row), seed, players, seat)
         self._play_to_next_turn(where, skip_forced=False)
 
     def _play_to_next_turn(self, where: Bools, skip_forced: bool) -> None:
@@ -133,3 +144,6 @@ class SingleSeat:
                 actions[its_rows, seat] = ask(agent, view)[its_rows]
         rewards, _ = batch.step(actions, where)
         self._unpaid += rewards[self._rows, self.seats]
+        if self.spectator.is_on:
+            for row in self._rows[where].tolist():
+                self.spectator.note(row, actions[row].tolist())

@@ -20,8 +20,3 @@ def actions(game: Game) -> spaces.Space[Any]:
 def observation_with_mask(game: Game) -> spaces.Dict:
     mask = spaces.Box(0, 1, (game.num_actions,), np.int8)
     return spaces.Dict(observation=box(game.observation_layout), action_mask=mask)
-
-
-def checked_render_mode(render_mode: object) -> None:
-    if render_mode is not None:
-        raise ValueError(f"render_mode must be None, not {render_mode!r}: nothing is drawn")

@@ -1,5 +1,6 @@
 """A game that remembers its moves, and the file that it is saved as."""
 
+import copy
 import json
 import os
 from collections.abc import Mapping, Sequence
@@ -74,9 +75,16 @@ class Record:
         self._actions.append({seat: int(actions[seat]) for seat in acting})
         return rewards
 
+    def copy(self) -> Self:
+        """One that goes on by itself."""
+        twin = copy.copy(self)
+        twin.players, twin._actions = list(self.players), list(self._actions)
+        twin._states = list(self._states)
+        return twin
+
     def save(self, path: PathName) -> None:
         """Write the record as JSON, replacing any file at `path` and making its folder."""
-        file = Path(path).expanduser()
+        file = checked_path("a record's path", path)
         file.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(file, _one_step_a_line(self._content()).encode())
 
@@ -101,6 +109,12 @@ class Record:
 
 def default_players(game: Game) -> list[str]:
     return [f"player_{seat}" for seat in range(game.num_players)]
+
+
+def checked_path(name: str, path: object) -> Path:
+    if not isinstance(path, str | os.PathLike) or path == "":
+        raise ValueError(f"{name} must be a path, not {checks.shown(path)}")
+    return Path(path).expanduser()
 
 
 def unused_path(folder: Path, stem: str) -> Path:

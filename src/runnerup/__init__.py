@@ -19,6 +19,8 @@ from runnerup.envs.core.layout import Field, Layout
 from runnerup.envs.core.records import Record
 from runnerup.envs.core.state import State
 from runnerup.envs.core.view import Agent, View
+from runnerup.envs.records import load_record
+from runnerup.envs.render import render_image, render_text
 from runnerup.registry import env, parallel_env
 
 __all__ = [
@@ -33,9 +35,12 @@ __all__ = [
     "__version__",
     "env",
     "games",
+    "load_record",
     "make_agent",
     "make_game",
     "parallel_env",
+    "render_image",
+    "render_text",
 ]
 
 _registry.register_all()

@@ -1,18 +1,21 @@
 """Environments by name, and their ids in PettingZoo and Gymnasium."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import gymnasium
 import pettingzoo
 from gymnasium.vector import AutoresetMode
 
-from runnerup.agents.catalogue import Opponents, opponent_makers
+from runnerup.agents.catalogue import Opponents, name_of, opponent_makers
 from runnerup.envs.adapters.aec import AecEnv
 from runnerup.envs.adapters.gym_env import GymEnv
 from runnerup.envs.adapters.gym_vector import GymVectorEnv
 from runnerup.envs.adapters.parallel import ParallelEnv
 from runnerup.envs.adapters.single_seat import SingleSeat
+from runnerup.envs.adapters.spectator import Spectator, render_metadata
 from runnerup.envs.catalogue import CATALOGUE, make_game
+from runnerup.envs.core.records import PathName
 
 
 def env(
@@ -21,11 +24,20 @@ def env(
     illegal: str = "substitute",
     max_cycles: int | None = None,
     render_mode: str | None = None,
+    render_seat: int | str | None = None,
+    record: bool | PathName = False,
     **options: Any,
 ) -> AecEnv:
     """A PettingZoo AEC environment. `illegal` is "substitute" or "raise"."""
     rules = make_game(game, **options)
-    return AecEnv(rules, illegal=illegal, max_cycles=max_cycles, render_mode=render_mode)
+    return AecEnv(
+        rules,
+        illegal=illegal,
+        max_cycles=max_cycles,
+        render_mode=render_mode,
+        render_seat=render_seat,
+        record=record,
+    )
 
 
 def parallel_env(
@@ -34,11 +46,20 @@ def parallel_env(
     illegal: str = "substitute",
     max_cycles: int | None = None,
     render_mode: str | None = None,
+    render_seat: int | str | None = None,
+    record: bool | PathName = False,
     **options: Any,
 ) -> ParallelEnv:
     """A PettingZoo parallel environment. `illegal` is "substitute" or "raise"."""
     rules = make_game(game, **options)
-    return ParallelEnv(rules, illegal=illegal, max_cycles=max_cycles, render_mode=render_mode)
+    return ParallelEnv(
+        rules,
+        illegal=illegal,
+        max_cycles=max_cycles,
+        render_mode=render_mode,
+        render_seat=render_seat,
+        record=record,
+    )
 
 
 def single_seat(
@@ -48,15 +69,33 @@ def single_seat(
     seat: int | None = None,
     illegal: str = "substitute",
     skip_forced: bool = False,
+    render_mode: str | None = None,
+    render_seat: int | str | None = None,
+    record: bool | PathName = False,
     **options: Any,
 ) -> SingleSeat:
     rules = make_game(game, **options)
     makers = opponent_makers(opponents, rules)
-    return SingleSeat(rules, makers, seat=seat, illegal=illegal, skip_forced=skip_forced)
+    sources: Sequence[Any] = (
+        opponents if isinstance(opponents, list | tuple) else [opponents] * len(makers)
+    )
+    return SingleSeat(
+        rules,
+        makers,
+        names=[name_of(source) for source in sources],
+        spectator=Spectator(rules, render_mode, render_seat, record),
+        seat=seat,
+        illegal=illegal,
+        skip_forced=skip_forced,
+    )
 
 
-def gym_env(game: str, *, render_mode: str | None = None, **settings: Any) -> GymEnv:
-    return GymEnv(single_seat(game, **settings), render_mode)
+def gym_env(game: str, **settings: Any) -> GymEnv:
+    return GymEnv(single_seat(game, **settings))
+
+
+# `gymnasium.make` looks here before it offers the modes "rgb_array_list" and "ansi_list".
+gym_env.metadata = render_metadata()  # type: ignore[attr-defined]
 
 
 def gym_vector_env(
@@ -64,10 +103,9 @@ def gym_vector_env(
     num_envs: int,
     *,
     autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
-    render_mode: str | None = None,
     **settings: Any,
 ) -> GymVectorEnv:
-    return GymVectorEnv(single_seat(game, **settings), num_envs, autoreset_mode, render_mode)
+    return GymVectorEnv(single_seat(game, **settings), num_envs, autoreset_mode)
 
 
 def register_all() -> None:

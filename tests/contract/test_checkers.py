@@ -16,10 +16,15 @@ from tests.support import walk
 pytestmark = pytest.mark.filterwarnings(
     "error::UserWarning",
     "ignore:.*A random legal move is played instead",
-    "ignore:Environment has not defined a render",
     "ignore:Observation space for each agent probably should be",
     "ignore:Observation is not a NumPy array",
 )
+
+
+@pytest.fixture(autouse=True)
+def _windows_are_unseen_and_quick(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr("runnerup.envs.adapters.spectator.STEPS_PER_SECOND", 1000)
 
 
 @pytest.fixture
@@ -45,6 +50,11 @@ def test_seed(module):
 
 def test_state(module):
     state_test(module.env(), module.parallel_env())
+
+
+@pytest.mark.parametrize("name", runnerup.games())
+def test_render(name):
+    pettingzoo_test.render_test(functools.partial(runnerup.env, name))
 
 
 def test_max_cycles(game, module):

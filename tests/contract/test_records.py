@@ -4,7 +4,8 @@ import json
 
 import numpy as np
 
-from runnerup.envs.core.records import Record
+import runnerup
+from tests.seeing import first_steps, random_record
 
 
 def test_a_row_of_a_batch_becomes_a_record(game, tmp_path):
@@ -14,7 +15,7 @@ def test_a_row_of_a_batch_becomes_a_record(game, tmp_path):
         batch.step(steps[-1])
     steps.append(batch.random_actions())
     players = ["random"] * game.num_players
-    record = Record.from_actions(game, batch.seeds[1], players, np.array(steps)[:, 1])
+    record = runnerup.Record.from_actions(game, batch.seeds[1], players, np.array(steps)[:, 1])
     assert record.state().position() == batch.state(1).position()
 
     record.save(tmp_path / "records" / "game.json")
@@ -23,3 +24,13 @@ def test_a_row_of_a_batch_becomes_a_record(game, tmp_path):
     for step in saved["moves"]:
         state.step({int(at): state.action_from_name(int(at), name) for at, name in step.items()})
     assert state.result() == saved["result"] == batch.state(1).result()
+
+
+def test_a_saved_record_loads_as_it_was(game, tmp_path):
+    whole = random_record(game)
+    for record in (first_steps(whole, 0), first_steps(whole, 2), whole):
+        record.save(tmp_path / "game.json")
+        loaded = runnerup.load_record(tmp_path / "game.json")
+        assert (loaded.game, loaded.seed, loaded.players) == (game, 0, record.players)
+        assert loaded.moves == record.moves
+        assert loaded.state().position() == record.state().position()
