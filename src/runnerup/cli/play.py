@@ -1,0 +1,102 @@
+"""`runnerup play`"""
+
+import shlex
+import time
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from runnerup.agents.catalogue import weights_path
+from runnerup.cli.arguments import Assignments, WholeNumber, game_from
+from runnerup.console.playing import Sitting
+from runnerup.console.screen import Screen
+from runnerup.console.seating import filled
+from runnerup.console.showing import check_new
+from runnerup.envs.core import checks
+from runnerup.envs.core.records import Record, unused_path
+from runnerup.envs.records import load_record
+
+_PERSON = "you"
+_Opponents = Annotated[list[str] | None, Parameter(consume_multiple=True, json_list=False)]
+
+
+def play(
+    game: str | None = None,
+    /,
+    *,
+    opponents: _Opponents = None,
+    seat: WholeNumber | None = None,
+    seed: WholeNumber | None = None,
+    save: Path | None = None,
+    resume: Path | None = None,
+    option: Assignments = None,
+) -> None:
+    """Play a game in the terminal, against agents.
+
+    Args:
+        game: One of `runnerup games`.
+        opponents: For the other seats in order: `random`, `heuristic` (the default), `search`,
+            `ppo`, `exact`, a run's folder or `module:name`. The last fills the seats that are left.
+        seat: Yours; by default 0.
+        seed: Decides the deal and the agents' random choices; by default, a new one.
+        save: A new file for the record; by default, one in `records/`.
+        resume: Go on with the game in this record.
+        option: A game option, such as `num_players=3`. Repeat it for more.
+    """
+    check_new(save)
+    if resume is not None:
+        record = _unfinished(resume, game, changes_the_game=seed is not None or bool(option))
+    elif game is not None:
+        record, opponents = Record(game_from(game, option), seed), opponents or ["heuristic"]
+    else:
+        raise ValueError("name a game, or a record to go on with: play GAME, or play --resume FILE")
+
+    own_seat = record.players.index(_PERSON) if _PERSON in record.players else None
+    seat = record.game._checked_seat((own_seat or 0) if seat is None else seat)
+    _take_seats(record, seat, opponents)
+    # Only a game that was begun with `play` goes on in its own file.
+    path = save or (resume if seat == own_seat else None)
+    path = path or unused_path(
+        Path("records"), f"{record.game.name}-{time.strftime('%Y%m%d-%H%M%S')}"
+    )
+
+    screen = Screen()
+    Sitting(record, seat, screen).play(path)
+    if record.done:
+        purpose, command = "see it again", "runnerup replay"
+    else:
+        purpose, command = "go on", "runnerup play --resume"
+    screen.show(f"\nThe game is saved. To {purpose}:", f"{command} {shlex.quote(str(path))}")
+
+
+def _unfinished(path: Path, game: str | None, changes_the_game: bool) -> Record:
+    if changes_the_game:
+        raise ValueError("--resume takes its seed and options from the record")
+    record = load_record(path)
+    if game is not None and game_from(game, None).name != record.game.name:
+        raise ValueError(f"{path} is a game of {record.game.name}, not of {game}")
+    if record.done:
+        raise ValueError(f"the game in {path} is over: see it with runnerup replay")
+    return record
+
+
+def _take_seats(record: Record, seat: int, opponents: list[str] | None) -> None:
+    if opponents is None:
+        opponents = record.players[:seat] + record.players[seat + 1 :]
+        for name in opponents:
+            if not _is_safe_agent(name):
+                raise ValueError(
+                    f"the record has {checks.shown(name)} in a seat: name the --opponents"
+                )
+    else:
+        opponents = filled("--opponents", opponents, record.game.num_players - 1)
+    record.players = [*opponents[:seat], _PERSON, *opponents[seat:]]
+
+
+def _is_safe_agent(name: str) -> bool:
+    """Built in, or weights. A file from someone else must not choose what code is imported."""
+    try:
+        return weights_path(name) is not None or ":" not in name
+    except ValueError:
+        return False

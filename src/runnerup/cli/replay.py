@@ -1,0 +1,46 @@
+"""`runnerup replay`"""
+
+from pathlib import Path
+
+from runnerup.cli.arguments import WholeNumber
+from runnerup.console.screen import Screen
+from runnerup.console.showing import Outputs, check_new, print_steps, step_through
+from runnerup.envs.records import load_record
+from runnerup.envs.render.scene import scenes_of
+from runnerup.envs.render.wording import counted
+
+
+def replay(
+    file: Path,
+    /,
+    *,
+    seat: WholeNumber | None = None,
+    check: bool = False,
+    gif: Path | None = None,
+    html: Path | None = None,
+    window: bool = False,
+    delay: float = 1.0,
+) -> None:
+    """Check a recorded game against the rules, and step through it.
+
+    Without a terminal it prints the whole game.
+
+    Args:
+        file: A record.
+        seat: Show only what this seat knew; by default, all cards are shown.
+        check: Only check it, and say how it ended.
+        gif: Write an animation to this new file instead.
+        html: Write a viewer for a browser to this new file instead.
+        window: Show pictures in a window instead.
+        delay: The seconds that each picture is shown.
+    """
+    outputs, screen = Outputs(gif, html, window, delay), Screen()
+    check_new(gif, html)
+    record = load_record(file)
+    scenes = scenes_of(record, seat)
+    if outputs.wants_pictures:
+        outputs.draw(scenes, screen)
+    elif not check:
+        (step_through if screen.takes_keys else print_steps)(scenes, screen)
+    ending = scenes[-1].status() if record.done else "the game is not over"
+    screen.show(f"{counted(record.num_steps, 'step')}, all within the rules: {ending}.")

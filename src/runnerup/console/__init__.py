@@ -1,0 +1,3 @@
+"""Games in a terminal: what `play`, `replay` and `watch` are made of."""
+
+__all__: list[str] = []

@@ -1,0 +1,107 @@
+"""A person in one seat, against agents in the others."""
+
+import re
+from pathlib import Path
+
+from rich.text import Text
+
+from runnerup.agents.catalogue import make_agent
+from runnerup.console.screen import Screen
+from runnerup.console.seating import agents_in
+from runnerup.envs.core.records import Record
+from runnerup.envs.core.view import ask
+from runnerup.envs.render.pickers import DIRECTIONS, Picker
+from runnerup.envs.render.scene import Scene, scene_of
+from runnerup.envs.render.text import faint, position_text
+
+_ADVISER = "search"
+_COMMAND = re.compile(r"\s*(?:(hint)(?:\s+(\S.*?))?|(help|\?|board|quit|q|exit))\s*", re.IGNORECASE)
+_COMMANDS = f"""\
+hint         ask the agent {_ADVISER} for a move; 'hint ppo' asks another
+board        show the game again
+help         show this
+quit         stop here; the game is saved, and can go on later"""
+
+
+class Sitting:
+    """All that it prints comes from scenes that the person's seat is looking at."""
+
+    def __init__(self, record: Record, seat: int, screen: Screen) -> None:
+        self._record = record
+        self._seat = seat
+        self._screen = screen
+        self._rivals = agents_in(record, set(range(record.game.num_players)) - {seat})
+        # An agent that has seen the game so far plays on as if it had never stopped.
+        for step in range(record.num_steps):
+            self._rivals_actions(step)
+
+    def play(self, path: Path) -> None:
+        """Until the game ends or the person leaves. It is saved at `path` before each question."""
+        record, screen = self._record, self._screen
+        record.save(path)
+        screen.explain(self._scene.part("text").HOW_TO_PLAY)
+        screen.show(f"You have seat {self._seat}. At any time, type hint, help or quit.")
+        screen.show(*self._scene.events())
+        try:
+            while not record.done:
+                actions = self._rivals_actions(record.num_steps)
+                if self._seat in record.state().to_act:
+                    record.save(path)
+                    actions[self._seat] = self._choose()
+                record.step(actions)
+                screen.show(*self._scene.events())
+            screen.show("", position_text(self._scene))
+        except (EOFError, KeyboardInterrupt):
+            pass
+        finally:
+            record.save(path)
+
+    @property
+    def _scene(self) -> Scene:
+        return scene_of(self._record, self._seat)
+
+    def _rivals_actions(self, step: int) -> dict[int, int]:
+        state = self._record.state(step)
+        return {seat: int(ask(agent, state.view(seat))[0]) for seat, agent in self._rivals.items()}
+
+    def _choose(self) -> int:
+        picker: Picker = self._scene.part("text").picker(self._scene)
+        keys = {direction: direction for direction in DIRECTIONS} | picker.keys
+        self._screen.show("", position_text(self._scene), "")
+
+        def lines() -> list[Text]:
+            return [Text(picker.question, "bold"), *picker.lines()]
+
+        def respond(typed: str) -> int | re.Match[str] | None:
+            return _COMMAND.fullmatch(typed) or picker.answer(typed)
+
+        while not isinstance(answer := self._screen.ask(lines, respond, keys), int):
+            self._obey((answer[1] or answer[3]).lower(), answer[2], picker)
+        return answer
+
+    def _obey(self, command: str, adviser: str | None, picker: Picker) -> None:
+        screen = self._screen
+        if command == "hint":
+            self._hint(adviser or _ADVISER, picker)
+        elif command == "board":
+            screen.show(position_text(self._scene), "")
+        elif command in ("help", "?"):
+            screen.explain(f"{self._scene.part('text').HOW_TO_PLAY}\n\n{picker.instructions}\n")
+            screen.show(faint(_COMMANDS), "")
+        else:
+            raise EOFError
+
+    def _hint(self, name: str, picker: Picker) -> None:
+        """The adviser gets this seat's views, and a seed that owes nothing to the deal's."""
+        try:
+            adviser = make_agent(name, self._record.game, seed=0)
+            advice = [int(ask(adviser, each.view(self._seat))[0]) for each in self._scene.states][
+                -1
+            ]
+            if advice not in picker.names:
+                raise ValueError(f"{name} chose action {advice}, which is illegal")
+        except (ValueError, OSError) as error:
+            self._screen.show(f"No hint: {error}")
+            return
+        picker.select(advice)
+        self._screen.show(f"{name} suggests '{picker.names[advice]}'. Enter plays it.")

@@ -1,0 +1,39 @@
+"""Putting agents in the seats of one game."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from runnerup.agents.catalogue import make_agent
+from runnerup.agents.match import play_match
+from runnerup.envs.core.arrays import Ints
+from runnerup.envs.core.records import Record
+from runnerup.envs.core.streams import Purpose, derive_seed
+from runnerup.envs.core.view import Agent
+
+
+def filled(flag: str, names: list[str], num_seats: int) -> list[str]:
+    """A name for each seat: the last one fills those that are left."""
+    if not 1 <= len(names) <= max(num_seats, 1):
+        raise ValueError(f"{flag} has {len(names)} names for {num_seats} seats")
+    return (names + names[-1:] * num_seats)[:num_seats]
+
+
+def agents_in(record: Record, seats: Iterable[int]) -> dict[int, Agent]:
+    """The record's players in those seats. Its seed decides their random choices."""
+    return {
+        seat: make_agent(
+            record.players[seat], record.game, derive_seed(record.seed, Purpose.AGENT, seat)
+        )
+        for seat in seats
+    }
+
+
+def play_out(record: Record) -> None:
+    """Let the agents that a new record names play its game."""
+
+    def note(actions: Ints) -> None:
+        record.step(dict(enumerate(actions[0].tolist())))
+
+    agents = agents_in(record, range(record.game.num_players))
+    play_match(record.game, list(agents.values()), np.array([record.seed], np.uint64), on_step=note)

@@ -1,0 +1,92 @@
+"""Every game can be shown and played, and a seat is shown only what it knows."""
+
+import numpy as np
+
+import runnerup
+from runnerup.console.playing import Sitting
+from runnerup.console.screen import Screen
+from runnerup.envs.render.scene import scene_of
+from runnerup.envs.render.text import full_text, position_text
+from tests.seeing import as_imagined_by, first_steps, random_record, type_in
+
+
+def some_steps(record, count):
+    """The opening, where sealed moves are, and others up to the end."""
+    spread = np.linspace(0, record.num_steps, count).round().astype(int).tolist()
+    return sorted({*spread, *range(min(count, record.num_steps))})
+
+
+def test_a_seats_text_shows_nothing_that_it_does_not_know(game):
+    record = random_record(game)
+    for seat in range(game.num_players):
+        imagined = as_imagined_by(seat, record)
+        for step in some_steps(record, 8):
+            ours, theirs = (scene_of(each, seat, step) for each in (record, imagined))
+            assert full_text(ours) == full_text(theirs)  # Colours included.
+
+
+def test_a_seats_picture_shows_nothing_that_it_does_not_know(game):
+    record = random_record(game)
+    for index, step in enumerate([1, 3, record.num_steps // 2, record.num_steps - 1]):
+        seat = index % game.num_players
+        ours = runnerup.render_image(record, seat, step)
+        assert (ours.shape, ours.dtype) == ((600, 960, 3), np.uint8)
+        assert np.array_equal(ours, runnerup.render_image(as_imagined_by(seat, record), seat, step))
+
+
+def test_with_nothing_hidden_the_secrets_do_show(game):
+    """Also the control of the tests above: where resamples differ, so can what is shown."""
+    state = random_record(game).state(2)
+    other = state.resample(0, seed=1)
+    has_secrets = not np.array_equal(state.global_state(), other.global_state())
+    for render in (runnerup.render_text, runnerup.render_image):
+        assert np.array_equal(render(state), render(other)) != has_secrets
+
+
+def test_play_tells_and_hints_nothing_that_the_seat_does_not_know(
+    game, tmp_path, monkeypatch, capsys
+):
+    whole, seat = random_record(game), game.num_players - 1
+    whole.players = ["random"] * game.num_players
+    turns = [step for step in range(whole.num_steps) if seat in whole.state(step).to_act]
+    for step in (turns[1], turns[len(turns) // 2]):
+        record, transcripts = first_steps(whole, step), []
+        for each in (record, as_imagined_by(seat, record)):
+            type_in(monkeypatch, "hint heuristic", "hint random", "board", "nonsense", "down")
+            Sitting(each, seat, Screen()).play(tmp_path / "game.json")
+            transcripts.append(capsys.readouterr().out)
+        assert "heuristic suggests" in transcripts[0]
+        assert transcripts[0] == transcripts[1]
+
+
+def test_every_step_is_told_and_each_board_fits_a_terminal(game):
+    record = random_record(game)
+    record.players = ["a name that is far too long"] * game.num_players
+    assert all(scene_of(record, step=step + 1).events() for step in range(record.num_steps))
+    for step in some_steps(record, 6):
+        _, *board = position_text(scene_of(record, step=step)).plain.splitlines()
+        assert max(map(len, board)) <= 80
+        assert all(line.isascii() for line in board)
+
+
+def test_the_last_picture_differs_from_the_first_and_names_the_winners(game):
+    record = random_record(game)
+    assert (runnerup.render_image(record) != runnerup.render_image(record, step=0)).any()
+    status = scene_of(record).status()
+    assert all(
+        f"player_{seat}" in status or "everyone" in status for seat in record.state().winners
+    )
+
+
+def test_a_picker_plays_each_move_by_name_and_by_selection(game):
+    record = random_record(game)
+    for step in some_steps(record, 4)[:-1]:
+        seat = record.state(step).to_act[0]
+        scene = scene_of(record, seat, step)
+        picker = scene.part("text").picker(scene)
+        legal = scene.state.legal_actions(seat)
+        for action in legal[:: len(legal) // 20 + 1]:
+            assert picker.answer(f"  {scene.state.action_name(seat, action).upper()} ") == action
+            picker.select(action)
+            assert picker.answer("") == action
+        assert max(line.cell_len for line in picker.lines()) <= 80
