@@ -1,7 +1,53 @@
 """Measuring agents against each other, and the environments against their peers."""
 
 from runnerup.benchmarks.duplicate import run_benchmark
-from runnerup.benchmarks.intervals import Estimate
-from runnerup.benchmarks.outcome import AgentResult, Results
+from runnerup.benchmarks.exploit import run_exploit
+from runnerup.benchmarks.outcome import (
+    AgentResult,
+    CrossPlay,
+    Curve,
+    Difference,
+    ExploitResults,
+    Response,
+    Results,
+    RunResult,
+    SeatResult,
+    SettingResult,
+    SuiteResults,
+    SweepResults,
+    Timing,
+)
+from runnerup.benchmarks.publish import write_report
+from runnerup.benchmarks.results_file import load_results
+from runnerup.benchmarks.stats.intervals import Estimate
+from runnerup.benchmarks.stats.over_seeds import Aggregate, interquartile_mean
+from runnerup.benchmarks.stats.ratings import Ratings, rate_agents
+from runnerup.benchmarks.suite import run_suite
+from runnerup.benchmarks.sweep import run_sweep
 
-__all__ = ["AgentResult", "Estimate", "Results", "run_benchmark"]
+__all__ = [
+    "AgentResult",
+    "Aggregate",
+    "CrossPlay",
+    "Curve",
+    "Difference",
+    "Estimate",
+    "ExploitResults",
+    "Ratings",
+    "Response",
+    "Results",
+    "RunResult",
+    "SeatResult",
+    "SettingResult",
+    "SuiteResults",
+    "SweepResults",
+    "Timing",
+    "interquartile_mean",
+    "load_results",
+    "rate_agents",
+    "run_benchmark",
+    "run_exploit",
+    "run_suite",
+    "run_sweep",
+    "write_report",
+]

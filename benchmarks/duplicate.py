@@ -1,22 +1,20 @@
-"""Duplicate matches: every deal is played once with each rotation of the agents."""
+"""The benchmark: agents at one table, and each against a table of each other."""
 
-import os
 from collections.abc import Callable, Sequence
-from pathlib import Path
-
-import numpy as np
 
 from runnerup.agents.catalogue import AgentSource, agent_from, name_of
-from runnerup.agents.match import play_rotations
-from runnerup.benchmarks.intervals import mean_interval, share_interval
-from runnerup.benchmarks.outcome import AgentResult, Results, save_results
+from runnerup.benchmarks.commands import command_line
+from runnerup.benchmarks.cross_play import Grid, cross_play_from
+from runnerup.benchmarks.curves import curves_of_agents
+from runnerup.benchmarks.jobs.workspace import Folder, open_workspace, plan_of
+from runnerup.benchmarks.matches import MOST_DEALS, Match, checked_records, play_matches
+from runnerup.benchmarks.outcome import Results
+from runnerup.benchmarks.publish import finish
+from runnerup.benchmarks.stats.ratings import MOST_AGENTS
+from runnerup.benchmarks.summaries import Side, labels_of, paired_differences, timing_of
 from runnerup.envs.core import checks
-from runnerup.envs.core.files import claim_folder
 from runnerup.envs.core.game import Game, check_game
-from runnerup.envs.core.streams import Purpose, derive_seeds
-
-MOST_DEALS = 10_000_000
-_DEALS_AT_ONCE = 1024
+from runnerup.envs.core.provenance import versions_with
 
 
 def run_benchmark(
@@ -25,47 +23,67 @@ def run_benchmark(
     *,
     deals: int = 2000,
     seed: int = 0,
-    out: str | os.PathLike[str] | None = None,
+    out: Folder | None = None,
     on_progress: Callable[[int], None] | None = None,
+    cross_play: bool = False,
+    record: int = 0,
+    workers: int | None = None,
+    ray: str | None = None,
+    report: bool = True,
 ) -> Results:
     """Play `agents` against each other on deals that no batch ever trains on.
 
     The last agent fills any seats that are left; a single one plays against `random`.
-    `on_progress` gets the number of deals played so far.
+    With `cross_play` each also meets a table of each, and there may be more agents than seats.
+    `on_progress` gets the number of deals played so far, by an average match.
     """
     check_game(game)
     deals, seed = checks.integer("deals", deals, 1, MOST_DEALS), checks.seed(seed)
+    cross_play, record = checks.flag("cross_play", cross_play), checked_records(record, out)
+    sources = _checked_agents(game, agents, cross_play)
+    labelled = dict(zip(labels_of(sources), sources, strict=True))
+    curves = curves_of_agents(game, labelled)
+
+    table = [Match(game, sources, deals, seed, record)] if len(sources) <= game.num_players else []
+    grid = Grid(game, labelled if cross_play else {}, labelled, deals, seed, record)
+    flags = {"deals": deals, "seed": seed, "cross_play": cross_play, "record": record or None}
+    names = [name_of(source) for source in sources]
+    command = command_line(["benchmark", game.name], game, sources, agents=names, **flags)
+    with open_workspace(out, plan_of(command, sources), workers, ray) as space:
+        in_deals = None if on_progress is None else lambda done: on_progress(round(done * deals))
+        tallies = iter(play_matches([*table, *grid.matches().values()], space, in_deals))
+
+    sides = {
+        label: Side(match, tally, index)
+        for match, tally in zip(table, tallies, strict=False)
+        for index, label in enumerate(labelled)
+    }
+    singles = grid.singles(tallies)
+    results = Results(
+        game,
+        deals,
+        seed,
+        agents=[side.result(names[side.index]) for side in sides.values()],
+        differences=paired_differences({None: sides}),
+        cross_play=cross_play_from(singles) if cross_play else None,
+        curves=curves,
+        timing=timing_of([*sides.items(), *((pair[0], side) for pair, side in singles.items())]),
+        command=command,
+        versions=versions_with("scipy"),
+    )
+    return finish(results, space.folder, report)
+
+
+def _checked_agents(game: Game, agents: object, cross_play: bool) -> list[AgentSource]:
     players = game.num_players
-    sources = checks.items(f"agents, for {players} seats,", agents, 1, players)
+    if cross_play:
+        sources = checks.items("agents", agents, 1, MOST_AGENTS)
+    else:
+        sources = checks.items(
+            f"agents, for {players} seats without cross-play,", agents, 1, players
+        )
     if len(sources) == 1 < players:
         sources.append("random")
     for source in sources:
         agent_from(source, game)  # A bad name should fail before there is a folder.
-    if out is not None:
-        claim_folder(Path(out))
-
-    entry_at = np.minimum(np.arange(players), len(sources) - 1)
-    line_up = [sources[entry] for entry in entry_at]
-    wins, returns = np.zeros((2, deals, players))
-    for first in range(0, deals, _DEALS_AT_ONCE):
-        last = min(first + _DEALS_AT_ONCE, deals)
-        seeds = derive_seeds(seed, Purpose.EVALUATION, last - first, first)
-        played = play_rotations(game, line_up, seeds)
-        wins[first:last], returns[first:last] = played.wins.mean(1), played.returns.mean(1)
-        if on_progress:
-            on_progress(last)
-
-    table = [
-        AgentResult(
-            name=name_of(source),
-            seats=int((entry_at == entry).sum()),
-            win_share=share_interval(wins[:, entry_at == entry].mean(axis=1)),
-            mean_return=float(returns[:, entry_at == entry].mean()),
-            return_interval=mean_interval(returns[:, entry_at == entry].mean(axis=1)),
-        )
-        for entry, source in enumerate(sources)
-    ]
-    results = Results(game, deals, seed, table)
-    if out is not None:
-        save_results(results, Path(out))
-    return results
+    return sources

@@ -1,41 +1,153 @@
-"""A benchmark's results, and the file that keeps them."""
+"""What each kind of measurement returns. `results.json` holds these same fields."""
 
-import dataclasses
-from pathlib import Path
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
 
-from runnerup.benchmarks.intervals import Estimate
-from runnerup.envs.core.files import write_json
+from runnerup.benchmarks.stats.intervals import Estimate
+from runnerup.benchmarks.stats.over_seeds import Aggregate
+from runnerup.benchmarks.stats.ratings import Ratings
 from runnerup.envs.core.game import Game
-from runnerup.envs.core.provenance import identity_of, versions_with
-
-FORMAT_VERSION = 1
-RESULTS_FILE = "results.json"
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclass(frozen=True)
+class SeatResult:
+    win_share: Estimate
+    mean_return: float
+    return_interval: Estimate | None
+
+
+@dataclass(frozen=True)
 class AgentResult:
     name: str
     seats: int  # How many it held in each game. Its figures are for one of them.
     win_share: Estimate
     mean_return: float
     return_interval: Estimate | None
+    by_seat: list[SeatResult] = field(default_factory=list)
+    # The width of the win share's interval, over its width if every game had its own deal.
+    interval_ratio: float | None = None
 
 
-@dataclasses.dataclass(frozen=True)
-class Results:
+@dataclass(frozen=True)
+class Difference:
+    """`first` less `second`, deal by deal: at one table, or each alone `against` a third."""
+
+    first: str
+    second: str
+    against: str | None
+    win_share: Estimate
+    mean_return: float
+    return_interval: Estimate | None
+    better: str | None  # Named only if it is clear, with all the comparisons allowed for.
+
+
+@dataclass(frozen=True)
+class Timing:
+    name: str
+    decisions: int
+    seconds_per_decision: float
+    processor_seconds_per_decision: float
+
+
+@dataclass(frozen=True)
+class Curve:
+    """Learning: a value at each number of steps, and over several runs an interval too."""
+
+    name: str
+    measure: str
+    steps: list[int]
+    values: list[float]
+    intervals: list[Estimate] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class CrossPlay:
+    """`table[a][b]` is one `a` against a table of `b`. In a solo game, `b` is "alone"."""
+
+    table: dict[str, dict[str, AgentResult]]
+    differences: list[Difference]
+    ratings: Ratings | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Provenance:
+    command: str = ""
+    versions: dict[str, str] = field(default_factory=dict, compare=False)
+
+
+@dataclass(frozen=True)
+class Results(_Provenance):
     game: Game
     deals: int
     seed: int
-    agents: list[AgentResult]
+    agents: list[AgentResult]  # At one table; none if there are more agents than seats.
+    differences: list[Difference] = field(default_factory=list)
+    cross_play: CrossPlay | None = None
+    curves: list[Curve] = field(default_factory=list)
+    timing: list[Timing] = field(default_factory=list, compare=False)
 
 
-def save_results(results: Results, folder: Path) -> None:
-    content = {
-        "format_version": FORMAT_VERSION,
-        **identity_of(results.game),
-        "versions": versions_with(),
-        "deals": results.deals,
-        "seed": results.seed,
-        "agents": [dataclasses.asdict(agent) for agent in results.agents],
-    }
-    write_json(folder / RESULTS_FILE, content)
+@dataclass(frozen=True)
+class SuiteResults(_Provenance):
+    suite: str
+    suite_version: int
+    suite_deals: int  # Results with fewer are for the suite's first deals only.
+    events: dict[str, Results]
+    skipped: list[str]
+
+
+@dataclass(frozen=True)
+class Response:
+    """One seat of `method` against a table of the agent. Gains are over the agent's own result."""
+
+    method: str
+    deals: int
+    result: AgentResult
+    gain: Estimate
+    gain_by_seat: list[Estimate]
+    return_gain: float
+    return_gain_interval: Estimate | None
+
+
+@dataclass(frozen=True)
+class ExploitResults(_Provenance):
+    game: Game
+    agent: str
+    seed: int
+    gain: float  # In win share, of the better response.
+    lower_bound: float  # The true best response gains at least this, with 95% confidence.
+    responses: list[Response]
+    curves: list[Curve]
+
+
+@dataclass(frozen=True)
+class RunResult:
+    seed: int
+    folder: str  # From the sweep's own.
+    against: dict[str, AgentResult]
+
+
+@dataclass(frozen=True)
+class SettingResult:
+    name: str
+    settings: dict[str, Any]
+    runs: list[RunResult]
+    overall: Aggregate
+    against: dict[str, Aggregate]
+
+
+@dataclass(frozen=True)
+class SweepResults(_Provenance):
+    game: Game
+    deals: int
+    seed: int
+    settings: list[SettingResult]
+    curves: list[Curve]
+
+
+AnyResults: TypeAlias = Results | SuiteResults | ExploitResults | SweepResults
+
+
+def is_solo(game: Game) -> bool:
+    """With no rival, agents are compared by their return and not their win share."""
+    return game.num_players == 1

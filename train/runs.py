@@ -14,11 +14,13 @@ from runnerup.agents.catalogue import agent_from
 from runnerup.agents.weights_file import FILE_IN_RUN, save_weights
 from runnerup.envs.catalogue import make_game
 from runnerup.envs.core.files import claim_folder, drafts_in, write_json
+from runnerup.envs.core.game import Game
 from runnerup.envs.core.provenance import as_flags
 from runnerup.train import logs
 from runnerup.train.checkpoint import load_checkpoint, save_checkpoint
-from runnerup.train.config import PAST, SELF, config_for, read_settings
+from runnerup.train.config import PAST, SELF, Config, config_for, read_settings
 from runnerup.train.manifest import MANIFEST, command_for, manifest_of, read_manifest
+from runnerup.train.model import checked_device
 from runnerup.train.trainer import Trainer
 
 CHECKPOINT = "checkpoint.npz"
@@ -44,21 +46,28 @@ def train_agent(
     steps in all, and the rollout's mean return.
     """
     rules, folder = make_game(game, **(options or {})), Path(out)
-    if variant := rules._options_with_decisions():
-        raise ValueError(
-            f"{rules.name} as printed has nothing to decide, so nothing to learn: "
-            f"train on its variant with {shlex.join(as_flags('--option', variant))}"
-        )
-    resolved = config_for(rules, (read_settings(config) if config else {}) | settings)
-    for name in [*resolved.opponents, resolved.teacher]:
-        if name not in (SELF, PAST, ""):
-            agent_from(name, rules)  # A bad name should fail before there is a folder.
+    resolved = checked_config(rules, config, settings)
     trainer, manifest = Trainer(rules, resolved), manifest_of(rules, resolved)
     if (folder / MANIFEST).exists():
         raise ValueError(f"{folder} already holds a run: resume it, or choose another folder")
     claim_folder(folder)
     write_json(folder / MANIFEST, manifest)
     return _run(trainer, folder, on_progress)
+
+
+def checked_config(game: Game, file: _Folder | None, settings: Mapping[str, Any]) -> Config:
+    """Whatever is wrong with a run's settings should fail before there is a folder."""
+    if variant := game._options_with_decisions():
+        raise ValueError(
+            f"{game.name} as printed has nothing to decide, so nothing to learn: "
+            f"train on its variant with {shlex.join(as_flags('--option', variant))}"
+        )
+    config = config_for(game, (read_settings(file) if file else {}) | dict(settings))
+    checked_device(config.device)
+    for name in [*config.opponents, config.teacher]:
+        if name not in (SELF, PAST, ""):
+            agent_from(name, game)
+    return config
 
 
 def resume_training(run: _Folder, *, on_progress: _OnProgress | None = None) -> Path:

@@ -20,7 +20,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 _PACKAGE_ROOT = Path(__file__).resolve().parents[2]
 _FOLDERS_WITH_KERNELS = ("envs", "agents")
 # No kernel reads anything from these, so editing them needn't recompile the games.
-_UNSEEN_BY_KERNELS = {"adapters", "records", "render"}
+_UNSEEN_BY_KERNELS = {"adapters", "records", "render", "text"}
 
 _OPTIONS: dict[str, Any] = {
     "nogil": True,

@@ -3,23 +3,32 @@
 import itertools
 
 import runnerup
-from runnerup.benchmarks import speed, workloads
+from runnerup.benchmarks.speed import peers, rates, workloads
 
 
 def test_workloads_count_decisions():
     game = runnerup.make_game("why_first", num_players=3)
-    assert next(workloads.batch_play(game, 10)) == 30
-    assert next(workloads.batch_play(runnerup.make_game("first_to_reverse"), 10)) == 10
-    assert list(itertools.islice(workloads.aec_play(runnerup.env("why_first")), 2)) == [100, 100]
-    assert 1 <= next(workloads.pettingzoo_leduc()) <= 10
-    assert 200 <= next(workloads.openspiel_leduc()) <= 800
+    assert next(workloads.batch_play(game, 10).play) == 30
+    assert next(workloads.batch_play(runnerup.make_game("first_to_reverse"), 10).play) == 10
+    aec = workloads.aec_play(runnerup.env("why_first"))
+    assert list(itertools.islice(aec.play, 2)) == [100, 100]
+    assert 1 <= next(peers.pettingzoo_leduc().play) <= 10
+    assert 200 <= next(peers.openspiel("leduc_poker").play) <= 800
+    # Goofspiel plays each player's thirteenth card by itself.
+    assert next(peers.openspiel("goofspiel").play) == 100 * 2 * 12
 
 
-def test_a_missing_peer_is_reported_and_gets_no_ratio(monkeypatch):
+def test_a_peer_is_credited_with_its_fastest_way_and_a_missing_one_is_reported(monkeypatch):
     def not_installed():
         raise ModuleNotFoundError("pyspiel")
 
-    monkeypatch.setitem(speed._PEERS, speed.OPENSPIEL, not_installed)
-    speeds, missing = speed.measure_speeds([runnerup.make_game("why_first")], 0.01, lambda _: None)
-    assert missing == [speed.OPENSPIEL]
-    assert [row.peer for row in speeds] == [None, None, speed.PETTINGZOO, None]
+    def steady(decisions):
+        return workloads.Workload(itertools.repeat(decisions), observation_bytes=2**18)
+
+    ways = {"slow": steady(2), "fast": steady(8)}
+    monkeypatch.setattr(rates, "PEERS", {peers.PGX: lambda: ways, peers.OPENSPIEL: not_installed})
+    monkeypatch.setattr(rates, "_rate", lambda play, seconds: next(play))
+    speeds, missing = rates.measure_speeds([runnerup.make_game("why_first")], 1, lambda _: None)
+    assert missing == [peers.OPENSPIEL]
+    assert [row.times_peers for row in speeds] == [{peers.PGX: 512}, {peers.PGX: 5120}, {}, {}]
+    assert (speeds[-1].name, speeds[-1].share_of_limit) == ("fast", 8)

@@ -64,11 +64,15 @@ def test_solve_prints_the_chances_and_what_a_best_response_gains(capsys):
     assert "0.00000" not in capsys.readouterr().out
 
 
-def test_speed_compares_with_both_peers(capsys):
+def test_speed_compares_with_every_peer(capsys, monkeypatch):
+    monkeypatch.setattr("runnerup.benchmarks.speed.peers._PGX_SIZES", [8])
     main(["speed", "why_first", "--seconds", "0.01", "--memory-steps", "1e4"])
     printed = capsys.readouterr().out
-    for words in ("times OpenSpiel Leduc", "times PettingZoo Leduc", "times its start"):
-        assert re.search(rf"why_first.* [\d.]+ {words}", printed)
+    peers = ["Pgx Leduc", "OpenSpiel Leduc", "OpenSpiel Goofspiel", "PettingZoo Leduc"]
+    for words in [*peers, "one", "its start"]:
+        assert re.search(rf"why_first.* [\d.]+ times {words}", printed)
+    assert re.search(r"why_first, AEC +[\d,]+ +528 bytes +[\d.]+%", printed)
+    assert "The peers' games are not ours" in printed
     assert re.search(r"why_first +[\d,]+ +[\d.]+% +[\d.]+ times [\d,]+", printed)
 
 
@@ -97,6 +101,25 @@ def test_a_list_can_be_typed_in_several_ways(deck):
         ("benchmark why_first --agents random --deals 0", "deals must be"),
         ("benchmark why_first --agents random --out taken", "taken already exists"),
         ("benchmark why_first --agents" + " random" * 5, "1 to 4 entries"),
+        ("benchmark why_first --agents random --workers 0", "workers must be"),
+        ("benchmark why_first --agents random --record 1", "give --out too"),
+        ("benchmark why_first --agents random --ray local --out new", "host:port or auto"),
+        ("benchmark --suite standart", "did you mean 'standard'"),
+        ("benchmark --suite standard --seed 1", "fixes its own"),
+        ("benchmark --suite standard --deals 5000", "from 1 to 4096"),
+        ("benchmark --suite standard --agents nobody", "unknown agent 'nobody'"),
+        ("benchmark second_chance --suite variants", "no event of second_chance"),
+        ("exploit why_first nobody", "unknown agent 'nobody'"),
+        ("exploit why_first random --steps 0 --search-deals 0", "no response to try"),
+        ("exploit why_first random --set seed=1", "exploit decides it"),
+        ("exploit first_to_reverse random", "nothing to decide"),
+        ("sweep why_first --seeds 1 1", "a value twice"),
+        ("sweep why_first --vary gama=1,0.9", "did you mean 'gamma'"),
+        ("sweep why_first --vary gamma=1,2", "gamma must be"),
+        ("sweep why_first --vary steps=1,2 --steps 3", "both set and varied"),
+        ("sweep why_first --against nobody", "unknown agent 'nobody'"),
+        ("report taken", "No such file"),
+        ("report taken/notes.txt", "can't be read as results"),
         ("train first_to_reverse", "nothing to decide, so nothing to learn"),
         ("train first_to_reverse", "--option reroll=true"),
         ("solve why_first", "only first_to_reverse"),

@@ -9,6 +9,7 @@ from typing import NoReturn
 from cyclopts import App, CycloptsError, Parameter
 
 from runnerup import __version__
+from runnerup.envs.core.text import printable
 
 __all__ = ["main"]
 
@@ -23,11 +24,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
         _app()(arguments, print_error=False, exit_on_error=False, result_action="return_none")
     except CycloptsError as error:
         error.verbose = False
-        _stop(str(error), _USAGE_ERROR)
+        _stop(str(error), _USAGE_ERROR, error)
     except (ValueError, OSError, ModuleNotFoundError) as error:
-        _stop(str(error), 1)
-    except KeyboardInterrupt:
-        _stop("interrupted", _INTERRUPTED)
+        _stop(str(error), 1, error)
+    except KeyboardInterrupt as error:
+        _stop("interrupted", _INTERRUPTED, error)
 
 
 def _app() -> App:
@@ -47,6 +48,7 @@ def _app() -> App:
     return app
 
 
-def _stop(message: str, status: int) -> NoReturn:
-    print("runnerup:", " ".join(message.splitlines()), file=sys.stderr)
+def _stop(message: str, status: int, error: BaseException) -> NoReturn:
+    lines = [*message.splitlines(), *getattr(error, "__notes__", [])]
+    print("runnerup:", printable(" ".join(lines)), file=sys.stderr)
     sys.exit(status)

@@ -1,64 +1,110 @@
 """`runnerup benchmark`"""
 
+import contextlib
+import shutil
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
-from runnerup.benchmarks import Estimate, Results, run_benchmark
-from runnerup.benchmarks.outcome import RESULTS_FILE
-from runnerup.cli.arguments import Assignments, Names, WholeNumber, game_from
-from runnerup.cli.terminal import print_table, progress_bar
-from runnerup.envs.core.game import Game
+from runnerup.cli.arguments import Assignments, Names, WholeNumber, game_from, new_folder
+from runnerup.cli.measuring import (
+    Ray,
+    Trust,
+    Workers,
+    agents_from,
+    is_unfinished,
+    measured,
+    print_results,
+    where_jobs_run,
+)
+
+_DEALS = 2000
 
 
 def benchmark(
-    game: str,
+    game: str | None = None,
     /,
     *,
-    agents: Names,
-    deals: WholeNumber = 2000,
-    seed: WholeNumber = 0,
+    agents: Names | None = None,
+    deals: WholeNumber | None = None,
+    seed: WholeNumber | None = None,
     out: Path | None = None,
     option: Assignments = None,
+    cross_play: bool = False,
+    suite: str | None = None,
+    record: WholeNumber = 0,
+    trust: Trust = False,
+    workers: Workers = None,
+    ray: Ray = None,
 ) -> None:
     """Play agents against each other on unseen deals, with the seats rotated.
 
     Args:
-        game: One of `runnerup games`.
+        game: One of `runnerup games`. With `--suite`, it keeps to that game.
         agents: Up to one for each seat: `random`, `heuristic`, `search`, `ppo`, `exact`,
-            a run's folder or `module:name`.
+            a run's folder, `module:name`, or with `--trust` a MaskablePPO file.
             The last fills the seats that are left; a single one plays against `random`.
-        deals: Each is played once with each rotation of the seats.
-        seed: Decides the deals and the agents' random choices.
-        out: A new folder for `results.json`; by default, nothing is saved.
+        deals: Each is played once with each rotation of the seats; by default 2000.
+        seed: Decides the deals and the agents' random choices; by default 0.
+        out: A new folder for the results and the report, or an unfinished one to go on with.
+            By default a suite makes one in `results`, and anything else saves nothing.
         option: A game option, such as `num_players=3`. Repeat it for more.
+        cross_play: Also play each agent against a table of each, and rate them.
+            There may then be more agents than seats.
+        suite: `standard` or `variants`: fixed games, deals and opponents for each of the agents.
+        record: Save this many games of each match in `records` under `--out`.
     """
-    benchmark_and_print(game_from(game, option), agents, deals, seed, out)
+    from runnerup.benchmarks import run_benchmark, run_suite
+    from runnerup.benchmarks.matches import checked_records
+
+    sources, jobs = agents and agents_from(agents, trust), where_jobs_run(workers, ray)
+    if suite is not None:
+        if option or cross_play or seed is not None:
+            raise ValueError("a suite fixes its own options, seed and opponents")
+        out = out or new_folder("results", "suite")
+        with measured("Playing ", out) as update:
+            of_suite = run_suite(
+                suite,
+                sources,
+                game=game,
+                deals=deals,
+                out=out,
+                record=record,
+                on_progress=update,
+                **jobs,
+            )
+        print_results(of_suite, out)
+        return
+    if game is None or not sources:
+        raise ValueError("name a game and its --agents, or a --suite")
+
+    rules, count = game_from(game, option), _DEALS if deals is None else deals
+    checked_records(record, out)
+    with _somewhere(out) as folder, measured("Playing ", folder) as update:
+        results = run_benchmark(
+            rules,
+            sources,
+            deals=count,
+            seed=seed or 0,
+            out=folder,
+            cross_play=cross_play,
+            record=record,
+            report=out is not None,
+            on_progress=lambda played: update(played / count),
+            **jobs,
+        )
+    print_results(results, out)
+
+
+@contextlib.contextmanager
+def _somewhere(out: Path | None) -> Iterator[Path]:
+    """Even with no `--out`, a run that is stopped keeps its finished jobs."""
     if out is not None:
-        print(f"The results are saved in {out / RESULTS_FILE}")
-
-
-def benchmark_and_print(
-    game: Game, agents: list[str], deals: int, seed: int, out: Path | None
-) -> Results:
-    with progress_bar("Playing ", deals) as update:
-        results = run_benchmark(game, agents, deals=deals, seed=seed, out=out, on_progress=update)
-    print(f"\n{game.title}, {deals:,} unseen deals, each played from every seat\n")
-    print_table(
-        ["agent", "seats", "win share", "95% interval", "mean return", "95% interval"],
-        (
-            [
-                agent.name,
-                str(agent.seats),
-                f"{agent.win_share.mean:.3f}",
-                _interval(agent.win_share),
-                f"{agent.mean_return:.3f}",
-                _interval(agent.return_interval),
-            ]
-            for agent in results.agents
-        ),
-    )
-    print()
-    return results
-
-
-def _interval(estimate: Estimate | None) -> str:
-    return "" if estimate is None else f"{estimate.low:.3f} to {estimate.high:.3f}"
+        yield out
+        return
+    folder = Path(tempfile.mkdtemp(prefix="runnerup-"))
+    try:
+        yield folder
+    finally:
+        if not is_unfinished(folder):
+            shutil.rmtree(folder)

@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from runnerup.benchmarks.duplicate import MOST_DEALS
 from runnerup.cli.arguments import WholeNumber, new_folder
-from runnerup.cli.benchmark import benchmark_and_print
+from runnerup.cli.measuring import measured, print_sections
 from runnerup.cli.train import train_with_progress
 from runnerup.envs.catalogue import make_game
 from runnerup.envs.core import checks
@@ -25,11 +24,25 @@ def demo(
         seed: Decides the training and the benchmark.
         out: A new folder for the run; by default, one in `runs`.
     """
+    from runnerup.benchmarks import run_benchmark
+    from runnerup.benchmarks.matches import MOST_DEALS
+
     checks.integer("deals", deals, 1, MOST_DEALS)  # Now, and not after a minute of training.
     game = make_game("why_first")
     folder = out or new_folder("runs", game.name)
     train_with_progress(game.name, folder, {"steps": steps, "seed": seed}, {}, None)
-    results = benchmark_and_print(game, [str(folder), "random"], deals, seed, folder / "benchmark")
+    saved = folder / "benchmark"
+    with measured("Playing ", saved) as update:
+        results = run_benchmark(
+            game,
+            [str(folder), "random"],
+            deals=deals,
+            seed=seed,
+            out=saved,
+            on_progress=lambda played: update(played / deals),
+        )
+    print_sections(results)
+    print(f"The report is {saved / 'report.html'}")
     share = results.agents[0].win_share
     print(
         f"Win share {share.mean:.3f} (95% interval {share.low:.3f} to {share.high:.3f}); "

@@ -2,10 +2,8 @@
 
 import math
 
-from runnerup.benchmarks.footprint import BARE_IMPORT, memory_growth, start_up
-from runnerup.benchmarks.speed import ROUNDS, Speed, measure_speeds
 from runnerup.cli.arguments import WholeNumber
-from runnerup.cli.terminal import print_table, progress_bar
+from runnerup.cli.terminal import print_table, print_text, progress_bar
 from runnerup.envs import catalogue
 from runnerup.envs.core import checks
 from runnerup.envs.core.game import Game
@@ -14,7 +12,7 @@ _START_UPS = 3
 
 
 def speed(*games: str, seconds: float = 3.0, memory_steps: WholeNumber = 10_000_000) -> None:
-    """Measure random play on one core beside the peers; then memory, start-up and training.
+    """Measure random play on one core beside the peers; then threads, memory and training.
 
     Args:
         games: By default, all of them.
@@ -25,26 +23,8 @@ def speed(*games: str, seconds: float = 3.0, memory_steps: WholeNumber = 10_000_
         raise ValueError(f"seconds must be a positive number, not {seconds}")
     checks.integer("memory steps", memory_steps, 1, 10**12)
     chosen = [catalogue.make_game(name) for name in games or catalogue.games()]
-
-    with progress_bar("Timing", ROUNDS + len(chosen)) as update:
-        speeds, missing = measure_speeds(chosen, seconds, on_round=update)
-        footprints = []
-        for game in chosen:
-            footprints.append(_footprint_row(game, memory_steps))
-            update(ROUNDS + len(footprints))
-
-    print(
-        "\nRandom play on one core, with observations and masks. The peers' games are not ours.\n"
-    )
-    print_table(["what", "decisions a second", "against its peer"], map(_speed_row, speeds))
-    if missing:
-        print(f"\nNot installed: {', '.join(missing)}. In a clone: pip install '.[peers]'")
-    print()
-    print_table(
-        ["game", f"memory after {memory_steps:,} steps", f"first step, against {BARE_IMPORT}"],
-        footprints,
-    )
-    print()
+    _print_rates(chosen, seconds)
+    _print_footprints(chosen, seconds, memory_steps)
     try:
         rows = [_training_row(game, seconds) for game in chosen]
     except ModuleNotFoundError as error:
@@ -53,20 +33,64 @@ def speed(*games: str, seconds: float = 3.0, memory_steps: WholeNumber = 10_000_
     print_table(["training", "steps a second", "environment's share", "against stock"], rows)
 
 
+def _print_rates(games: list[Game], seconds: float) -> None:
+    from runnerup.benchmarks.speed.rates import CAN_PIN, ROUNDS, measure_speeds
+
+    with progress_bar("Timing", ROUNDS) as update:
+        speeds, missing = measure_speeds(games, seconds, on_round=update)
+    print_text(
+        "",
+        "Random play on one core, with observations and masks. The peers' games are not ours:",
+        "the ratios say what this machine's pace is worth, not that the same work is done faster.",
+        "The limit is the rate of writing each decision's observation and doing nothing else.",
+        "",
+    )
+    print_table(
+        ["what", "decisions a second", "observation", "of the limit", "against peers"],
+        (
+            [
+                row.name,
+                f"{row.decisions_per_second:,.0f}",
+                f"{row.observation_bytes:,} bytes",
+                f"{row.share_of_limit:.2%}",
+                ", ".join(f"{times:.1f} times {peer}" for peer, times in row.times_peers.items()),
+            ]
+            for row in speeds
+        ),
+    )
+    if missing:
+        print_text("", f"Not installed: {', '.join(missing)}. In a clone: pip install '.[peers]'")
+    if not CAN_PIN:
+        print_text("", "This system can't keep a process to one core, so Pgx may have used more.")
+    print()
+
+
+def _print_footprints(games: list[Game], seconds: float, memory_steps: int) -> None:
+    from runnerup.benchmarks.speed.footprint import BARE_IMPORT, memory_growth, start_up
+    from runnerup.benchmarks.speed.rates import two_threads
+
+    rows = []
+    with progress_bar("Timing", len(games)) as update:
+        for game in games:
+            threads, growth = two_threads(game, seconds), memory_growth(game, memory_steps)
+            start, ratio = start_up(game, _START_UPS)
+            rows.append(
+                [
+                    game.name,
+                    f"{threads:.2f} times one",
+                    f"{growth:.3f} times its start",
+                    f"{ratio:.1f} times ({start:.2f} s)",
+                ]
+            )
+            update(len(rows))
+    memory = f"memory after {memory_steps:,} steps"
+    print_table(["game", "two threads", memory, f"first step, against {BARE_IMPORT}"], rows)
+    print()
+
+
 def _training_row(game: Game, seconds: float) -> list[str]:
     from runnerup.train.throughput import measure_training
 
     ours = measure_training(game, seconds)
     ratio = "" if ours.stock is None else f"{ours.rate / ours.stock:.1f} times {ours.stock:,.0f}"
     return [ours.name, f"{ours.rate:,.0f}", f"{ours.environment_share:.1%}", ratio]
-
-
-def _speed_row(row: Speed) -> list[str]:
-    ratio = "" if row.peer is None else f"{row.times_peer:.1f} times {row.peer}"
-    return [row.name, f"{row.decisions_per_second:,.0f}", ratio]
-
-
-def _footprint_row(game: Game, memory_steps: int) -> list[str]:
-    growth = memory_growth(game, memory_steps)
-    seconds, ratio = start_up(game, _START_UPS)
-    return [game.name, f"{growth:.3f} times its start", f"{ratio:.1f} times ({seconds:.2f} s)"]

@@ -14,14 +14,21 @@ from rich.progress import (
 )
 from rich.table import Column, Table
 
+from runnerup.envs.core.text import printable
+
 _WIDTH_IN_A_FILE = 200
 
 
+def print_text(*lines: str) -> None:
+    for line in lines:
+        print(printable(line))
+
+
 def print_table(headers: list[str], rows: Iterable[list[str]]) -> None:
-    columns = [Column(header, overflow="fold") for header in headers]
+    columns = [Column(printable(header), overflow="fold") for header in headers]
     table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for row in rows:
-        table.add_row(*row)
+        table.add_row(*map(printable, row))
     console = Console(markup=False, emoji=False, highlight=False)
     if not console.is_terminal:
         console.width = _WIDTH_IN_A_FILE

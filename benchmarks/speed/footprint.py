@@ -7,8 +7,8 @@ import time
 
 import psutil
 
-from runnerup.benchmarks.speed import BATCH_SIZE
-from runnerup.benchmarks.workloads import batch_play
+from runnerup.benchmarks.speed.rates import BATCH_SIZE
+from runnerup.benchmarks.speed.workloads import batch_play
 from runnerup.envs.core.game import Game
 
 BARE_IMPORT = "import numba, pettingzoo"
@@ -16,7 +16,7 @@ BARE_IMPORT = "import numba, pettingzoo"
 
 def memory_growth(game: Game, steps: int) -> float:
     """Resident memory after `steps` steps of a batch's games, over that after the first 1%."""
-    play, process = batch_play(game, BATCH_SIZE), psutil.Process()
+    play, process = batch_play(game, BATCH_SIZE).play, psutil.Process()
     batch_steps = -(-steps // BATCH_SIZE)
     for step in range(batch_steps):
         next(play)

@@ -1,0 +1,100 @@
+"""Running jobs in this process, or keeping any pool of workers busy with them."""
+
+import contextlib
+import functools
+import os
+import pickle
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from pathlib import Path
+from typing import Any, TypeVar
+
+import cloudpickle
+from threadpoolctl import ThreadpoolController
+
+ATTEMPTS = 4
+Job = TypeVar("Job", bound=Callable[[], Any])
+
+
+class WorkerLostError(ChildProcessError):
+    """A worker died, so its job has no outcome."""
+
+
+class Pool(ABC):
+    """Takes as many jobs at once as it has `capacity`, so memory doesn't grow with their number."""
+
+    capacity: int
+
+    def run(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Any]]:
+        """Each job with its outcome, as they finish. A job whose worker dies is run again."""
+        waiting = iter(jobs)
+        running: dict[Future[Any], tuple[Job, int]] = {}
+        place = Path.cwd(), [str(Path(entry).absolute()) for entry in sys.path]
+
+        def start(job: Job | None, attempt: int = 1) -> None:
+            if job is not None:
+                running[self._submit(functools.partial(_on_a_worker, *place, _packed(job)))] = (
+                    job,
+                    attempt,
+                )
+
+        for _ in range(self.capacity):
+            start(next(waiting, None))
+        while running:
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                job, attempt = running.pop(future)
+                try:
+                    outcome = self._outcome(future)
+                except WorkerLostError as error:
+                    if attempt == ATTEMPTS:
+                        raise WorkerLostError(f"{attempt} workers died on {job}: {error}") from None
+                    start(job, attempt + 1)
+                else:
+                    start(next(waiting, None))
+                    yield job, outcome
+
+    @abstractmethod
+    def close(self) -> None:
+        """Stop whatever is still running."""
+
+    @abstractmethod
+    def _submit(self, call: Callable[[], Any]) -> Future[Any]:
+        """Have a worker make the call."""
+
+    @abstractmethod
+    def _outcome(self, future: Future[Any]) -> Any:
+        """Return or raise what the job did, or raise WorkerLostError."""
+
+
+def run_here(jobs: Iterable[Job]) -> Iterator[tuple[Job, Any]]:
+    return ((job, _perform(job)) for job in jobs)
+
+
+def _perform(job: Callable[[], Any]) -> Any:
+    """On one thread everywhere, since the number of threads decides how sums round."""
+    with _libraries(len(sys.modules)).limit(limits=1):
+        return job()
+
+
+@functools.lru_cache(maxsize=1)  # The search is slow, and only an import can change its result.
+def _libraries(_modules_loaded: int) -> Any:
+    return ThreadpoolController()
+
+
+def _packed(job: Callable[[], Any]) -> bytes:
+    try:
+        return bytes(cloudpickle.dumps(job))
+    except (pickle.PicklingError, TypeError) as error:
+        raise ValueError(
+            f"{job} can't be sent to a worker ({error}): name its agents as module:name"
+        ) from error
+
+
+def _on_a_worker(folder: Path, import_path: list[str], job: bytes) -> Any:
+    """The job is unpacked only once the caller's files and modules can be found."""
+    with contextlib.suppress(OSError):  # Built-in agents need no shared file system.
+        os.chdir(folder)
+    sys.path.extend(entry for entry in import_path if entry not in sys.path)
+    return _perform(pickle.loads(job))

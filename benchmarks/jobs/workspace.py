@@ -1,0 +1,105 @@
+"""One run of jobs: its workers, and the folder from which it can go on after a kill."""
+
+import contextlib
+import dataclasses
+import hashlib
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from runnerup.agents.catalogue import AgentSource, name_of, weights_path
+from runnerup.benchmarks.jobs.local_pool import LocalPool
+from runnerup.benchmarks.jobs.pool import Job, Pool, run_here
+from runnerup.benchmarks.jobs.ray_pool import RayPool
+from runnerup.envs.core import checks
+from runnerup.envs.core.arrays import Json
+from runnerup.envs.core.files import (
+    checked_format,
+    claim_folder,
+    drafts_in,
+    read_json,
+    reading,
+    write_json,
+)
+
+FORMAT_VERSION = 1
+PLAN_FILE = "plan.json"
+RESULTS_FILE = "results.json"
+MOST_WORKERS = 4096
+
+Folder: TypeAlias = str | os.PathLike[str]
+
+
+class OtherRunError(ValueError):
+    """The folder holds unfinished work, but not this run's."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Workspace:
+    folder: Path | None
+    pool: Pool | None
+
+    def run(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Any]]:
+        return self.pool.run(jobs) if self.pool else run_here(jobs)
+
+
+@contextlib.contextmanager
+def open_workspace(
+    out: Folder | None, plan: Json, workers: int | None, ray: str | None
+) -> Iterator[Workspace]:
+    """`out` must be new, or hold an unfinished run of the same `plan`."""
+    if workers is not None:
+        workers = checks.integer("workers", workers, 1, MOST_WORKERS)
+    folder, pool = None if out is None else Path(out).expanduser(), _pool_for(workers, ray)
+    try:
+        if folder is not None:
+            _claim(folder, {"format_version": FORMAT_VERSION, **plan})
+        yield Workspace(folder, pool)
+    finally:
+        if pool:
+            pool.close()
+
+
+def plan_of(command: str, agents: Iterable[AgentSource], **more: Any) -> Json:
+    """What must be the same for a run to go on. An agent's code may change, to mend it."""
+    files = {
+        name_of(agent): getattr(agent, "_file", None) or weights_path(agent) for agent in agents
+    }
+    weights = {
+        name: hashlib.sha256(path.read_bytes()).hexdigest()
+        for name, path in files.items()
+        if isinstance(path, Path)
+    }
+    return {"command": command, "weights": weights, **more}
+
+
+def share_of(
+    on_progress: Callable[[float], None] | None, start: float, end: float
+) -> Callable[[float], None] | None:
+    """For one stage of the work, which takes the progress from `start` to `end`."""
+    return on_progress and (lambda done: on_progress(start + (end - start) * done))
+
+
+def _pool_for(workers: int | None, ray: str | None) -> Pool | None:
+    if ray is not None:
+        return RayPool(ray, workers)
+    return LocalPool(workers) if workers and workers > 1 else None
+
+
+def _claim(folder: Path, plan: Json) -> None:
+    path = folder / PLAN_FILE
+    if not path.is_file() or (folder / RESULTS_FILE).exists():
+        claim_folder(folder)
+        write_json(path, plan)
+        return
+    content = read_json(path, "a plan", megabytes=16)
+    with reading(path, "a plan"):
+        begun = checked_format(content, FORMAT_VERSION)
+    for key, value in plan.items():
+        if begun.get(key) != value:
+            other = f": {begun.get(key)}" if key == "command" else f", whose {key} differ"
+            raise OtherRunError(f"{folder} holds another unfinished run{other}")
+    for inner in [folder, *filter(Path.is_dir, folder.iterdir())]:
+        for draft in drafts_in(inner):
+            draft.unlink()

@@ -1,0 +1,188 @@
+"""What a report says of one game's matches."""
+
+from collections.abc import Iterator, Mapping
+
+from runnerup.benchmarks.outcome import (
+    AgentResult,
+    CrossPlay,
+    Difference,
+    Results,
+    SeatResult,
+    Timing,
+    is_solo,
+)
+from runnerup.benchmarks.report.blocks import (
+    INTERVAL,
+    Block,
+    CurvePlot,
+    HeatMap,
+    IntervalPlot,
+    Table,
+    duration,
+    in_one_cell,
+    in_two_cells,
+    interval,
+    number,
+)
+from runnerup.benchmarks.stats.intervals import Estimate
+from runnerup.benchmarks.stats.ratings import Ratings
+from runnerup.benchmarks.summaries import labels_of
+from runnerup.envs.core.game import Game
+
+
+def match_blocks(results: Results) -> Iterator[Block]:
+    if results.agents:
+        yield from _one_table(results)
+    if results.cross_play:
+        yield from _cross_play(results.game, results.cross_play)
+    if results.curves:
+        yield CurvePlot("learning", "Learning curves", results.curves)
+    if results.timing:
+        yield _timing(results.timing)
+
+
+def measure_of(game: Game) -> str:
+    return "mean return" if is_solo(game) else "win share"
+
+
+def score_of(game: Game, result: AgentResult | SeatResult) -> tuple[float, Estimate | None]:
+    """The figure that agents are compared by."""
+    if is_solo(game):
+        return result.mean_return, result.return_interval
+    return result.win_share.mean, result.win_share
+
+
+def plotted(value: float, estimate: Estimate | None) -> Estimate:
+    return estimate or Estimate(value, value, value)
+
+
+def chance_in(game: Game) -> float | None:
+    return None if is_solo(game) else 1 / game.num_players
+
+
+def figures_of(result: AgentResult) -> list[str]:
+    returns = number(result.mean_return), interval(result.return_interval)
+    return [*in_two_cells(result.win_share), *returns]
+
+
+FIGURES = ["win share", INTERVAL, "mean return", INTERVAL]
+
+
+def _one_table(results: Results) -> Iterator[Block]:
+    game = results.game
+    agents = dict(zip(labels_of(a.name for a in results.agents), results.agents, strict=True))
+    rows = [[label, str(agent.seats), *figures_of(agent)] for label, agent in agents.items()]
+    yield Table("agents", "At one table", ["agent", "seats", *FIGURES], rows)
+    scores = {label: plotted(*score_of(game, agent)) for label, agent in agents.items()}
+    yield IntervalPlot("agents", "At one table", measure_of(game), {"": scores}, chance_in(game))
+    if results.differences:
+        yield _differences("differences", "Paired differences", results.differences)
+    if not is_solo(game) and all(agent.by_seat for agent in results.agents):
+        yield _by_seat("seats", game, ["agent"], {(label,): agents[label] for label in agents})
+
+
+def _cross_play(game: Game, cross_play: CrossPlay) -> Iterator[Block]:
+    table, measure = cross_play.table, measure_of(game)
+    rivals = list(dict.fromkeys(rival for row in table.values() for rival in row))
+    title = measure.capitalize() + (
+        "" if is_solo(game) else " of one agent against a table of another"
+    )
+    yield Table(
+        "cross-play",
+        title,
+        ["agent", *(rival if is_solo(game) else f"against {rival}" for rival in rivals)],
+        [
+            [label, *(in_one_cell(*score_of(game, row[rival])) for rival in rivals)]
+            for label, row in table.items()
+        ],
+    )
+    scores = {
+        label: {rival: plotted(*score_of(game, cell)) for rival, cell in row.items()}
+        for label, row in table.items()
+    }
+    cells: dict[tuple[str, ...], AgentResult] = {
+        (label, rival): cell for label, row in table.items() for rival, cell in row.items()
+    }
+    if (chance := chance_in(game)) is None:
+        by_agent = {label: row[rivals[0]] for label, row in scores.items()}
+        yield IntervalPlot("cross-play", title, measure, {"": by_agent})
+    else:
+        means = {label: {rival: row[rival].mean for rival in row} for label, row in scores.items()}
+        yield HeatMap("cross-play", title, means, chance)
+    if cross_play.ratings:
+        yield from _ratings(cross_play.ratings)
+    rows = [[*pair, *figures_of(cell)] for pair, cell in cells.items()]
+    headers = ["agent", "against", *FIGURES]
+    yield Table("returns", "Win shares and returns", headers, rows, text_columns=2, is_detail=True)
+    if cross_play.differences:
+        title = "Paired differences against the same opponents"
+        yield _differences("cross-play-differences", title, cross_play.differences)
+    if not is_solo(game):
+        yield _by_seat("cross-play-seats", game, ["agent", "against"], cells, is_detail=True)
+
+
+def _ratings(ratings: Ratings) -> Iterator[Block]:
+    rows = [[label, *in_two_cells(elo, "+.0f")] for label, elo in ratings.elo.items()]
+    note = "They average 0. A seat that is 400 points ahead of another wins ten times as often."
+    if not ratings.cycles and len(ratings.elo) > 2:
+        note += " The clear results form no cycle."
+    yield Table("ratings", "Ratings", ["agent", "rating", INTERVAL], rows, note)
+    for cycle in ratings.cycles:
+        chain = ", which beats ".join([*cycle[1:], cycle[0]])
+        yield f"The table has a cycle: {cycle[0]} beats {chain}. No rating can show that."
+    yield IntervalPlot("ratings", "Ratings", "rating", {"": ratings.elo}, 0)
+
+
+def _differences(name: str, title: str, differences: list[Difference]) -> Table:
+    against = ["against"] if differences[0].against is not None else []
+    rows = [
+        [
+            each.first,
+            each.second,
+            *([str(each.against)] if against else []),
+            "not clear" if each.better is None else each.better,
+            *in_two_cells(each.win_share, "+.3f"),
+            number(each.mean_return, "+.3f"),
+            interval(each.return_interval, "+.3f"),
+        ]
+        for each in differences
+    ]
+    headers = ["first", "second", *against, "better"]
+    note = "The first less the second, deal by deal. 'Better' allows for the number of rows."
+    return Table(name, title, [*headers, *FIGURES], rows, note, len(headers), bool(against))
+
+
+def _by_seat(
+    name: str,
+    game: Game,
+    headers: list[str],
+    results: Mapping[tuple[str, ...], AgentResult],
+    is_detail: bool = False,
+) -> Table:
+    rows = [
+        [
+            *labels,
+            *(in_one_cell(*score_of(game, seat)) for seat in result.by_seat),
+            "" if result.interval_ratio is None else number(result.interval_ratio, ".2f"),
+        ]
+        for labels, result in results.items()
+    ]
+    columns = [*headers, *(f"seat {seat}" for seat in range(game.num_players)), "width"]
+    note = "Width: that of the interval over all seats, against a new deal for every game."
+    return Table(name, "Win share by seat", columns, rows, note, len(headers), is_detail)
+
+
+def _timing(timing: list[Timing]) -> Table:
+    rows = [
+        [
+            each.name,
+            f"{each.decisions:,}",
+            duration(each.seconds_per_decision),
+            duration(each.processor_seconds_per_decision),
+        ]
+        for each in timing
+    ]
+    headers = ["agent", "decisions", "by the clock", "of the processor"]
+    return Table(
+        "time", "Time per decision", headers, rows, "On one thread, for many games at once."
+    )

@@ -1,0 +1,162 @@
+"""What a report says, for each kind of results. The first section's title is the report's."""
+
+import dataclasses
+
+from runnerup.benchmarks.outcome import (
+    AnyResults,
+    ExploitResults,
+    Results,
+    SuiteResults,
+    SweepResults,
+    is_solo,
+)
+from runnerup.benchmarks.report.blocks import (
+    INTERVAL,
+    Block,
+    CurvePlot,
+    IntervalPlot,
+    Section,
+    Table,
+    in_one_cell,
+    in_two_cells,
+    interval,
+    number,
+)
+from runnerup.benchmarks.report.match_blocks import (
+    chance_in,
+    match_blocks,
+    measure_of,
+    plotted,
+    score_of,
+)
+from runnerup.benchmarks.stats.intervals import Estimate
+from runnerup.envs.core.game import Game
+from runnerup.envs.core.provenance import as_typed, changed_options
+
+
+def sections_of(results: AnyResults) -> list[Section]:
+    match results:
+        case Results():
+            deals = f"{results.deals:,} unseen deals, each played from every seat"
+            return [Section(f"{title_of(results.game)}, {deals}", list(match_blocks(results)))]
+        case SuiteResults():
+            return _suite(results)
+        case ExploitResults():
+            return [_exploit(results)]
+        case SweepResults():
+            return [_sweep(results)]
+
+
+def title_of(game: Game) -> str:
+    options = ", ".join(f"{key}={as_typed(value)}" for key, value in changed_options(game).items())
+    return f"{game.title} ({options})" if options else game.title
+
+
+def _suite(results: SuiteResults) -> list[Section]:
+    deals = min((event.deals for event in results.events.values()), default=0)
+    title = f"Suite {results.suite}, version {results.suite_version}, {deals:,} deals"
+    notes: list[Block] = [f"Skipped {reason}" for reason in results.skipped]
+    if deals < results.suite_deals:
+        notes.insert(0, f"These are only the first {deals:,} of its {results.suite_deals:,} deals.")
+    events = [
+        Section(title_of(event.game), [_renamed(block, name) for block in match_blocks(event)])
+        for name, event in results.events.items()
+    ]
+    return [Section(title, [*_overview(results), *notes]), *events]
+
+
+def _renamed(block: Block, event: str) -> Block:
+    if isinstance(block, str):
+        return block
+    return dataclasses.replace(block, name=f"{event}-{block.name}")
+
+
+def _overview(results: SuiteResults) -> list[Block]:
+    cells: dict[tuple[str, str], dict[str, str]] = {}
+    series: dict[str, dict[str, Estimate]] = {}
+    for event in results.events.values():
+        game = event.game
+        for label, row in (event.cross_play.table if event.cross_play else {}).items():
+            for rival, cell in row.items():
+                cells.setdefault((title_of(game), rival), {})[label] = in_one_cell(
+                    *score_of(game, cell)
+                )
+                if not is_solo(game):
+                    series.setdefault(label, {})[f"{title_of(game)} against {rival}"] = (
+                        cell.win_share
+                    )
+    agents = list(dict.fromkeys(label for row in cells.values() for label in row))
+    rows = [[*pair, *(row.get(label, "") for label in agents)] for pair, row in cells.items()]
+    title = "Win share of one agent against a table of another"
+    note = "With 95% intervals. For a game played alone it is the mean return."
+    table = Table("suite", title, ["game", "against", *agents], rows, note, text_columns=2)
+    return [table, IntervalPlot("suite", title, "win share", series)] if series else [table]
+
+
+def _exploit(results: ExploitResults) -> Section:
+    responses = results.responses
+    gains = [
+        [
+            each.method,
+            f"{each.deals:,}",
+            number(each.result.win_share.mean),
+            *in_two_cells(each.gain, "+.3f"),
+            number(each.return_gain, "+.3f"),
+            interval(each.return_gain_interval, "+.3f"),
+        ]
+        for each in responses
+    ]
+    headers = ["response", "deals", "win share", "gain", INTERVAL, "gain in return", INTERVAL]
+    note = "Over what the agent itself gets in the response's place, on the same unseen deals."
+    seats = [f"seat {seat}" for seat in range(results.game.num_players)]
+    by_seat = [
+        [each.method, *(in_one_cell(gain.mean, gain, "+.3f") for gain in each.gain_by_seat)]
+        for each in responses
+    ]
+    series = {"": {each.method: each.gain for each in responses}}
+    blocks: list[Block] = [
+        Table("gains", "Gain in win share", headers, gains, note),
+        Table("gains-by-seat", "Gain by seat", ["response", *seats], by_seat),
+        f"Gain found: {number(results.gain)}. A best response gains at least "
+        f"{number(results.lower_bound)}, with 95% confidence. That is a lower bound: a stronger "
+        "response may gain more.",
+        IntervalPlot("gains", "Gain in win share", "gain", series, 0),
+    ]
+    if results.curves:
+        blocks.append(CurvePlot("learning", "Training the response", results.curves))
+    return Section(f"{title_of(results.game)}, responses to {results.agent}", blocks)
+
+
+def _sweep(results: SweepResults) -> Section:
+    game, settings, measure = results.game, results.settings, measure_of(results.game)
+    rivals = list(dict.fromkeys(rival for each in settings for rival in each.against))
+    against = [rival if is_solo(game) else f"against {rival}" for rival in rivals]
+    aggregates = {
+        each.name: [*(each.against[rival] for rival in rivals), each.overall] for each in settings
+    }
+    rows = [
+        [name, *(in_one_cell(one.interquartile_mean, one.interval) for one in row)]
+        for name, row in aggregates.items()
+    ]
+    series = {
+        header: {
+            name: plotted(row[column].interquartile_mean, row[column].interval)
+            for name, row in aggregates.items()
+        }
+        for column, header in enumerate(against)
+    }
+    runs = [
+        [each.name, run.folder, *(in_one_cell(*score_of(game, run.against[r])) for r in rivals)]
+        for each in settings
+        for run in each.runs
+    ]
+    title = f"Interquartile mean of the runs' {measure}"
+    note = "With 95% intervals from resampling the runs, which takes at least three."
+    blocks: list[Block] = [
+        Table("settings", title, ["setting", *against, "overall"], rows, note),
+        IntervalPlot("settings", title, measure, series, chance_in(game)),
+        *([CurvePlot("learning", "Learning curves", results.curves)] if results.curves else []),
+        Table("runs", f"Each run's {measure}", ["setting", "run", *against], runs, text_columns=2),
+    ]
+    counts = f"{len(runs)} training runs, each judged on {results.deals:,} unseen deals"
+    return Section(f"{title_of(game)}, {counts}", blocks)

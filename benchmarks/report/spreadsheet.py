@@ -1,0 +1,128 @@
+"""`results.csv`: one row for each number."""
+
+import csv
+import io
+from collections.abc import Iterator
+from typing import Any
+
+from runnerup.benchmarks.outcome import (
+    AgentResult,
+    AnyResults,
+    Difference,
+    ExploitResults,
+    Results,
+    SeatResult,
+    SuiteResults,
+    SweepResults,
+)
+from runnerup.benchmarks.stats.intervals import Estimate
+from runnerup.benchmarks.summaries import labels_of
+from runnerup.envs.core.game import Game
+from runnerup.envs.core.provenance import as_typed, changed_options
+from runnerup.envs.core.text import printable
+
+COLUMNS = [
+    *("game", "options", "deals", "agent", "less", "against", "seat"),
+    *("measure", "value", "low", "high"),
+]
+_STARTS_A_FORMULA = ("=", "+", "-", "@")
+_Rows = Iterator[dict[str, Any]]
+
+
+def as_csv(results: AnyResults) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, COLUMNS)
+    writer.writeheader()
+    writer.writerows({key: _inert(value) for key, value in row.items()} for row in _rows(results))
+    return text.getvalue()
+
+
+def _inert(value: object) -> object:
+    """A spreadsheet would run a name that looks like a formula."""
+    if not isinstance(value, str):
+        return value
+    return "'" * value.lstrip().startswith(_STARTS_A_FORMULA) + printable(value)
+
+
+def _rows(results: AnyResults) -> _Rows:
+    match results:
+        case SuiteResults():
+            for event in results.events.values():
+                yield from _rows(event)
+        case Results():
+            yield from _under(_matches(results), **_game(results.game), deals=results.deals)
+        case ExploitResults():
+            yield from _under(_exploit(results), **_game(results.game), against=results.agent)
+        case SweepResults():
+            yield from _under(_sweep(results), **_game(results.game), deals=results.deals)
+
+
+def _matches(results: Results) -> _Rows:
+    for label, agent in zip(labels_of(a.name for a in results.agents), results.agents, strict=True):
+        yield from _under(_agent(agent), agent=label)
+    yield from _differences(results.differences)
+    if cross_play := results.cross_play:
+        for label, row in cross_play.table.items():
+            for rival, cell in row.items():
+                yield from _under(_agent(cell), agent=label, against=rival)
+        yield from _differences(cross_play.differences)
+        for label, elo in (cross_play.ratings.elo if cross_play.ratings else {}).items():
+            yield _row("rating", elo.mean, elo, agent=label)
+    for timing in results.timing:
+        for measure in ("seconds_per_decision", "processor_seconds_per_decision"):
+            yield _row(measure, getattr(timing, measure), None, agent=timing.name)
+
+
+def _exploit(results: ExploitResults) -> _Rows:
+    yield _row("gain_lower_bound", results.lower_bound, None)
+    for each in results.responses:
+        gains = [(None, each.gain), *enumerate(each.gain_by_seat)]
+        rows = [
+            *_agent(each.result),
+            *(_row("gain", gain.mean, gain, seat=seat) for seat, gain in gains),
+            _row("return_gain", each.return_gain, each.return_gain_interval),
+        ]
+        yield from _under(iter(rows), agent=each.method, deals=each.deals)
+
+
+def _sweep(results: SweepResults) -> _Rows:
+    for setting in results.settings:
+        for rival, each in [(None, setting.overall), *setting.against.items()]:
+            labels = {"agent": setting.name, "against": rival}
+            yield _row("interquartile_mean", each.interquartile_mean, each.interval, **labels)
+        for run in setting.runs:
+            for rival, result in run.against.items():
+                yield from _under(_agent(result), agent=run.folder, against=rival)
+
+
+def _agent(result: AgentResult) -> _Rows:
+    yield from _figures(result)
+    for seat, figures in enumerate(result.by_seat):
+        yield from _under(_figures(figures), seat=seat)
+    if result.interval_ratio is not None:
+        yield _row("interval_ratio", result.interval_ratio, None)
+
+
+def _differences(differences: list[Difference]) -> _Rows:
+    for each in differences:
+        labels = {"agent": each.first, "less": each.second, "against": each.against}
+        yield from _under(_figures(each, "_difference"), **labels)
+
+
+def _figures(result: AgentResult | SeatResult | Difference, suffix: str = "") -> _Rows:
+    yield _row(f"win_share{suffix}", result.win_share.mean, result.win_share)
+    yield _row(f"mean_return{suffix}", result.mean_return, result.return_interval)
+
+
+def _game(game: Game) -> dict[str, str]:
+    options = " ".join(f"{key}={as_typed(value)}" for key, value in changed_options(game).items())
+    return {"game": f"{game.name}-v{game.version}", "options": options}
+
+
+def _under(rows: _Rows, **labels: object) -> _Rows:
+    return (labels | row for row in rows)
+
+
+def _row(measure: str, value: float, ends: Estimate | None, **labels: object) -> dict[str, Any]:
+    interval = {"low": ends.low, "high": ends.high} if ends else {}
+    return {"measure": measure, "value": value, **interval, **labels}

@@ -1,0 +1,3 @@
+"""How fast the games are, beside their peers."""
+
+__all__: list[str] = []

@@ -1,0 +1,109 @@
+"""95% intervals by resampling whole deals, since the games of one deal are not independent."""
+
+import dataclasses
+import functools
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import special
+
+from runnerup.envs.core.arrays import Floats, Ints
+
+RESAMPLES = 2000
+FEWEST_DEALS_FOR_RETURNS = 30
+_CONFIDENCE = 0.95
+_TAIL = (1 - _CONFIDENCE) / 2
+_DECIMALS = 12  # Beyond these there is only rounding, which differs between processors.
+
+
+@dataclasses.dataclass(frozen=True)
+class Estimate:
+    """A mean, and the ends of its 95% interval."""
+
+    mean: float
+    low: float
+    high: float
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Resampled:
+    """A mean over `deals` deals, each of which gives a value from `least` to `most`."""
+
+    draws: Floats  # The mean itself, and then that of each resample.
+    deals: int
+    least: float
+    most: float
+
+    @property
+    def mean(self) -> float:
+        return round(float(self.draws[0]), _DECIMALS)
+
+    def __sub__(self, other: "Resampled") -> "Resampled":
+        """Paired: matches with one seed and length have the same deals and the same resamples."""
+        bounds = self.least - other.most, self.most - other.least
+        return Resampled(self.draws - other.draws, self.deals, *bounds)
+
+    def estimate(self) -> Estimate:
+        """No resample holds an outcome that never came up, so the interval leaves room for one.
+
+        In a sweep, that makes it Clopper and Pearson's.
+        """
+        seen = percentile_interval(self.draws, self.deals)
+        unseen = 1 - _TAIL ** (1 / self.deals)
+        low = min(seen.low, seen.mean - unseen * (seen.mean - self.least))
+        high = max(seen.high, seen.mean + unseen * (self.most - seen.mean))
+        return Estimate(seen.mean, round(low, _DECIMALS), round(high, _DECIMALS))
+
+    def estimate_if_enough(self) -> Estimate | None:
+        """For returns, whose bounds are only the extremes that were seen."""
+        return self.estimate() if self.deals >= FEWEST_DEALS_FOR_RETURNS else None
+
+
+def resample_means(sums: Floats | Ints, sizes: Ints, seed: int) -> Floats:
+    """The mean over all groups, and then over each resample of them."""
+    both = _times_drawn(len(sums), seed) @ np.stack([sums, sizes], axis=1, dtype=np.float64)
+    means: Floats = both[:, 0] / both[:, 1]
+    return means
+
+
+def percentile_interval(draws: Floats, sample_size: int) -> Estimate:
+    """Widened as Student's t widens the normal one, or small samples would cover too little."""
+    tail = special.ndtr(-_small_sample_factor(sample_size) * special.ndtri(1 - _TAIL))
+    mean, low, high = np.round([draws[0], *np.quantile(draws[1:], [tail, 1 - tail])], _DECIMALS)
+    return Estimate(float(mean), float(min(low, mean)), float(max(high, mean)))
+
+
+def clear_signs(differences: Sequence[Resampled]) -> list[int]:
+    """1 or -1 for each that is clearly above or below 0, else 0.
+
+    The chance that any sign is wrong is about 5%, however many there are: each must stand out
+    more than the largest of all of them does in 95% of the resamples.
+    """
+    if not differences:
+        return []
+    draws = np.stack([difference.draws for difference in differences], axis=1)
+    errors = np.maximum(draws[1:].std(axis=0), 10.0**-_DECIMALS)
+    largest = np.quantile((np.abs(draws[1:] - draws[0]) / errors).max(axis=1), _CONFIDENCE)
+    stands_out = np.abs(draws[0]) / errors / _small_sample_factor(differences[0].deals) > largest
+    estimates = [difference.estimate() for difference in differences]
+    return [
+        int(stands) * ((estimate.low > 0) - (estimate.high < 0))
+        for stands, estimate in zip(stands_out, estimates, strict=True)
+    ]
+
+
+def _small_sample_factor(size: int) -> float:
+    if size < 2:
+        return math.inf
+    student = special.stdtrit(size - 1, 1 - _TAIL) / special.ndtri(1 - _TAIL)
+    return float(student * math.sqrt(size / (size - 1)))
+
+
+@functools.lru_cache(maxsize=1)
+def _times_drawn(groups: int, seed: int) -> Floats:
+    """[1 + RESAMPLES, groups]. The first row is the sample itself."""
+    rng, times = np.random.default_rng(seed), np.ones((1 + RESAMPLES, groups))
+    for row in times[1:]:
+        row[:] = np.bincount(rng.integers(groups, size=groups), minlength=groups)
+    return times

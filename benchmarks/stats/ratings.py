@@ -1,0 +1,130 @@
+"""One number for each agent from a table of one against the rest, and the table's cycles."""
+
+import dataclasses
+import itertools
+import math
+from collections import deque
+from collections.abc import Mapping, Sequence
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from runnerup.benchmarks.stats.intervals import (
+    Estimate,
+    Resampled,
+    clear_signs,
+    percentile_interval,
+    resample_means,
+)
+from runnerup.benchmarks.stats.tally import MOST_GROUPS
+from runnerup.envs.core import checks
+from runnerup.envs.core.arrays import Floats
+from runnerup.envs.core.tables import MAX_PLAYERS
+
+MOST_AGENTS = 32
+_ELO = 400 / math.log(10)
+_PRIOR_WINS = 0.5  # For each side of each match, so that a sweep's ratings are finite.
+_MOST_STEPS, _CONVERGED = 100, 1e-10
+
+# By the single agent and the one that filled the other seats: the win share of a seat of each.
+Duels: TypeAlias = Mapping[tuple[str, str], tuple[Resampled, Resampled]]
+
+
+@dataclasses.dataclass(frozen=True)
+class Ratings:
+    """`elo` averages 0. Each cycle lists agents that beat the next, and the last the first."""
+
+    elo: dict[str, Estimate]
+    cycles: list[list[str]]
+
+
+def rate_agents(
+    names: Sequence[str], win_shares: ArrayLike, num_players: int, seed: int = 0
+) -> Ratings:
+    """`win_shares[deal, a, b]` is that of one `a` against a table of `b`, who get the rest."""
+    names = checks.items("names", names, 2, MOST_AGENTS)
+    rivals = checks.integer("num_players", num_players, 2, MAX_PLAYERS) - 1
+    shares = np.asarray(win_shares, np.float64)
+    if len(set(names)) < len(names):
+        raise ValueError(f"names must all differ, not be {checks.shown(names)}")
+    if shares.shape[1:] != (len(names),) * 2 or not len(shares):
+        wanted = f"(deals, {len(names)}, {len(names)})"
+        raise ValueError(f"win_shares must have shape {wanted}, not {shares.shape}")
+    group = np.arange(len(shares)) % MOST_GROUPS
+    duels = {}
+    for (row, single), (column, rest) in itertools.permutations(enumerate(names), 2):
+        cell = shares[:, row, column]
+        if not ((cell >= 0) & (cell <= 1)).all():
+            raise ValueError(f"win_shares[:, {row}, {column}] must be from 0 to 1")
+        draws = resample_means(np.bincount(group, cell), np.bincount(group), checks.seed(seed))
+        sides = Resampled(draws, len(cell), 0, 1), Resampled((1 - draws) / rivals, len(cell), 0, 1)
+        duels[single, rest] = sides
+    return ratings_from(duels, num_players, seed)
+
+
+def ratings_from(duels: Duels, num_players: int, seed: int) -> Ratings:
+    """Luce's model: a seat's chance to win is its strength, as a share of all at the table."""
+    names = list(dict.fromkeys(name for pair in duels for name in pair))
+    deals = next(iter(duels.values()))[0].deals
+    contrasts = np.array([[(name == a) - (name == b) for name in names] for a, b in duels], float)
+    wins = deals * np.array([[one.draws, rest.draws] for one, rest in duels.values()]).T
+    wins[:, 1] *= num_players - 1
+    # The prior's wins vary between resamples too, or a sweep would seem to fix its rating.
+    wins[0] += _PRIOR_WINS
+    wins[1:] += np.random.default_rng(seed).gamma(_PRIOR_WINS, size=wins[1:].shape)
+    elo = _ELO * _fit(contrasts, wins[:, 0], wins[:, 1], math.log(num_players - 1))
+    estimates = {name: percentile_interval(elo[:, at], deals) for at, name in enumerate(names)}
+    return Ratings(dict(sorted(estimates.items(), key=lambda item: -item[1].mean)), _cycles(duels))
+
+
+def _fit(contrasts: Floats, wins: Floats, losses: Floats, handicap: float) -> Floats:
+    """Log strengths of greatest likelihood that sum to 0: Newton's method, on all resamples."""
+    agents = contrasts.shape[1]
+    strengths = np.zeros((len(wins), agents))
+    outer = (contrasts[:, :, None] * contrasts[:, None, :]).reshape(len(contrasts), -1)
+    for _ in range(_MOST_STEPS):
+        chances = special.expit(strengths @ contrasts.T - handicap)
+        slope = (wins - (wins + losses) * chances) @ contrasts
+        curvature = ((wins + losses) * chances * (1 - chances)) @ outer
+        # Adding 1 to every entry pins the sum, which the likelihood leaves free.
+        step = np.linalg.solve(curvature.reshape(-1, agents, agents) + 1, slope[..., None])[..., 0]
+        longest = np.abs(step).max(axis=1, keepdims=True)
+        strengths += step / np.maximum(longest, 1)
+        if longest.max() < _CONVERGED:
+            break
+    return strengths
+
+
+def _cycles(duels: Duels) -> list[list[str]]:
+    """The shortest through each agent. A beats B if its seats clearly win more where they meet."""
+    leads: dict[tuple[str, str], Resampled] = {}
+    for (single, rest), (one, other) in duels.items():
+        if (rest, single) in leads:
+            leads[rest, single] -= one - other
+        else:
+            leads[single, rest] = one - other
+    beats: dict[str, list[str]] = {name: [] for pair in duels for name in pair}
+    for pair, sign in zip(leads, clear_signs(list(leads.values())), strict=True):
+        if sign:
+            winner, loser = pair[::sign]
+            beats[winner].append(loser)
+    cycles: dict[frozenset[str], list[str]] = {}
+    for name in beats:
+        if cycle := _shortest_cycle(beats, name):
+            cycles.setdefault(frozenset(cycle), cycle)
+    return list(cycles.values())
+
+
+def _shortest_cycle(beats: Mapping[str, list[str]], start: str) -> list[str]:
+    paths, seen = deque([[start]]), {start}
+    while paths:
+        path = paths.popleft()
+        for beaten in beats[path[-1]]:
+            if beaten == start:
+                return path
+            if beaten not in seen:
+                seen.add(beaten)
+                paths.append([*path, beaten])
+    return []

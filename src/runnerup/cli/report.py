@@ -1,0 +1,21 @@
+"""`runnerup report`"""
+
+from pathlib import Path
+
+from runnerup.cli.measuring import print_sections
+from runnerup.cli.terminal import print_text
+
+
+def report(results: Path, /, *, out: Path | None = None) -> None:
+    """Print saved results, and write their report, tables and figures again.
+
+    Args:
+        results: A `results.json`, or the folder that holds one.
+        out: The folder for the report; by default, that of the results.
+    """
+    from runnerup.benchmarks import load_results, write_report
+
+    loaded = load_results(results)
+    page = write_report(loaded, out or (results if results.is_dir() else results.parent))
+    print_sections(loaded)
+    print_text(f"The report is {page}")

@@ -1,0 +1,81 @@
+"""`runnerup sweep`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from runnerup.cli.arguments import (
+    Assignments,
+    Names,
+    WholeNumber,
+    game_from,
+    new_folder,
+    values_from,
+)
+from runnerup.cli.measuring import (
+    Ray,
+    Trust,
+    Workers,
+    agents_from,
+    measured,
+    print_results,
+    where_jobs_run,
+)
+
+
+def sweep(
+    game: str,
+    /,
+    *,
+    seeds: Annotated[list[int] | None, Parameter(consume_multiple=True)] = None,
+    vary: Assignments = None,
+    steps: WholeNumber | None = None,
+    opponents: Names | None = None,
+    set: Assignments = None,
+    config: Path | None = None,
+    option: Assignments = None,
+    against: Names | None = None,
+    deals: WholeNumber = 2000,
+    seed: WholeNumber = 0,
+    out: Path | None = None,
+    trust: Trust = False,
+    workers: Workers = None,
+    ray: Ray = None,
+) -> None:
+    """Train a run for each seed and setting, and compare the settings on unseen deals.
+
+    Args:
+        game: One of `runnerup games`.
+        seeds: The runs' seeds; by default `0 1 2 3 4`.
+        vary: A setting and its values, such as `ent_coef=0.01,0.05`. Repeat it for a grid.
+        steps: For each run; by default a million.
+        opponents: Whom the runs train against, as for `runnerup train`.
+        set: One setting for all runs, such as `n_epochs=4`. Repeat it for more.
+        config: A TOML file of settings for all runs.
+        option: A game option, such as `num_players=3`. Repeat it for more.
+        against: Whom the runs are judged against; by default `random heuristic`.
+        deals: How many unseen deals to judge each run on.
+        seed: Decides those deals.
+        out: A new folder, or an unfinished one to go on with; by default, one in `results`.
+    """
+    from runnerup.benchmarks import run_sweep
+
+    rules, flags = game_from(game, option), {"steps": steps, "opponents": opponents}
+    folder = out or new_folder("results", f"sweep-{rules.name}")
+    varied = values_from("--vary", vary)
+    with measured("Sweeping", folder) as update:
+        results = run_sweep(
+            rules,
+            folder,
+            seeds=seeds or range(5),
+            vary={key: each if isinstance(each, list) else [each] for key, each in varied.items()},
+            settings=values_from("--set", set) | {k: v for k, v in flags.items() if v is not None},
+            config=config,
+            against=agents_from(against or ["random", "heuristic"], trust),
+            deals=deals,
+            seed=seed,
+            on_progress=update,
+            **where_jobs_run(workers, ray),
+        )
+    print_results(results, folder)

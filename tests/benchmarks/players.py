@@ -1,0 +1,48 @@
+"""Agents that misbehave, for workers to import. Files in the current folder steer them."""
+
+import os
+import signal
+import time
+from pathlib import Path
+
+
+class Lowest:
+    def __init__(self, game=None):
+        pass
+
+    def act(self, view):
+        return view.masks.argmax(axis=1)
+
+
+class Fragile(Lowest):
+    """While the file `broken` exists, it raises on the last job of 70 deals, which has 6."""
+
+    def act(self, view):
+        with Path("asked").open("a") as log:
+            log.write(f"{len(view)}\n")
+        if len(view) == 6 and not view.first.any() and Path("broken").exists():
+            raise ZeroDivisionError("no luck")
+        return super().act(view)
+
+
+class Mortal(Lowest):
+    """Kills its own process once for each file named `life*`."""
+
+    def act(self, view):
+        for life in Path().glob("life*"):
+            try:
+                life.unlink()
+            except FileNotFoundError:
+                continue
+            os.kill(os.getpid(), signal.SIGKILL)
+        return super().act(view)
+
+
+class Stalling(Lowest):
+    """While the file `stall` exists, it hangs on the last job of 70 deals, and says where."""
+
+    def act(self, view):
+        while len(view) == 6 and Path("stall").exists():
+            Path(f"stalled-{os.getpid()}").touch()
+            time.sleep(0.05)
+        return super().act(view)
