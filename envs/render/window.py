@@ -7,6 +7,15 @@ import pygame
 from runnerup.envs.render.style import HEIGHT, WIDTH, Image
 
 
+def has_screen() -> bool:
+    """Without one, pygame would open a window that nobody can see, or close."""
+    try:
+        pygame.display.init()
+    except pygame.error:
+        return False
+    return pygame.display.get_driver() not in ("offscreen", "dummy")
+
+
 class Window:
     """Opens at the first picture. It holds nothing of pygame's, so it can be copied and pickled."""
 

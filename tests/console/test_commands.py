@@ -20,6 +20,7 @@ UP, DOWN, RIGHT, LEFT, END = (f"\x1b[{letter}" for letter in "ABCDF")
 @pytest.fixture(autouse=True)
 def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
 
 
 @pytest.fixture
@@ -155,6 +156,7 @@ def test_watch_writes_pictures_instead_of_text(run):
         ("replay broken.json", "step 3: "),
         ("replay over.json --gif begun.json", "begun.json already exists"),
         ("watch why_first --gif a --html a", "a file of its own"),
+        ("watch why_first --window", "--window needs a screen"),
         ("watch why_first --delay -1", "--delay must be a number from 0 to 60"),
         ("watch why_first --seat 9 --save new.json", "seat must be an integer from 0 to 3"),
     ],

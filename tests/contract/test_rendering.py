@@ -49,13 +49,13 @@ def test_play_tells_and_hints_nothing_that_the_seat_does_not_know(
     whole, seat = random_record(game), game.num_players - 1
     whole.players = ["random"] * game.num_players
     turns = [step for step in range(whole.num_steps) if seat in whole.state(step).to_act]
-    for step in (turns[1], turns[len(turns) // 2]):
+    for step, adviser in [(turns[1], "search"), (turns[len(turns) // 2], "heuristic")]:
         record, transcripts = first_steps(whole, step), []
         for each in (record, as_imagined_by(seat, record)):
-            type_in(monkeypatch, "hint heuristic", "hint random", "board", "nonsense", "down")
+            type_in(monkeypatch, f"hint {adviser}", "hint random", "board", "nonsense", "down")
             Sitting(each, seat, Screen()).play(tmp_path / "game.json")
             transcripts.append(capsys.readouterr().out)
-        assert "heuristic suggests" in transcripts[0]
+        assert f"{adviser} suggests" in transcripts[0]
         assert transcripts[0] == transcripts[1]
 
 

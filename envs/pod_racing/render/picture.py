@@ -33,7 +33,7 @@ def _draw_key(canvas: Canvas, row: Box) -> None:
             left += 46 + canvas.text(name, (left + 24, middle), 11, MUTED)
     canvas.box(Box(left, middle - 1, 18, 2.5), INK)
     canvas.text("pack", (left + 24, middle), 11, MUTED)
-    note = "darts are Burstships, discs Controlships; the upper lane is ahead"
+    note = "darts are Burstships (B), discs Controlships (C); the upper lane is ahead"
     canvas.text(note, (row.right, middle), 11, MUTED, align="right")
 
 

@@ -70,9 +70,10 @@ def draw_pattern(canvas: Canvas, box: Box, terrain: int) -> None:
             corners = [box.at(left, 0.3), box.at(left + 0.2, 0.5), box.at(left, 0.7)]
             canvas.line(corners, colour, size * 0.07)
     elif terrain == STANDS:
-        seats = Box.around(box.centre, size * 0.56, size * 0.48).split(3, gap=size * 0.04)
-        for tier, seat in enumerate(seats, start=1):
-            canvas.box(seat.cut_off_bottom(seat.height * tier / 3)[1], colour)
+        for down in (0.3, 0.62):
+            canvas.box(Box.around(box.at(0.5, down + 0.13), size * 0.62, size * 0.06), colour)
+            for across in (0.3, 0.5, 0.7):
+                canvas.disc(box.at(across, down), size * 0.07, colour)
     elif terrain == SOLAR_SYSTEM:
         canvas.disc(box.centre, size * 0.13, colour)
         canvas.disc(box.centre, size * 0.31, colour, outline=1)

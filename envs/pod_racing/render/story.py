@@ -132,7 +132,7 @@ def _turn(scene: Scene) -> list[str]:
             line += f", as {start + reaches[racer]} was full"
         lines.append(f"{line}, then chased to {end}." if end > landing else f"{line}.")
     tired = [tag(racer) for racer in after.order.tolist() if after.last_low_energy[racer]]
-    return [*lines, f"{listed(tired)} led a pack, and took a low-energy 2."]
+    return [*lines, f"A low-energy 2 for leading a pack went to {listed(tired)}."]
 
 
 @entry_point

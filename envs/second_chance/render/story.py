@@ -10,7 +10,7 @@ from runnerup.envs.second_chance.render.sheets import last_tile
 from runnerup.envs.second_chance.shapes import Shape, square_name
 from runnerup.envs.second_chance.table import NO_CARD, PLACE, SOLO_TARGET, Table
 
-_PHASES = ["Starting tiles", "One of two cards", "Second chances"]
+_PHASES = ["Starting tiles", "Draw one of two", "Second chances"]
 
 
 def status(scene: Scene) -> str:

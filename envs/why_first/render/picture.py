@@ -40,7 +40,7 @@ def _draw_spaces(canvas: Canvas, track: Box, scene: Scene) -> None:
     table = story.after_the_round(scene)
     second = {table.figures[f] for f in story.figures(scene) if table.figure_standings[f] == SECOND}
     for space, column in zip(_SPACES, track.split(len(_SPACES), gap=0), strict=True):
-        shade = CELL if space > 0 else blend(CELL, PANEL, 0.45) if space else LINE
+        shade = CELL if space > 0 else blend(CELL, PANEL, 0.45) if space else blend(CELL, LINE, 0.5)
         canvas.box(column.inset(1), blend(shade, INK, 0.22 * (space in second)), radius=3)
         middle = column.centre[0]
         ink = INK if space in second or not space else MUTED

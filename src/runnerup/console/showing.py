@@ -32,6 +32,11 @@ class Outputs:
         checks.real("--delay", self.delay, 0, _LONGEST_DELAY)
         if self.wants_pictures:
             require_extra()
+        if self.window:
+            from runnerup.envs.render.window import has_screen
+
+            if not has_screen():
+                raise ValueError("--window needs a screen, and there is none: try --gif or --html")
 
     @property
     def wants_pictures(self) -> bool:

@@ -1,4 +1,5 @@
 import itertools
+import runpy
 import shutil
 
 import numpy as np
@@ -11,6 +12,7 @@ from runnerup.cli import main
 from runnerup.envs.render.scene import scene_of
 from runnerup.envs.render.style import SEAT_COLOURS, channels
 from tests.seeing import first_steps, random_record
+from tests.support import TESTS
 
 UNRULY_NAMES = ["</script><b>x", "\x1b[2J[bold]\n", "", "Zoë 😀\ud800"]
 
@@ -72,6 +74,18 @@ def test_bad_input(record):
     ]:
         with pytest.raises(ValueError, match=cause):
             runnerup.render_text(*arguments)
+
+
+def test_one_command_draws_the_docs_pictures_which_stay_small(tmp_path):
+    folder = TESTS.parent / "docs" / "pictures"
+    runpy.run_path(folder / "regenerate.py")["regenerate"](tmp_path)
+    sizes = {
+        path.name: path.stat().st_size
+        for path in folder.iterdir()
+        if path.suffix in (".gif", ".png")
+    }
+    assert {path.name for path in tmp_path.iterdir()} == set(sizes)
+    assert sum(sizes.values()) < 3_000_000
 
 
 @pytest.mark.browser

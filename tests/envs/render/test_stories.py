@@ -58,7 +58,7 @@ def test_pod_racing_tells_why_a_racer_did_not_go_as_far_as_its_card():
         "2C played 2: 3 to 5.",
         "3B played 3: 0 to 3, then chased to 4.",
         "3C played 3: 0 to 3, then chased to 4.",
-        "0B, 1B, 1C and 2C led a pack, and took a low-energy 2.",
+        "A low-energy 2 for leading a pack went to 0B, 1B, 1C and 2C.",
     ]
 
 
