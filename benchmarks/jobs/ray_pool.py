@@ -24,7 +24,10 @@ class RayPool(Pool):
         self._was_connected = ray.is_initialized()
         if not self._was_connected:
             _check_reachable(address)
-            ray.init(address, logging_level=logging.ERROR)
+            try:
+                ray.init(address, logging_level=logging.ERROR)
+            except (ray.exceptions.RayError, RuntimeError) as error:
+                raise ConnectionError(f"can't join the Ray cluster: {error}") from error
         # Twice the CPUs, so that the next job is always there when one ends.
         self.capacity = workers or 2 * max(int(ray.cluster_resources().get("CPU", 0)), 1)
         self._task = ray.remote(num_cpus=1, max_retries=0)(_call)

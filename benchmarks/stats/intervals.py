@@ -12,6 +12,7 @@ from runnerup.envs.core.arrays import Floats, Ints
 
 RESAMPLES = 2000
 FEWEST_DEALS_FOR_RETURNS = 30
+_PARTS = 10  # Resamples are drawn in parts, to save memory.
 _CONFIDENCE = 0.95
 _TAIL = (1 - _CONFIDENCE) / 2
 _DECIMALS = 12  # Beyond these there is only rounding, which differs between processors.
@@ -104,6 +105,7 @@ def _small_sample_factor(size: int) -> float:
 def _times_drawn(groups: int, seed: int) -> Floats:
     """[1 + RESAMPLES, groups]. The first row is the sample itself."""
     rng, times = np.random.default_rng(seed), np.ones((1 + RESAMPLES, groups))
-    for row in times[1:]:
-        row[:] = np.bincount(rng.integers(groups, size=groups), minlength=groups)
+    for some in np.split(times[1:], _PARTS):
+        drawn = rng.integers(groups, size=some.shape) + groups * np.arange(len(some))[:, None]
+        some[:] = np.bincount(drawn.ravel(), minlength=some.size).reshape(some.shape)
     return times

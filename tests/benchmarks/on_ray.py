@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import secrets
 import socket
 import subprocess
 import sys
@@ -20,16 +21,18 @@ HEAD = (
 )
 
 
-def error_of(agent, out):
+def error_of(agent, out, **environment):
     command = "benchmark why_first --option stages=1 --deals 70 --ray 127.0.0.1:6379 --agents"
     words = [sys.executable, "-m", "runnerup", *command.split(), agent, "heuristic", "random"]
-    done = subprocess.run([*words, "--out", out], capture_output=True, text=True)
+    done = subprocess.run(
+        [*words, "--out", out], capture_output=True, text=True, env=os.environ | environment
+    )
     return done.stderr if done.returncode else ""
 
 
 def main():
     assert [name for _, name in socket.if_nameindex()] == ["lo"]
-    os.environ.update(QUIET, PYTHONUNBUFFERED="1")
+    os.environ.update(QUIET, PYTHONUNBUFFERED="1", RAY_AUTH_TOKEN=secrets.token_hex(32))
     said = {"absent": error_of("random", "absent")}
     with tempfile.TemporaryDirectory(dir="/tmp") as elsewhere, Path("ray.log").open("w") as log:
         ray = [Path(sys.executable).with_name("ray"), *HEAD.split(), "--temp-dir", elsewhere]
@@ -38,6 +41,7 @@ def main():
             while "Ray runtime started" not in Path("ray.log").read_text():
                 assert head.poll() is None, Path("ray.log").read_text()
                 time.sleep(0.2)
+            said["no token"] = error_of("random", "no token", RAY_AUTH_TOKEN="", HOME=elsewhere)
             Path("life-1").touch()
             said["mortal"] = error_of("players:Mortal", "mortal")
             Path("broken").touch()

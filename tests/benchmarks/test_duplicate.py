@@ -56,7 +56,8 @@ def test_results_are_seeded_and_saved(tmp_path):
     saved = json.loads((tmp_path / "results.json").read_text())
     assert (saved["format_version"], saved["options"], saved["seed"]) == (1, GAME.options, 1)
     assert saved["command"] == (
-        "runnerup benchmark why_first --agents random random --deals 1100 --seed 1 --option stages=1"
+        "runnerup benchmark why_first --agents random random --deals 1100 --seed 1 "
+        "--option stages=1"
     )
     assert saved["versions"]["runnerup"] == runnerup.__version__
     assert saved["agents"][0]["win_share"]["low"] == results.agents[0].win_share.low

@@ -15,7 +15,7 @@ from runnerup.benchmarks.stats.tally import Tally
 from runnerup.benchmarks.summaries import Side, paired_differences
 from runnerup.envs.core.streams import Purpose, derive_seeds
 
-REPEATS, DEALS = 1000, 100
+REPEATS, DEALS = 1000, 200
 PRINTED = runnerup.make_game("first_to_reverse")
 REROLL = runnerup.make_game("first_to_reverse", reroll=True, turnarounds=[6, 8, 9, 11])
 FIRST = np.arange(4) == 0
@@ -29,7 +29,7 @@ def tally_of(wins, seed=0):
 
 def repeats(game, line_up):
     """The tallies of many benchmarks, each with deals and resamples of its own."""
-    seeds = derive_seeds(0, Purpose.EVALUATION, REPEATS * DEALS).reshape(50, -1)
+    seeds = derive_seeds(0, Purpose.EVALUATION, REPEATS * DEALS).reshape(100, -1)
     wins = np.concatenate([play_rotations(game, line_up, part).wins for part in seeds])
     return (tally_of(part, seed) for seed, part in enumerate(np.split(wins, REPEATS)))
 

@@ -142,6 +142,7 @@ def test_a_real_ray_cluster_gives_the_same_results():
     subprocess.run(loopback.confined([sys.executable, script]), check=True, timeout=600)
     said = json.loads(Path("said.json").read_text())
     assert "no Ray cluster answers" in said["absent"]
+    assert "Traceback" not in said["no token"]
     assert said["mortal"] == ""
     assert not list(Path().glob("life*"))
     assert load_results("mortal") == expected

@@ -116,7 +116,7 @@ def test_line_breaks_and_terminal_escapes_are_spelt_out():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_results_open_as_people_save_them(encoding, capsys):
     results = run_benchmark(GAME, ["heuristic"], deals=5, out="out", report=False)
-    text = Path("out/results.json").read_text().replace("why_first", "Why First?", 1)
+    text = Path("out/results.json").read_text().replace('"why_first"', '"Why First?"')
     Path("mes résultats.json").write_text(text, encoding, newline="\r\n")
     assert load_results("mes résultats.json") == results
     if encoding == "utf-16":
