@@ -36,7 +36,7 @@ def main():
     said = {"absent": error_of("random", "absent")}
     with tempfile.TemporaryDirectory(dir="/tmp") as elsewhere, Path("ray.log").open("w") as log:
         ray = [Path(sys.executable).with_name("ray"), *HEAD.split(), "--temp-dir", elsewhere]
-        head = psutil.Popen(ray, cwd=elsewhere, stdout=log, stderr=log)
+        head = psutil.Popen(ray, cwd=elsewhere, stdout=log, stderr=log, start_new_session=True)
         try:
             while "Ray runtime started" not in Path("ray.log").read_text():
                 assert head.poll() is None, Path("ray.log").read_text()

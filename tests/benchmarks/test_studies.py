@@ -33,7 +33,7 @@ def test_the_standard_suite_and_its_opponents_weights_are_fixed():
     digest = hashlib.sha256(" ".join(suite.read_text().split()).encode())
     for game in ("why_first", "pod_racing", "second_chance"):
         digest.update((SHIPPED / f"{game}-4p.npz").read_bytes())
-    assert digest.hexdigest()[:16] == "DIGEST"
+    assert digest.hexdigest()[:16] == "da09a2e29a4a32e3"
 
 
 def test_a_suite_plays_the_events_that_an_agent_fits(capsys):

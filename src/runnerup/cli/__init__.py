@@ -1,7 +1,5 @@
 """The command `runnerup`."""
 
-import importlib
-import pkgutil
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -9,10 +7,25 @@ from typing import NoReturn
 from cyclopts import App, CycloptsError, Parameter
 
 from runnerup import __version__
+from runnerup.cli import benchmark, demo, exploit, games, play, replay, report, solve, speed, sweep, train, watch
 from runnerup.envs.core.text import printable
 
 __all__ = ["main"]
 
+_COMMANDS = (
+    benchmark.benchmark,
+    demo.demo,
+    exploit.exploit,
+    games.games,
+    play.play,
+    replay.replay,
+    report.report,
+    solve.solve,
+    speed.speed,
+    sweep.sweep,
+    train.train,
+    watch.watch,
+)
 _USAGE_ERROR, _INTERRUPTED = 2, 130
 
 
@@ -39,12 +52,8 @@ def _app() -> App:
         default_parameter=Parameter(negative=()),
         suppress_keyboard_interrupt=False,
     )
-    # A command is a module of this package with a function of its own name.
-    for module in pkgutil.iter_modules(__path__):
-        if command := getattr(
-            importlib.import_module(f"{__name__}.{module.name}"), module.name, None
-        ):
-            app.command(command)
+    for command in _COMMANDS:
+        app.command(command)
     return app
 
 
