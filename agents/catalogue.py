@@ -16,6 +16,7 @@ from runnerup.agents.search import SearchAgent
 from runnerup.agents.uniform import RandomAgent
 from runnerup.agents.weights_file import FILE_IN_RUN, load_weights, shipped_agent
 from runnerup.envs.core import checks
+from runnerup.envs.core.files import checked_path
 from runnerup.envs.core.game import Game, check_game
 from runnerup.envs.core.streams import given_or_fresh
 from runnerup.envs.core.view import Agent, reseed
@@ -26,11 +27,12 @@ Opponents: TypeAlias = AgentSource | Sequence[AgentSource]
 
 _BUILT_IN: dict[str, Callable[[Game], Agent]] = {
     "random": lambda game: RandomAgent(),
-    "heuristic": HeuristicAgent,
+    "heuristic": lambda game: HeuristicAgent(),
     "search": SearchAgent,
     "ppo": shipped_agent,
     "exact": exact_agent,
 }
+_LONGEST_CAUSE = 400
 _IMPORT_PATH = re.compile(r"([^\W\d][\w.]*):([^\W\d]\w*)")
 _ALIASES: contextvars.ContextVar[Mapping[str, AgentSource]] = contextvars.ContextVar("aliases")
 
@@ -43,14 +45,14 @@ def make_agent(name: AgentName, game: Game, seed: int | None = None) -> Agent:
     return agent
 
 
-def agent_from(source: AgentSource, game: Game) -> Agent:
+def agent_from(source: AgentSource, game: Game, other_names: Sequence[str] = ()) -> Agent:
     """A new agent from a name or from a callable that takes the game. An agent stays itself."""
     check_game(game)
     if isinstance(source, str):
         source = _ALIASES.get({}).get(source, source)
     if isinstance(source, Agent) and not isinstance(source, type):
         return source
-    make = _find(source) if isinstance(source, str | os.PathLike) else source
+    make = _find(source, other_names) if isinstance(source, str | os.PathLike) else source
     agent = make(game) if callable(make) else None
     if not isinstance(agent, Agent):
         raise ValueError(
@@ -86,25 +88,29 @@ def known_as(name: str, source: AgentSource) -> Iterator[None]:
         _ALIASES.reset(token)
 
 
-def weights_path(source: AgentSource) -> Path | None:
-    """The file that `source` names, itself or through a run's folder, if it names one."""
+def weights_path(source: AgentSource, other_names: Sequence[str] = ()) -> Path | None:
+    """The file that `source` names, itself or through a run's folder, if it names one.
+
+    `other_names` are what else a misspelt name may have been meant for.
+    """
     if not isinstance(source, str | os.PathLike):
         return None
     if isinstance(source, str) and (source.lower() in _BUILT_IN or _IMPORT_PATH.fullmatch(source)):
         return None
-    path = Path(source).expanduser()
-    if path.is_dir():
+    path = checked_path("an agent's name", source)
+    # Unlike Path's own, these two say no to a name that is too long.
+    if os.path.isdir(path):  # noqa: PTH112
         if not (path / FILE_IN_RUN).is_file():
             raise ValueError(f"{path} is not a run's folder: it has no {FILE_IN_RUN}")
         path /= FILE_IN_RUN
-    if not path.is_file():
-        known = [*_BUILT_IN, "a run's folder", "module:name"]
-        raise checks.unknown("agent", os.fspath(source), known)
+    if not os.path.isfile(path):  # noqa: PTH113
+        known, also = [*_BUILT_IN, *other_names], ["a run's folder", "module:name"]
+        raise checks.unknown("agent", os.fspath(source), known, also)
     return path
 
 
-def _find(name: AgentName) -> Callable[[Game], Agent]:
-    if path := weights_path(name):
+def _find(name: AgentName, other_names: Sequence[str]) -> Callable[[Game], Agent]:
+    if path := weights_path(name, other_names):
         return functools.partial(load_weights, path)
     return _BUILT_IN.get(str(name).lower()) or _import(*str(name).split(":"))
 
@@ -113,5 +119,6 @@ def _import(module: str, name: str) -> Callable[[Game], Agent]:
     try:
         maker: Callable[[Game], Agent] = getattr(importlib.import_module(module), name)
     except (ImportError, AttributeError, SyntaxError) as error:
-        raise ValueError(f"can't import the agent {module}:{name}: {error}") from error
+        cause = checks.shortened(f"{module}:{name}: {error}", _LONGEST_CAUSE)
+        raise ValueError(f"can't import the agent {cause}") from error
     return maker

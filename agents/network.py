@@ -33,6 +33,9 @@ class Network:
     layers: list[Layer]
 
     def logits(self, game: Game, observations: Floats) -> Floats:
+        sizes = len(self.layers[0].weights), len(self.layers[-1].biases)
+        if sizes != network_sizes(self.policy, game):
+            raise ValueError(f"these weights were not trained for {game}")
         if self.policy == FLAT:
             return self._run(observations)
         actions, described = features.describe(game, observations)
@@ -43,9 +46,13 @@ class Network:
 
     def _run(self, inputs: Floats) -> Floats:
         *hidden, last = self.layers
-        for layer in hidden:
-            inputs = np.maximum(inputs @ layer.weights + layer.biases, 0)
-        return inputs @ last.weights + last.biases
+        with np.errstate(over="ignore", invalid="ignore"):
+            for layer in hidden:
+                inputs = np.maximum(inputs @ layer.weights + layer.biases, 0)
+            outputs: Floats = (inputs @ last.weights + last.biases).astype(np.float32, copy=False)
+        if not np.isfinite(outputs).all():
+            raise ValueError("the network's outputs are not finite: its weights are far too large")
+        return outputs
 
 
 def network_sizes(policy: object, game: Game) -> tuple[int, int]:

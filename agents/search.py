@@ -15,7 +15,7 @@ from runnerup.envs.core.game import Game
 from runnerup.envs.core.masks import draw_one, padded_masks
 from runnerup.envs.core.streams import Purpose, derive_seed, stream
 from runnerup.envs.core.tables import as_bytes, clear, from_bytes
-from runnerup.envs.core.view import View, imagine
+from runnerup.envs.core.view import View, check_same_game, imagine
 
 _MOST_ROLLOUTS = 1_000_000
 _RANDOM_ACTIONS = int(Purpose.RANDOM_ACTIONS)
@@ -33,7 +33,7 @@ class SearchAgent:
 
     def __init__(self, game: Game, rollouts: int | None = None) -> None:
         self._game = game
-        self._heuristic = HeuristicAgent(game)
+        self._heuristic = HeuristicAgent()
         self._settings = heuristic_of(game).SEARCH
         usual = int(self._settings.effort / (game.num_players + 0.5))
         budget = usual if rollouts is None else rollouts
@@ -45,6 +45,7 @@ class SearchAgent:
         self._num_rounds = 0
 
     def act(self, view: View) -> Ints:
+        check_same_game(view, self._game)
         shortlists = self._heuristic.shortlists(view, self._settings.candidates)
         actions = shortlists[:, 0].copy()
         for row in np.flatnonzero(shortlists[:, 1] >= 0):

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from runnerup.agents.network import Layer, Network, NetworkAgent, network_sizes
+from runnerup.envs.catalogue import CATALOGUE
 from runnerup.envs.core import checks
 from runnerup.envs.core.archives import read_archive, write_archive
 from runnerup.envs.core.arrays import Json
@@ -17,6 +18,7 @@ from runnerup.envs.core.game import Game
 FORMAT_VERSION = 1
 FILE_IN_RUN = "agent.npz"
 SHIPPED = Path(__file__).parent / "weights"
+_KEYS = ["format_version", "game", "game_version", "options", "fits_any", "policy", "greedy"]
 
 
 class _MisfitError(ValueError):
@@ -46,6 +48,7 @@ def load_weights(path: Path, game: Game) -> NetworkAgent:
                 "you trust it, pass --trust, or in Python runnerup.train.TrustedModel(path)"
             )
         header, arrays = read_archive(path, FORMAT_VERSION)
+        _check_header(header)
         misfit = _misfit(header, arrays, game)
         if misfit is None:
             network = network_from(arrays, header["policy"], game)
@@ -54,10 +57,11 @@ def load_weights(path: Path, game: Game) -> NetworkAgent:
 
 
 def is_sb3_file(path: Path) -> bool:
-    if not zipfile.is_zipfile(path):
+    try:
+        with reading(path, "a zip file"), zipfile.ZipFile(path) as archive:
+            return "policy.pth" in archive.namelist()
+    except (ValueError, OSError):  # Reading it as weights will say what is wrong.
         return False
-    with reading(path, "a zip file"), zipfile.ZipFile(path) as archive:
-        return "policy.pth" in archive.namelist()
 
 
 def shipped_agent(game: Game) -> NetworkAgent:
@@ -100,16 +104,27 @@ def network_from(arrays: dict[str, Any], policy: str, game: Game) -> Network:
         width = len(biases)
     if not layers or width != outputs:
         raise ValueError(f"its layers don't end in {outputs} outputs")
-    return Network(policy, layers)
+    network = Network(policy, layers)
+    checks.keys("the archive", arrays, arrays_of(network))
+    return network
+
+
+def _check_header(header: Json) -> None:
+    checks.keys("the header", header, _KEYS, optional=["made_by"])
+    header["game"] = checks.named("game", header["game"], CATALOGUE)
+    checks.integer("game_version", header["game_version"], 0, checks.MAX_SEED)
+    checks.items(
+        "fits_any", header["fits_any"], 0, len(checks.mapping("options", header["options"]))
+    )
 
 
 def _misfit(header: Json, arrays: dict[str, Any], game: Game) -> str | None:
     if (header["game"], header["game_version"]) != (game.name, game.version):
         return f"{header['game']}-v{header['game_version']}, not {game.name}-v{game.version}"
+    trained = checks.keys("options", header["options"], [], optional=game.options)
     if game._options_with_decisions():
         return None  # Nothing is ever decided, so any weights will do.
-    trained = dict(header["options"])
-    same_size = len(arrays["weights_0"]) == network_sizes(header["policy"], game)[0]
+    same_size = arrays["weights_0"].shape[:1] == network_sizes(header["policy"], game)[:1]
     for key, value in game.options.items():
         # An option that a later release adds is missing from older files.
         if trained.get(key, value) == value or (key in header["fits_any"] and same_size):

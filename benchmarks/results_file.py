@@ -15,9 +15,10 @@ from runnerup.benchmarks.outcome import (
     SuiteResults,
     SweepResults,
 )
-from runnerup.envs.catalogue import make_game
+from runnerup.benchmarks.results_fit import check_fit
+from runnerup.envs.catalogue import game_with
 from runnerup.envs.core import checks
-from runnerup.envs.core.files import checked_format, read_json, reading, write_json
+from runnerup.envs.core.files import checked_format, checked_path, read_json, reading, write_json
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.provenance import identity_of
 
@@ -40,12 +41,12 @@ def save_results(results: AnyResults, folder: Path) -> None:
 
 def load_results(path: Folder) -> AnyResults:
     """The results in a `results.json`, or in the folder that holds one."""
-    file = Path(path).expanduser()
+    file = checked_path("the results' path", path)
     file = file / RESULTS_FILE if file.is_dir() else file
     content = read_json(file, "results", MOST_MEGABYTES)
     with reading(file, "results"):
         del checked_format(content, FORMAT_VERSION)["format_version"]
-        form = _KINDS[checks.one_of("kind", content.pop("kind", "benchmark"), _KINDS)]
+        form = _KINDS[checks.named("kind", content.pop("kind", "benchmark"), _KINDS)]
         results: AnyResults = _from_json(form, content, "results")
     return results
 
@@ -72,8 +73,7 @@ def _from_json(form: Any, value: Any, name: str) -> Any:
         entries = enumerate(checks.items(name, value, 0, sys.maxsize))
         return [_from_json(inner[0], entry, f"{name}[{index}]") for index, entry in entries]
     if outer is dict:
-        if not isinstance(value, dict):
-            raise ValueError(f"{name} must be a mapping, not {checks.shown(value)}")
+        value = checks.mapping(name, value)
         return {key: _from_json(inner[1], value[key], f"{name}.{key[:60]}") for key in value}
     if form is int:
         return checks.integer(name, value, 0, checks.MAX_SEED)
@@ -97,8 +97,8 @@ def _record_from(form: Any, value: Any, name: str) -> Any:
         key: _from_json(forms[key], given[key], f"{name}.{key}") for key in forms.keys() & given
     }
     if of_the_game:
-        parts["game"] = game = make_game(
-            given["game"], **_from_json(dict[str, Any], given["options"], "options")
-        )
+        parts["game"] = game = game_with(given["game"], given["options"])
         checks.integer(f"{name}.game_version", given["game_version"], game.version, game.version)
-    return form(**parts)
+    record = form(**parts)
+    check_fit(record, name)
+    return record

@@ -1,7 +1,7 @@
 """The games, by name."""
 
 import inspect
-import re
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from runnerup.envs.core import checks
@@ -22,11 +22,31 @@ def games() -> list[str]:
 
 def make_game(name: str, /, **options: Any) -> Game:
     """The game of that name or title. Options that are left out take their defaults."""
-    if isinstance(name, str):
-        plain = "_".join(re.findall(r"[^\W_]+", name.lower()))
-        name = plain if plain in CATALOGUE else name
-    game = CATALOGUE[checks.one_of("game", name, CATALOGUE)]
-    known = inspect.signature(game).parameters
+    return game_with(name, options)
+
+
+def game_with(name: object, options: object, other_names: Collection[str] = ()) -> Game:
+    """`other_names` are what else a misspelt option may have been meant for."""
+    game = CATALOGUE[checks.named("game", name, CATALOGUE)]
+    options, known = checks.mapping("options", options), inspect.signature(game).parameters
     for option in options:
-        checks.one_of(f"{game.name} option", option, known)
+        if option not in known:
+            others = [other for other in other_names if other != option]
+            raise checks.unknown(f"{game.name} option", option, [*known, *others])
     return game(**options)
+
+
+def game_for(function: Callable[..., object], name: str, options: Mapping[str, Any]) -> Game:
+    """For a function that takes the game, arguments of its own, and then the game's options."""
+    return game_with(name, options, list(inspect.signature(function).parameters)[1:-1])
+
+
+def stored_game(content: Mapping[str, Any]) -> Game:
+    """The game that a file names by `game`, `game_version` and `options`."""
+    game, version = game_with(content["game"], content["options"]), content["game_version"]
+    if version != game.version:
+        raise ValueError(
+            f"its game_version is {checks.shown(version)}, "
+            f"and this runnerup plays version {game.version} of {game.name}"
+        )
+    return game

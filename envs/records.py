@@ -4,11 +4,17 @@ import json
 import re
 from typing import Any
 
-from runnerup.envs.catalogue import make_game
+from runnerup.envs.catalogue import stored_game
 from runnerup.envs.core import checks
-from runnerup.envs.core.files import checked_format, parse_json, read_text, reading
-from runnerup.envs.core.game import Game
-from runnerup.envs.core.records import FORMAT_VERSION, PathName, Record, checked_path
+from runnerup.envs.core.files import (
+    PathName,
+    checked_format,
+    checked_path,
+    parse_json,
+    read_text,
+    reading,
+)
+from runnerup.envs.core.records import FORMAT_VERSION, Record
 
 __all__ = ["load_record"]
 
@@ -26,7 +32,7 @@ def load_record(path: PathName) -> Record:
             checked_format(content, FORMAT_VERSION)
         checks.keys("the record", content, _KEYS, optional=["result"])
 
-        game = _game_of(content)
+        game = stored_game(content)
         players = checks.items("players", content["players"], game.num_players)
         record = Record(game, checks.seed(content["seed"]), players)
         if not isinstance(content["moves"], list):
@@ -49,19 +55,6 @@ def _parsed(text: str) -> Any:
         moves = re.search(r'"moves"\s*:\s*\[([^][]*)\Z', text[: error.pos])
         step = f"step {moves[1].count('}') + 1}: " if moves else ""
         raise ValueError(f"{step}the JSON is damaged ({error})") from None
-
-
-def _game_of(content: dict[str, Any]) -> Game:
-    options, version = content["options"], content["game_version"]
-    if not isinstance(options, dict):
-        raise ValueError(f"options must be a mapping, not {checks.shown(options)}")
-    game = make_game(content["game"], **options)
-    if version != game.version:
-        raise ValueError(
-            f"its game_version is {checks.shown(version)}, "
-            f"and this runnerup plays version {game.version} of {game.name}"
-        )
-    return game
 
 
 def _actions_of(moves: object, record: Record) -> dict[int, int]:

@@ -1,20 +1,23 @@
 """Training settings: these defaults, then the game's file, a user's file, and flags."""
 
 import dataclasses
+import itertools
 import os
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from runnerup.agents.network import network_sizes
+from runnerup.agents.network import FLAT, PLACEMENTS, network_sizes
 from runnerup.envs.core import checks
 from runnerup.envs.core.arrays import Json
-from runnerup.envs.core.files import parse_within_limit, read_text, reading
+from runnerup.envs.core.files import PathName, checked_path, parse_toml, read_text, reading
 from runnerup.envs.core.game import Game
 
 SELF, PAST, LEAGUE = "self", "past", "league"
+TRAINING_OPPONENTS = [SELF, PAST, LEAGUE]
 _LEAGUE = [SELF, PAST, "heuristic", "random"]
+MOST_STORED_WEIGHTS = 240_000_000
+_COPIES_OF_THE_WEIGHTS = 6  # The policy and the value function, each with Adam's two moments.
 
 
 def _between(default: float, low: float, high: float) -> Any:
@@ -66,7 +69,8 @@ def config_for(game: Game, settings: Mapping[str, Any]) -> Config:
     merged = read_settings(Path(__file__).parent / "configs" / f"{game.name}.toml") | dict(settings)
     checked_names(merged)
     config = Config(**{name: _checked(name, value) for name, value in merged.items()})
-    network_sizes(config.policy, game)
+    _check_network_size(game, config)
+    game._checked_batch_size(config.games_per_rollout, "games_per_rollout (the batch size)")
     if bool(config.teacher) != (config.teacher_steps > 0):
         raise ValueError("a warm start needs both a teacher and teacher_steps")
     return config
@@ -77,29 +81,55 @@ def checked_names(settings: Mapping[str, Any]) -> None:
         checks.one_of("setting", name, _FIELDS)
 
 
-def read_settings(path: str | os.PathLike[str]) -> Json:
-    with reading(Path(path), "settings"):
-        settings: Json = parse_within_limit(tomllib.loads, read_text(Path(path), megabytes=1))
+def read_settings(path: PathName) -> Json:
+    file = checked_path("config", path)
+    with reading(file, "settings"):
+        settings = parse_toml(read_text(file, megabytes=1))
+        checked_names(settings)
+        for name, value in settings.items():
+            _checked(name, value)  # Here, so that an error names the file.
     return settings
+
+
+def _check_network_size(game: Game, config: Config) -> None:
+    """Or the run would write a checkpoint that is too large to resume from."""
+    inputs, outputs = network_sizes(config.policy, game)
+    widths = [inputs, *config.hidden_layers, outputs]
+    weights = sum((before + 1) * after for before, after in itertools.pairwise(widths))
+    copies = _COPIES_OF_THE_WEIGHTS + config.snapshots * (PAST in config.opponents)
+    if weights * copies > MOST_STORED_WEIGHTS:
+        raise ValueError(
+            f"hidden_layers has {weights:,} weights, and a checkpoint holds them {copies} times: "
+            f"that is over the network size limit of {MOST_STORED_WEIGHTS:,}"
+        )
 
 
 def _checked(name: str, value: Any) -> Any:
     field = _FIELDS[name]
     if field.type is int:
-        is_whole = isinstance(value, float) and value.is_integer()  # As 1e6 is read.
-        return checks.integer(name, int(value) if is_whole else value, *field.metadata["range"])
+        label = f"{name} (the batch size)" if name == "games_per_rollout" else name
+        return checks.integer(label, _whole(value), *field.metadata["range"])
     if field.type is float:
         return checks.real(name, value, *field.metadata["range"])
     if field.type is bool:
         return checks.flag(name, value)
+    if name == "policy":
+        return checks.named(name, value, [FLAT, PLACEMENTS])
     if field.type is str:
-        return _text(name, value)
-    entries = checks.items(name, value if isinstance(value, list | tuple) else [value], 1, 32)
+        return _text(name, value).lower() if name == "device" else _text(name, value)
+    given = value if checks.is_list(value) else [value]
     if name == "hidden_layers":
-        return tuple(checks.integers(name, entries, 1, 4096, 1, 8))
-    named = [_text(name, entry) for entry in entries]
+        widths = [_whole(width) for width in checks.items(name, given, 1, 8)]
+        return tuple(checks.integers(name, widths, 1, 4096, len(widths)))
+    named = [_text(name, entry) for entry in checks.items(name, given, 1, 32)]
+    named = [entry.lower() if entry.lower() in [LEAGUE, *_LEAGUE] else entry for entry in named]
     expanded = (member for entry in named for member in (_LEAGUE if entry == LEAGUE else [entry]))
     return tuple(dict.fromkeys(expanded))
+
+
+def _whole(value: object) -> object:
+    """1e6 is read as a float."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _text(name: str, value: object) -> str:

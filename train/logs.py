@@ -2,12 +2,15 @@
 
 import csv
 import io
+import os
+import time
 from pathlib import Path
 
-from torch.utils.tensorboard import SummaryWriter
+from tensorboard.compat.proto.event_pb2 import Event
+from tensorboard.summary.writer.record_writer import RecordWriter
 
 from runnerup.envs.core.arrays import Json
-from runnerup.envs.core.files import write_atomically
+from runnerup.envs.core.files import write_atomically, writing
 
 
 def write_tables(folder: Path, history: list[Json]) -> None:
@@ -29,18 +32,35 @@ def is_evaluated(row: Json) -> bool:
 
 
 class Board:
+    """Writes as it is called. On a full disk, the thread in torch's own writer dies unheard."""
+
     def __init__(self, folder: Path, history: list[Json]) -> None:
-        for ahead_of_the_checkpoint in folder.glob("events.out.tfevents.*"):
-            ahead_of_the_checkpoint.unlink()
-        self._writer = SummaryWriter(str(folder), flush_secs=10)
-        for row in history:
-            self.add(row)
+        folder.mkdir(exist_ok=True)
+        ahead_of_the_checkpoint = set(folder.glob("events.out.tfevents.*"))
+        self._path = folder / f"events.out.tfevents.{int(time.time())}.{os.getpid()}"
+        opening = Event(wall_time=time.time(), file_version="brain.Event:2")
+        write_atomically(self._path, _encoded([opening, *map(_event_of, history)]))
+        for older in ahead_of_the_checkpoint - {self._path}:
+            older.unlink()
 
     def add(self, row: Json) -> None:
-        for key, value in row.items():
-            if key != "steps":
-                group = "curve" if "_against_" in key else "train"
-                self._writer.add_scalar(f"{group}/{key}", value, row["steps"])
+        """Each event has a checksum, so readers drop one that a kill cuts off."""
+        with writing(self._path), self._path.open("ab") as file:
+            file.write(_encoded([_event_of(row)]))
 
-    def close(self) -> None:
-        self._writer.close()
+
+def _event_of(row: Json) -> Event:
+    event = Event(wall_time=time.time(), step=row["steps"])
+    for key, value in row.items():
+        if key != "steps":
+            group = "curve" if "_against_" in key else "train"
+            event.summary.value.add(tag=f"{group}/{key}", simple_value=value)
+    return event
+
+
+def _encoded(events: list[Event]) -> bytes:
+    content = io.BytesIO()
+    writer = RecordWriter(content)
+    for event in events:
+        writer.write(event.SerializeToString())
+    return content.getvalue()

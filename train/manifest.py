@@ -4,7 +4,8 @@ import dataclasses
 import shlex
 from pathlib import Path
 
-from runnerup.envs.catalogue import make_game
+from runnerup.envs.catalogue import stored_game
+from runnerup.envs.core import checks
 from runnerup.envs.core.arrays import Json
 from runnerup.envs.core.files import checked_format, parse_json, read_text, reading
 from runnerup.envs.core.game import Game
@@ -19,6 +20,7 @@ from runnerup.train.config import Config, config_for
 
 FORMAT_VERSION = 1
 MANIFEST = "run.json"
+_KEYS = ["format_version", "game", "game_version", "options", "config"]
 _FLAGS = ["steps", "seed", "opponents"]
 
 
@@ -38,10 +40,9 @@ def read_manifest(folder: Path) -> tuple[Game, Config]:
         raise ValueError(f"{folder} is not a run's folder: it has no {MANIFEST}")
     with reading(path, "a run's manifest"):
         manifest = checked_format(parse_json(read_text(path, megabytes=1)), FORMAT_VERSION)
-        game = make_game(manifest["game"], **manifest["options"])
-        if manifest["game_version"] != game.version:
-            raise ValueError(f"it is for {game.name}-v{manifest['game_version']}")
-        return game, config_for(game, manifest["config"])
+        checks.keys("the manifest", manifest, _KEYS, optional=["versions", "command"])
+        game = stored_game(manifest)
+        return game, config_for(game, checks.mapping("config", manifest["config"]))
 
 
 def command_for(game: Game, config: Config) -> str:

@@ -7,12 +7,14 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 
 from runnerup.agents.network import FLAT, Layer, Network
+from runnerup.envs.core import checks
 from runnerup.envs.core.game import Game
 from runnerup.train.config import Config
 from runnerup.train.placement_policy import PlacementPolicy
 from runnerup.train.vec_env import make_vec_env
 
 _STOCK_ENVS, _STOCK_STEPS = 512, 40
+_LONGEST_CAUSE = 300
 
 
 def new_model(game: Game, config: Config) -> MaskablePPO:
@@ -44,9 +46,9 @@ def checked_device(device: str) -> str:
     if device != "auto":
         try:
             torch.zeros(1, device=device).cpu()
-        except (RuntimeError, AssertionError, ImportError) as error:
-            cause = str(error).splitlines()[0]
-            raise ValueError(f"the device {device!r} can't be used: {cause}") from None
+        except (RuntimeError, AssertionError, ImportError, UnicodeError) as error:
+            cause = checks.shortened(str(error).splitlines()[0], _LONGEST_CAUSE)
+            raise ValueError(f"the device {checks.shown(device)} can't be used: {cause}") from None
     return device
 
 

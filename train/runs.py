@@ -1,7 +1,5 @@
 """Starting and resuming a run, and what its folder holds."""
 
-import contextlib
-import os
 import shlex
 import time
 from collections.abc import Callable, Mapping
@@ -12,30 +10,30 @@ from sb3_contrib import MaskablePPO
 
 from runnerup.agents.catalogue import agent_from
 from runnerup.agents.weights_file import FILE_IN_RUN, save_weights
-from runnerup.envs.catalogue import make_game
-from runnerup.envs.core.files import claim_folder, drafts_in, write_json
+from runnerup.envs.catalogue import game_with
+from runnerup.envs.core.files import PathName, checked_path, claim_folder, drafts_in, write_json
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.provenance import as_flags
 from runnerup.train import logs
 from runnerup.train.checkpoint import load_checkpoint, save_checkpoint
-from runnerup.train.config import PAST, SELF, Config, config_for, read_settings
+from runnerup.train.config import TRAINING_OPPONENTS, Config, config_for, read_settings
 from runnerup.train.manifest import MANIFEST, command_for, manifest_of, read_manifest
 from runnerup.train.model import checked_device
 from runnerup.train.trainer import Trainer
 
 CHECKPOINT = "checkpoint.npz"
+_BOARD = "tensorboard"
 _SECONDS_BETWEEN_SAVES = 10
 
-_Folder: TypeAlias = str | os.PathLike[str]
 _OnProgress: TypeAlias = Callable[[int, int, float], None]
 
 
 def train_agent(
     game: str,
-    out: _Folder,
+    out: PathName,
     *,
     options: Mapping[str, Any] | None = None,
-    config: _Folder | None = None,
+    config: PathName | None = None,
     on_progress: _OnProgress | None = None,
     **settings: Any,
 ) -> Path:
@@ -45,7 +43,7 @@ def train_agent(
     which change the game's own. After each rollout, `on_progress` gets the steps so far, the
     steps in all, and the rollout's mean return.
     """
-    rules, folder = make_game(game, **(options or {})), Path(out)
+    rules, folder = game_with(game, {} if options is None else options), checked_path("out", out)
     resolved = checked_config(rules, config, settings)
     trainer, manifest = Trainer(rules, resolved), manifest_of(rules, resolved)
     if (folder / MANIFEST).exists():
@@ -55,7 +53,7 @@ def train_agent(
     return _run(trainer, folder, on_progress)
 
 
-def checked_config(game: Game, file: _Folder | None, settings: Mapping[str, Any]) -> Config:
+def checked_config(game: Game, file: PathName | None, settings: Mapping[str, Any]) -> Config:
     """Whatever is wrong with a run's settings should fail before there is a folder."""
     if variant := game._options_with_decisions():
         raise ValueError(
@@ -64,20 +62,23 @@ def checked_config(game: Game, file: _Folder | None, settings: Mapping[str, Any]
         )
     config = config_for(game, (read_settings(file) if file else {}) | dict(settings))
     checked_device(config.device)
-    for name in [*config.opponents, config.teacher]:
-        if name not in (SELF, PAST, ""):
-            agent_from(name, game)
+    for name in config.opponents:
+        if name not in TRAINING_OPPONENTS:
+            agent_from(name, game, TRAINING_OPPONENTS)
+    if config.teacher:
+        agent_from(config.teacher, game)
     return config
 
 
-def resume_training(run: _Folder, *, on_progress: _OnProgress | None = None) -> Path:
+def resume_training(run: PathName, *, on_progress: _OnProgress | None = None) -> Path:
     """Go on from the last checkpoint, to the very weights that an unbroken run ends with."""
-    return _run(_restored(Path(run)), Path(run), on_progress)
+    folder = checked_path("run", run)
+    return _run(_restored(folder), folder, on_progress)
 
 
-def load_model(run: _Folder) -> MaskablePPO:
+def load_model(run: PathName) -> MaskablePPO:
     """The run's model as of its last checkpoint. Nothing is unpickled."""
-    trainer = _restored(Path(run))
+    trainer = _restored(checked_path("run", run))
     if not trainer.history:
         raise ValueError(f"{run} has no {CHECKPOINT} yet")
     return trainer.model
@@ -95,7 +96,7 @@ def _run(trainer: Trainer, folder: Path, on_progress: _OnProgress | None) -> Pat
     game, stages = trainer.game, folder / "checkpoints"
     command = command_for(game, trainer.config)
     stages.mkdir(exist_ok=True)
-    for draft in drafts_in(folder) + drafts_in(stages):
+    for draft in drafts_in(folder) + drafts_in(stages) + drafts_in(folder / _BOARD):
         draft.unlink()
 
     def save() -> None:
@@ -104,16 +105,16 @@ def _run(trainer: Trainer, folder: Path, on_progress: _OnProgress | None) -> Pat
         logs.write_tables(folder, trainer.history)
 
     last_save = time.monotonic()
-    with contextlib.closing(logs.Board(folder / "tensorboard", trainer.history)) as board:
-        while not trainer.finished:
-            row = trainer.advance()
-            board.add(row)
-            if logs.is_evaluated(row):
-                save_weights(stages / f"agent-{row['steps']}.npz", trainer.agent(), game, command)
-            if time.monotonic() - last_save > _SECONDS_BETWEEN_SAVES:
-                save()
-                last_save = time.monotonic()
-            if on_progress:
-                on_progress(row["steps"], trainer.config.steps, row["mean_return"])
-        save()
+    board = logs.Board(folder / _BOARD, trainer.history)
+    while not trainer.finished:
+        row = trainer.advance()
+        board.add(row)
+        if logs.is_evaluated(row):
+            save_weights(stages / f"agent-{row['steps']}.npz", trainer.agent(), game, command)
+        if time.monotonic() - last_save > _SECONDS_BETWEEN_SAVES:
+            save()
+            last_save = time.monotonic()
+        if on_progress:
+            on_progress(row["steps"], trainer.config.steps, row["mean_return"])
+    save()
     return folder

@@ -10,6 +10,7 @@ from sb3_contrib import MaskablePPO
 
 from runnerup.agents.weights_file import is_sb3_file
 from runnerup.envs.core.arrays import Floats, Ints
+from runnerup.envs.core.files import checked_path
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.view import View, certainly
 
@@ -21,8 +22,8 @@ class TrustedModel:
     """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._file = checked_path("path", path).absolute()
         self.__name__ = os.fspath(path)
-        self._file = Path(path).expanduser().absolute()
         if not self._file.is_file() or not is_sb3_file(self._file):
             raise ValueError(f"{path} is not a file that MaskablePPO saved")
 

@@ -12,11 +12,10 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices,
 from runnerup.agents.catalogue import Opponents
 from runnerup.envs.adapters import spaces
 from runnerup.envs.adapters.single_seat import SingleSeat
-from runnerup.envs.core import checks
+from runnerup.envs.catalogue import game_for
 from runnerup.envs.core.arrays import Bools, Floats, Ints, Words
-from runnerup.envs.core.records import PathName
+from runnerup.envs.core.files import PathName
 from runnerup.envs.core.streams import Purpose, derive_seeds, given_or_fresh
-from runnerup.envs.core.view import MAX_BATCH_SIZE
 from runnerup.registry import single_seat
 
 
@@ -35,6 +34,7 @@ def make_vec_env(
     **options: Any,
 ) -> "BatchVecEnv":
     """`n_envs` games that a stock `MaskablePPO("MlpPolicy", vec)` trains on with no wrapper."""
+    game_for(make_vec_env, game, options)
     learner = single_seat(
         game,
         opponents=opponents,
@@ -56,7 +56,7 @@ class BatchVecEnv(VecEnv):
         self.game = learner.game
         self.render_mode = learner.spectator.mode
         self._learner = learner
-        self.num_envs = checks.integer("n_envs (the batch size)", n_envs, 1, MAX_BATCH_SIZE)
+        self.num_envs = self.game._checked_batch_size(n_envs, "n_envs (the batch size)")
         super().__init__(
             self.num_envs, spaces.box(self.game.observation_layout), spaces.actions(self.game)
         )

@@ -9,7 +9,7 @@ from runnerup.envs.core import checks
 from runnerup.envs.core.arrays import Floats, Ints
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.masks import padded_masks
-from runnerup.envs.core.view import Agent, View, ask, certainly
+from runnerup.envs.core.view import Agent, View, ask, certainly, check_same_game
 from runnerup.envs.first_to_reverse import rules
 from runnerup.envs.first_to_reverse.rules import HOME, MOVE, REROLL, SEATS
 
@@ -20,11 +20,13 @@ class TableAgent:
     """Rerolls where its table says so, until someone is home: after that nothing is at stake."""
 
     def __init__(self, game: Game, rerolls: Ints) -> None:
+        self._game = game
         self._layout = game.observation_layout
         self._shapes = cell_shapes(game.options["turnarounds"])
         self._rerolls = rerolls
 
     def act(self, view: View) -> Ints:
+        check_same_game(view, self._game)
         actions: Ints = view.masks.argmax(axis=1)
         anyone_home = self._layout["places"].read(view.observations).any(axis=1)
         rows = view.masks[:, REROLL] & ~anyone_home

@@ -17,9 +17,6 @@ from runnerup.envs.core.view import View, certainly
 class HeuristicAgent:
     """Plays the action that its game's rule scores highest."""
 
-    def __init__(self, game: Game) -> None:
-        self._game = game
-
     def act(self, view: View) -> Ints:
         actions: Ints = self.shortlists(view, 1)[:, 0]
         return actions
@@ -29,9 +26,9 @@ class HeuristicAgent:
 
     def shortlists(self, view: View, length: int) -> Ints:
         """[N, length], each row's best actions, best first, and then -1."""
-        game, actions = self._game, np.full((len(view), length), -1)
+        game, actions = view.game, np.full((len(view), length), -1)
         suggest = _loop(heuristic_of(game))
-        suggest(new_guide(game, length), game._setups, view.observations, view.masks, actions)
+        suggest(new_guide(game, length), game._setups, *view._for_kernels(), actions)
         return actions
 
 

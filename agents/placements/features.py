@@ -13,6 +13,7 @@ from runnerup.agents.placements.boards import Board
 from runnerup.envs.core.arrays import Floats, Ints, Records
 from runnerup.envs.core.compiling import entry_point, kernel
 from runnerup.envs.core.game import Game
+from runnerup.envs.core.layout import checked_observations
 from runnerup.envs.core.tables import record_dtype
 from runnerup.envs.second_chance.bitboards import WORDS, shifted_back
 from runnerup.envs.second_chance.observe import COUNT_SCALE, EMPTY_SCALE, SHEET_SCALE
@@ -49,7 +50,7 @@ def describe(game: Game, observations: Floats) -> tuple[Ints, Floats]:
 
     actions = np.full((len(observations), CANDIDATES), -1)
     features = np.zeros((*actions.shape, NUM_FEATURES), np.float32)
-    rows = np.require(observations, np.float32, ["C", "W"])
+    rows = np.require(checked_observations(layout, observations), np.float32, ["C", "W"])
     _describe_rows(describers, game._setups, rows, actions, features)
     return actions, features
 

@@ -5,6 +5,7 @@ from typing import Any
 from pettingzoo import AECEnv
 
 from runnerup.envs.adapters.multi_seat import MultiSeat
+from runnerup.envs.core import checks
 from runnerup.envs.core.state import State
 
 
@@ -66,7 +67,9 @@ class AecEnv(MultiSeat, AECEnv[str, dict[str, Any], int | None]):
     def _retire(self, agent: str, action: int | None) -> None:
         """All agents end together, and each then takes one last step to see its reward."""
         if action is not None:
-            raise ValueError(f"the game is over, so the action must be None, not {action!r}")
+            raise ValueError(
+                f"the game is over, so the action must be None, not {checks.shown(action)}"
+            )
         self.agents.remove(agent)
         del self.terminations[agent], self.truncations[agent], self.infos[agent]
         del self._cumulative_rewards[agent]

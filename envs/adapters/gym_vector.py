@@ -12,7 +12,6 @@ from runnerup.envs.adapters.single_seat import SingleSeat
 from runnerup.envs.core import checks
 from runnerup.envs.core.arrays import Bools, Floats, Ints
 from runnerup.envs.core.streams import Purpose, derive_seeds, given_or_fresh
-from runnerup.envs.core.view import MAX_BATCH_SIZE
 
 
 class GymVectorEnv(VectorEnv[Floats, Ints, Any]):
@@ -26,11 +25,13 @@ class GymVectorEnv(VectorEnv[Floats, Ints, Any]):
     ) -> None:
         self.render_mode = learner.spectator.mode
         self.game = learner.game
-        self.num_envs = checks.integer("num_envs (the batch size)", num_envs, 1, MAX_BATCH_SIZE)
+        self.num_envs = self.game._checked_batch_size(num_envs, "num_envs (the batch size)")
         self.single_observation_space = spaces.box(self.game.observation_layout)
         self.single_action_space = spaces.actions(self.game)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
+        if not isinstance(autoreset_mode, AutoresetMode):
+            checks.one_of("autoreset_mode", autoreset_mode, [mode.value for mode in AutoresetMode])
         self._mode = AutoresetMode(autoreset_mode)
         self.metadata = learner.spectator.metadata
         self.metadata["autoreset_mode"] = self._mode
@@ -43,14 +44,14 @@ class GymVectorEnv(VectorEnv[Floats, Ints, Any]):
         self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Floats, dict[str, Any]]:
         """One seed is hashed for each row, as in a batch; a list gives each row its own."""
-        reset_mask = (options or {}).get("reset_mask")
+        reset_mask = checks.mapping("options", {} if options is None else options).get("reset_mask")
         if reset_mask is not None:
             if seed is not None:
                 raise ValueError("a seed starts all rows anew, so it can't go with reset_mask")
-            self._learner.start_next(self._learner.batch._checked_rows(reset_mask))
+            self._learner.start_next(checks.flag_array("reset_mask", reset_mask, self.num_envs))
         elif seed is None and self._learner.started:
             self._learner.start_next()
-        elif seed is not None and np.ndim(seed) > 0:
+        elif checks.is_list(seed):
             self._learner.start(checks.items("seed", seed, self.num_envs))
         else:
             root = given_or_fresh(seed)

@@ -10,8 +10,9 @@ from runnerup.envs.adapters.referee import Referee
 from runnerup.envs.adapters.spectator import Spectator
 from runnerup.envs.core import checks
 from runnerup.envs.core.arrays import Floats, Ints
+from runnerup.envs.core.files import PathName
 from runnerup.envs.core.game import Game
-from runnerup.envs.core.records import PathName, Record
+from runnerup.envs.core.records import Record
 from runnerup.envs.core.state import State
 from runnerup.envs.core.streams import Purpose, derive_seed
 
@@ -79,10 +80,10 @@ class MultiSeat:
         return self._spectator.record()
 
     def observation_space(self, agent: str) -> Space[Any]:
-        return self.observation_spaces[agent]
+        return self.observation_spaces[self.possible_agents[self._seat_of(agent)]]
 
     def action_space(self, agent: str) -> Space[Any]:
-        return self.action_spaces[agent]
+        return self.action_spaces[self.possible_agents[self._seat_of(agent)]]
 
     def state(self) -> Floats:
         return self.game_state.global_state()
@@ -120,7 +121,7 @@ class MultiSeat:
         return rewards, out_of_cycles and not state.done
 
     def _seat_of(self, agent: str) -> int:
-        if agent not in self._seats:
+        if not isinstance(agent, str) or agent not in self._seats:
             raise checks.unknown("agent", agent, self._seats)
         return self._seats[agent]
 

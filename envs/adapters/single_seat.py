@@ -99,7 +99,7 @@ class SingleSeat:
         substituted = live & ~(inside & batch.masks[self._rows, self.seats, chosen * inside])
         for row in np.flatnonzero(substituted).tolist():
             state, seat = batch.state(row), int(self.seats[row])
-            action = state._checked_action(seat, chosen[row])
+            action = state._checked_action(seat, np.asarray(actions)[row])
             chosen[row] = self._referee.replace(state, seat, action)
 
         self._play(live, chosen)

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from runnerup.envs.core import checks
+from runnerup.envs.core.files import PathName, checked_path
 from runnerup.envs.core.game import Game
-from runnerup.envs.core.records import PathName, Record, checked_path, unused_path
+from runnerup.envs.core.records import Record, unused_path
 from runnerup.envs.render import render_image, render_text, require_extra
 from runnerup.envs.render.style import STEPS_PER_SECOND
 

@@ -41,7 +41,9 @@ class Batch:
         seats = (len(tables), game.num_players)
         self._masks = padded_masks(seats, game.num_actions)
         self._to_act = np.zeros(seats, np.bool_)
-        self.observations: Floats = np.zeros((*seats, game.observation_size), np.float32)
+        # Kernels fill their own name for it, in case a user reshapes or replaces the public one.
+        self._observations = np.zeros((*seats, game.observation_size), np.float32)
+        self.observations: Floats = self._observations.view()
         self.masks: Bools = read_only(self._masks[..., : game.num_actions])
         self.to_act: Bools = read_only(self._to_act)
         self.final = Final(game, len(tables))
@@ -121,12 +123,7 @@ class Batch:
         self._action_seed, self._num_draws = draws
 
     def _checked_rows(self, where: ArrayLike | None) -> Bools:
-        if where is None:
-            return self._all_rows
-        rows = np.array(where)
-        if rows.dtype != np.bool_ or rows.shape != (len(self),):
-            raise ValueError(f"where must be {len(self)} Booleans, not {checks.shown(where)}")
-        return rows
+        return self._all_rows if where is None else checks.flag_array("where", where, len(self))
 
     def _illegal(self, row: int, seat: int, action: int) -> ValueError:
         state = self.state(row)
@@ -143,4 +140,4 @@ class Batch:
     def _refresh(self, rows: Bools) -> None:
         engine, setups = self.game._engine, self.game._setups
         engine.fill_masks(self._tables, setups, rows, self._masks, self._to_act)
-        engine.fill_observations(self._tables, setups, rows, 0, self.observations)
+        engine.fill_observations(self._tables, setups, rows, 0, self._observations)

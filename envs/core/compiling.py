@@ -1,9 +1,11 @@
 """The two decorators that compile kernels, and the disk cache behind them."""
 
+import contextlib
 import functools
 import hashlib
 import logging
 import os
+import pickle
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -12,7 +14,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 import platformdirs
-from numba.core import event
+from numba.core import caching, event
 
 from runnerup.envs.core.indexing import UnsignedIndexCompiler
 
@@ -21,6 +23,7 @@ _PACKAGE_ROOT = Path(__file__).resolve().parents[2]
 _FOLDERS_WITH_KERNELS = ("envs", "agents")
 # No kernel reads anything from these, so editing them needn't recompile the games.
 _UNSEEN_BY_KERNELS = {"adapters", "records", "render", "text"}
+_CACHE_FAULTS = OSError, EOFError, pickle.UnpicklingError
 
 _OPTIONS: dict[str, Any] = {
     "nogil": True,
@@ -47,13 +50,32 @@ def entry_point(function: _Function) -> _Function:
     if numba.config.DISABLE_JIT:
         # Hashes wrap around on purpose, which NumPy would warn of.
         return np.errstate(over="ignore")(function)
-    folder = _cache_folder()
-    users_folder = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(folder or "")
-    try:
-        return cast(_Function, numba.njit(cache=folder is not None, **_OPTIONS)(function))
-    finally:
-        numba.config.CACHE_DIR = users_folder
+    dispatcher = numba.njit(**_OPTIONS)(function)
+    if folder := _cache_folder():
+        users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            # As `cache=True` does. With a full disk there may be no place for it (RuntimeError).
+            with contextlib.suppress(RuntimeError):
+                dispatcher._cache = _ExpendableCache(function)
+        finally:
+            numba.config.CACHE_DIR = users_folder
+    return cast(_Function, dispatcher)
+
+
+class _ExpendableCache(caching.FunctionCache):
+    """Numba's own stops the game if the disk is full, or if a crash has cut off a cached file."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except _CACHE_FAULTS:
+            with contextlib.suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with contextlib.suppress(*_CACHE_FAULTS):
+            super().save_overload(sig, data)
 
 
 @functools.cache
@@ -72,7 +94,7 @@ def _cache_folder() -> Path | None:
                 digest.update(source.read_bytes())
     try:
         root = os.environ.get("RUNNERUP_CACHE_DIR") or platformdirs.user_cache_dir("runnerup")
-        folder = Path(root).absolute() / digest.hexdigest()[:16]
+        folder = Path(root).expanduser().absolute() / digest.hexdigest()[:16]
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except (OSError, RuntimeError):  # RuntimeError: there is no home folder.

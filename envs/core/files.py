@@ -2,21 +2,50 @@
 
 import codecs
 import contextlib
+import csv
 import functools
 import json
 import os
+import re
 import secrets
+import tomllib
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeAlias
 
 from runnerup.envs.core import checks
 from runnerup.envs.core.arrays import Json
 
 MAX_NESTING = 32
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, MemoryError, RuntimeError, ValueError)
+LONGEST_PATH = 4096
+PathName: TypeAlias = str | os.PathLike[str]
+_LONGEST_CAUSE = 500
+_NAME_IN_A_DRAFT = 50  # Characters, so that a draft's name is never too long for the system.
+# The TOML parser's time and memory grow with the square of a dotted key's length.
+_DEEP_KEY = re.compile(
+    rf"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){{{MAX_NESTING}}}"""
+)
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, csv.Error),
+    *(EOFError, KeyError, MemoryError, OverflowError, RuntimeError, TypeError, ValueError),
+)
+
+
+def checked_path(name: str, path: object) -> Path:
+    """With `~` for the home folder, which a shell leaves alone in quotes and after `=`."""
+    text = os.fspath(path) if isinstance(path, os.PathLike) else path
+    if not isinstance(text, str) or not text or "\0" in text:
+        raise ValueError(f"{name} must be a path, not {checks.shown(path)}")
+    if len(text) > LONGEST_PATH:
+        raise ValueError(
+            f"{name} is longer than the path limit of {LONGEST_PATH}: {checks.shown(text)}"
+        )
+    try:
+        return Path(text).expanduser()
+    except RuntimeError:  # No such user, so it is just a name.
+        return Path(text)
 
 
 @contextlib.contextmanager
@@ -24,17 +53,25 @@ def reading(path: Path, kind: str) -> Iterator[None]:
     """Whatever is wrong with the file becomes one error that names it."""
     try:
         yield
-    except (*_DAMAGE, KeyError, TypeError, OverflowError) as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+    except _DAMAGE as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
+        cause = checks.shortened(cause, _LONGEST_CAUSE)
         raise ValueError(f"{path} can't be read as {kind}: {cause}") from error
+
+
+def read_bytes(path: Path, megabytes: int) -> bytes:
+    most, size = megabytes * 2**20, path.stat().st_size
+    if size <= most:
+        with path.open("rb") as file:
+            content = file.read(size or most + 1)  # A pipe or a device has no size.
+        if len(content) <= most:
+            return content
+    raise ValueError(f"it is larger than the file size limit of {megabytes} MB")
 
 
 def read_text(path: Path, megabytes: int) -> str:
     """UTF-8 with or without a byte-order mark, or UTF-16 as Windows writes it."""
-    with path.open("rb") as file:
-        content = file.read(megabytes * 2**20 + 1)
-    if len(content) > megabytes * 2**20:
-        raise ValueError(f"it is larger than the file size limit of {megabytes} MB")
+    content = read_bytes(path, megabytes)
     is_utf16 = content[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
     try:
         return content.decode("utf-16" if is_utf16 else "utf-8-sig")
@@ -49,12 +86,19 @@ def read_json(path: Path, kind: str, megabytes: int) -> Any:
 
 
 def parse_json(text: str) -> Any:
-    return parse_within_limit(
+    return _parse_within_limit(
         functools.partial(json.loads, object_pairs_hook=_no_repeats, parse_constant=_no_nan), text
     )
 
 
-def parse_within_limit(parse: Callable[[str], Any], text: str) -> Any:
+def parse_toml(text: str) -> Json:
+    if _DEEP_KEY.search(text):
+        raise _too_deep()
+    content: Json = _parse_within_limit(tomllib.loads, text)
+    return content
+
+
+def _parse_within_limit(parse: Callable[[str], Any], text: str) -> Any:
     """What `parse` makes of `text`, unless its lists and mappings are nested too deep."""
     with contextlib.suppress(RecursionError):
         content = parse(text)
@@ -68,7 +112,11 @@ def parse_within_limit(parse: Callable[[str], Any], text: str) -> Any:
             ]
         if not level:
             return content
-    raise ValueError(f"it is nested deeper than the nesting limit of {MAX_NESTING}")
+    raise _too_deep()
+
+
+def _too_deep() -> ValueError:
+    return ValueError(f"it is nested deeper than the nesting limit of {MAX_NESTING}")
 
 
 def _no_repeats(pairs: list[tuple[str, Any]]) -> Json:
@@ -84,16 +132,28 @@ def _no_nan(constant: str) -> NoReturn:
     raise ValueError(f"{constant} is not a finite number")
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
+@contextlib.contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """An error names `path`. The system's own names a draft, or with a full disk no file at all."""
     try:
-        with draft.open("xb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror or str(error), str(path)) from error
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """A failure or a kill leaves whatever was at `path` whole."""
+    draft = path.parent / f".{path.name[:_NAME_IN_A_DRAFT]}.{secrets.token_hex(4)}.tmp"
+    try:
+        with writing(path):
+            with draft.open("xb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            draft.unlink()
 
 
 def drafts_in(folder: Path) -> list[Path]:

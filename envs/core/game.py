@@ -2,12 +2,14 @@
 
 import copy
 import functools
+import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from types import ModuleType
 from typing import Any, ClassVar, Self
 
 import numpy as np
+import psutil
 
 from runnerup.envs.core import checks
 from runnerup.envs.core.arrays import Floats, Json, Records, Words
@@ -16,8 +18,8 @@ from runnerup.envs.core.engine import engine_for
 from runnerup.envs.core.layout import Layout
 from runnerup.envs.core.state import State
 from runnerup.envs.core.streams import Purpose, derive_seeds, given_or_fresh
-from runnerup.envs.core.tables import as_bytes, from_bytes
-from runnerup.envs.core.view import MAX_BATCH_SIZE
+
+MAX_BATCH_SIZE = 2**20
 
 
 class Game(ABC):
@@ -75,10 +77,11 @@ class Game(ABC):
         """`size` games derived from `seed`, or one game for each of `seeds`."""
         auto_reset = checks.flag("auto_reset", auto_reset)
         if seeds is None:
-            size = checks.integer("batch size", size, 1, MAX_BATCH_SIZE)
+            size = self._checked_batch_size(size)
             row_seeds = derive_seeds(given_or_fresh(seed), Purpose.ROW, size)
         elif size is None and seed is None:
             row_seeds = _checked_seeds(seeds)
+            self._checked_batch_size(len(row_seeds))
         else:
             raise ValueError("give either a batch size and a seed, or seeds, not both")
         return Batch(self, self._new_tables(row_seeds), auto_reset)
@@ -87,16 +90,24 @@ class Game(ABC):
         """A batch of copies of `states`, whose finished rows wait."""
         if not isinstance(states, Iterable):
             raise ValueError(f"states must be a list, not {checks.shown(states)}")
+        if isinstance(states, list | tuple) and states:
+            self._checked_batch_size(len(states))
         rows = []
-        for index, state in enumerate(states):
-            checks.integer("batch size", index + 1, 1, MAX_BATCH_SIZE)
-            if not isinstance(state, State) or state.game != self:
+        for index, state in enumerate(itertools.islice(states, MAX_BATCH_SIZE + 1)):
+            if not isinstance(state, State) or (state.game is not self and state.game != self):
                 raise ValueError(f"states[{index}] is not a state of {self}: {checks.shown(state)}")
-            rows.append(as_bytes(state._tables))
+            rows.append(state._tables.tobytes())
         if not rows:
             raise ValueError("states is empty: the batch size must be at least 1")
-        tables = from_bytes(np.concatenate(rows), self._engine.table_dtype)
+        self._checked_batch_size(len(rows))
+        tables = np.frombuffer(bytearray().join(rows), self._engine.table_dtype)
         return Batch(self, tables, auto_reset=False)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        # Arrays are sized by these, and kernels trust the sizes.
+        if not name.startswith("_") and name in vars(self):
+            raise AttributeError(f"a game's {name} can't be changed: make another with make_game")
+        super().__setattr__(name, value)
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and self._options == other._options
@@ -128,6 +139,18 @@ class Game(ABC):
     def _checked_players(cls, num_players: object) -> int:
         counts = cls.player_counts
         return checks.integer("num_players", num_players, counts[0], counts[-1])
+
+    def _checked_batch_size(self, size: object, name: str = "batch size") -> int:
+        """The system would grant more memory than it has, and then kill us for filling it."""
+        rows = checks.integer(name, size, 1, MAX_BATCH_SIZE)
+        a_seat = np.dtype(np.float32).itemsize * self.observation_size + self.num_actions
+        needed = rows * (2 * self._engine.table_dtype.itemsize + self.num_players * a_seat)
+        if needed > (memory := _memory()):
+            raise ValueError(
+                f"{name} is {rows}, which takes {needed / 2**30:.1f} GB in {self.name}, "
+                f"but this machine has {memory / 2**30:.1f} GB of memory"
+            )
+        return rows
 
     def _checked_seat(self, seat: object) -> int:
         return checks.integer("seat", seat, 0, self.num_players - 1)
@@ -168,6 +191,11 @@ class Game(ABC):
 def check_game(game: object) -> None:
     if not isinstance(game, Game):
         raise ValueError(f"game must come from make_game, not be {checks.shown(game)}")
+
+
+@functools.cache
+def _memory() -> int:
+    return int(psutil.virtual_memory().total)
 
 
 def _checked_seeds(seeds: object) -> Words:

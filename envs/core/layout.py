@@ -77,3 +77,15 @@ class Layout(Mapping[str, Field]):
 
     def _per_entry(self, per_field: list[float]) -> Floats:
         return np.repeat(np.array(per_field, np.float32), [field.size for field in self.values()])
+
+
+def checked_observations(layout: Layout, observations: Floats) -> Floats:
+    """For code that indexes by what it reads in them, as a normalised one would mislead it."""
+    array = np.asarray(observations)
+    if array.shape[-1:] != (layout.size,):
+        raise ValueError(
+            f"observations must have {layout.size} entries each, not shape {array.shape}"
+        )
+    if array.dtype.kind not in "fiu" or not ((layout.low <= array) & (array <= layout.high)).all():
+        raise ValueError("observations must be as the game gives them, within its layout's bounds")
+    return array

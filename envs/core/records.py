@@ -2,20 +2,19 @@
 
 import copy
 import json
-import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Self, TypeAlias
+from typing import Self
 
 from runnerup.envs.core import checks
 from runnerup.envs.core.arrays import Ints, Json
-from runnerup.envs.core.files import write_atomically
+from runnerup.envs.core.files import PathName, checked_path, write_atomically
 from runnerup.envs.core.game import Game, check_game
 from runnerup.envs.core.state import State
 
 FORMAT_VERSION = 1
 LONGEST_NAME = 1000
-PathName: TypeAlias = str | os.PathLike[str]
+_MOST_STEPS = 100_000
 
 
 class Record:
@@ -37,7 +36,8 @@ class Record:
     def from_actions(cls, game: Game, seed: int, players: Sequence[str], actions: Ints) -> Self:
         """From one row of a batch: `actions` is [steps, seats], and may wait on after the end."""
         record = cls(game, seed, players)
-        for step in checks.integer_array("actions", actions, (len(actions), game.num_players)):
+        shape = len(checks.items("actions", actions, 0, _MOST_STEPS)), game.num_players
+        for step in checks.integer_array("actions", actions, shape):
             if not (record.done and (step == game.wait_action).all()):
                 record.step(dict(enumerate(step.tolist())))
         return record
@@ -109,12 +109,6 @@ class Record:
 
 def default_players(game: Game) -> list[str]:
     return [f"player_{seat}" for seat in range(game.num_players)]
-
-
-def checked_path(name: str, path: object) -> Path:
-    if not isinstance(path, str | os.PathLike) or path == "":
-        raise ValueError(f"{name} must be a path, not {checks.shown(path)}")
-    return Path(path).expanduser()
 
 
 def unused_path(folder: Path, stem: str) -> Path:

@@ -78,9 +78,10 @@ class State:
             for legal_name, action in legal.items():
                 if legal_name.split() == wanted:
                     return action
+        hint = checks.suggestion(name, legal)
         raise ValueError(
             f"{checks.shown(name)} is not a legal move for seat {seat}, "
-            f"which has {checks.shown(list(legal))}"
+            f"which has {checks.shown(list(legal))}{hint and ': '}{hint}"
         )
 
     def observe(self, seat: int) -> Floats:

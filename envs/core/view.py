@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from runnerup.envs.core.batch import Batch
     from runnerup.envs.core.game import Game
 
-MAX_BATCH_SIZE = 2**20
-
 
 @runtime_checkable
 class Agent(Protocol):
@@ -66,19 +64,31 @@ class View:
     @cached_property
     def observations(self) -> Floats:
         """[N, D], as `game.observation_layout` describes them."""
+        return self._observe()
+
+    def resample(self, k: int, seed: int) -> Batch:
+        """`k` games for each row in turn that this seat can't tell from it; no auto-reset."""
+        from runnerup.envs.core.batch import Batch  # A batch makes views too.
+
+        k = self.game._checked_batch_size(k, "k (the batch size for each row)")
+        self.game._checked_batch_size(len(self) * k, "batch size (rows times k)")
+        return Batch(self.game, imagine(self.game, self._tables, self.seat, k, seed), False)
+
+    def _observe(self) -> Floats:
         game = self.game
         out = np.zeros((len(self), game.observation_size), np.float32)
         by_seat = out.reshape(len(self), 1, -1)
         game._engine.fill_observations(self._tables, game._setups, ~self.paused, self.seat, by_seat)
         return out
 
-    def resample(self, k: int, seed: int) -> Batch:
-        """`k` games for each row in turn that this seat can't tell from it; no auto-reset."""
-        from runnerup.envs.core.batch import Batch  # A batch makes views too.
-
-        k = checks.integer("k", k, 1, MAX_BATCH_SIZE)
-        checks.integer("batch size (rows times k)", len(self) * k, 1, MAX_BATCH_SIZE)
-        return Batch(self.game, imagine(self.game, self._tables, self.seat, k, seed), False)
+    def _for_kernels(self) -> tuple[Floats, Bools]:
+        """The observations and masks. Kernels index by them, and a user may have changed them."""
+        observations, masks = self._observe(), self._masks[:, : self.game.num_actions].copy()
+        if "observations" in vars(self) and not np.array_equal(self.observations, observations):
+            raise ValueError("view.observations has been changed, so this agent can't read it")
+        if "masks" in vars(self):
+            masks &= np.asarray(self.masks, np.bool_)  # A user may rule actions out.
+        return observations, masks
 
     def _pause(self, paused: Bools) -> None:
         """The seat may be somebody else's in these rows, so leave nothing of them to resample."""
@@ -96,6 +106,11 @@ def imagine(game: Game, tables: Records, seat: int, k: int, seed: int) -> Record
     imagined = from_bytes(as_bytes(tables).repeat(k, axis=0), tables.dtype)
     game._engine.redraw(imagined, game._setups, seat, seeds)
     return imagined
+
+
+def check_same_game(view: View, game: Game) -> None:
+    if view.game is not game and view.game != game:
+        raise ValueError(f"this agent was made for {game}, but the view is of {view.game}")
 
 
 def reseed(agent: Agent, seed: int) -> None:

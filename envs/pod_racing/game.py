@@ -49,10 +49,11 @@ class PodRacing(Game):
         garnets: Sequence[int] = (10, 10, 10, 10),
         garnet_value: float = 0.01,
     ) -> None:
+        track = tracks.checked_track(track)
         self._letters = tracks.letters_of(track)
         options = {
             "num_players": self._checked_players(num_players),
-            "track": str(track),
+            "track": track,
             "garnets": checks.integers("garnets", garnets, 0, LARGEST_POOL, SEATS),
             "garnet_value": checks.real("garnet_value", garnet_value, 0, 1),
         }

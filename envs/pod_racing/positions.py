@@ -69,7 +69,7 @@ def describe(table: Table, setup: Setup) -> Json:
 
 def load(table: Table, setup: Setup, given: object) -> None:
     position = checks.keys("position", given, _KEYS, [*_SET_UP_KEYS, *_HISTORY_KEYS])
-    racing = checks.one_of("phase", position["phase"], ["setup", "race"]) == "race"
+    racing = checks.named("phase", position["phase"], ["setup", "race"]) == "race"
     length = setup.finish - GRID_SPACES
     tracks.write_letters(tracks.checked_letters(position["track"], length, length), table.terrain)
     for seat, left in enumerate(checks.items("garnets", position["garnets"], SEATS)):

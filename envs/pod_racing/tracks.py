@@ -28,23 +28,31 @@ LONGEST_OPEN = 5, 7, 7, 15, 40, 40  # A track draws one, so that some are busy a
 SHORTEST_REGION, LONGEST_REGION = 3, 6
 
 
-def letters_of(track: object) -> str:
-    """The letters of the `track` option. A random track is open until its game begins."""
-    if isinstance(track, str) and track == RANDOM:
-        return "." * RANDOM_LENGTH
-    if isinstance(track, str) and not set(track) <= set(TERRAIN_LETTERS):
-        if track not in BUILT_IN:
-            known = [*BUILT_IN, RANDOM, f"a string of the letters {TERRAIN_LETTERS}"]
-            raise checks.unknown("track", track, known)
-        return BUILT_IN[track]
+def checked_track(track: object) -> str:
+    """The `track` option in its plain spelling: a name, or letters."""
+    names = [*BUILT_IN, RANDOM]
+    if name := checks.meant(track, names):
+        return name
+    if isinstance(track, str) and len(track) <= LONGEST_TRACK and not _is_letters(track):
+        raise checks.unknown("track", track, names, [f"a string of the letters {TERRAIN_LETTERS}"])
     return checked_letters(track, SHORTEST_TRACK, LONGEST_TRACK)
 
 
+def letters_of(track: str) -> str:
+    """A random track is open until its game begins."""
+    return "." * RANDOM_LENGTH if track == RANDOM else BUILT_IN.get(track, track)
+
+
 def checked_letters(track: object, fewest: int, most: int) -> str:
-    if not isinstance(track, str) or not set(track) <= set(TERRAIN_LETTERS):
-        raise ValueError(f"track must be letters of {TERRAIN_LETTERS}, not {checks.shown(track)}")
-    checks.integer("the length of the track", len(track), fewest, most)
-    return track
+    if isinstance(track, str):
+        checks.integer("the length of the track", len(track.strip()), fewest, most)
+        if _is_letters(track):
+            return track.strip().upper()
+    raise ValueError(f"track must be letters of {TERRAIN_LETTERS}, not {checks.shown(track)}")
+
+
+def _is_letters(track: str) -> bool:
+    return set(track.strip()) <= set(TERRAIN_LETTERS + TERRAIN_LETTERS.lower())
 
 
 def write_letters(letters: str, terrain: Ints) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from runnerup.envs.core import checks
 from runnerup.envs.core.arrays import Bools, Floats, Json, Records, read_only
 from runnerup.envs.core.game import Game
+from runnerup.envs.core.layout import checked_observations
 from runnerup.envs.second_chance import observe, positions, rules
 from runnerup.envs.second_chance.bitboards import to_bitboard
 from runnerup.envs.second_chance.shapes import (
@@ -73,12 +74,7 @@ class SecondChance(Game):
 
     def action_squares(self, observations: Floats) -> Bools:
         """[..., action, square]: what each action would cover, for one observation or for many."""
-        observations = np.asarray(observations)
-        if observations.shape[-1:] != (self.observation_size,):
-            raise ValueError(
-                f"observations must have {self.observation_size} entries each, "
-                f"not shape {observations.shape}"
-            )
+        observations = checked_observations(self.observation_layout, observations)
         slots = self.observation_layout["slots"].read(observations).astype(int)
         by_slot = self.covered_squares[slots] & (slots != NO_CARD)[..., None, None, None]
         covered = np.zeros((*slots.shape[:-1], self.num_actions, SQUARES), np.bool_)

@@ -53,7 +53,7 @@ def describe(table: Table, setup: Setup, shapes: Sequence[Shape]) -> Json:
 
 def load(table: Table, setup: Setup, shapes: Sequence[Shape], given: object) -> None:
     position = checks.keys("position", given, _KEYS, optional=["last_moves", "done"])
-    table.phase = _PHASES.index(checks.one_of("phase", position["phase"], _PHASES))
+    table.phase = _PHASES.index(checks.named("phase", position["phase"], _PHASES))
     table.done = checks.flag("done", position.get("done", False))
     _load_seats(table, setup, position)
     _load_cards(table, setup, shapes, position)
@@ -124,7 +124,7 @@ def _load_last_moves(table: Table, setup: Setup, given: object) -> None:
     for seat, move in enumerate(checks.items("last_moves", given, setup.num_players)):
         if move is None:
             continue
-        names = set(move.split()) if isinstance(move, str) else set()
+        names = set(move.lower().split()) if isinstance(move, str) else set()
         if not 0 < len(names) <= setup.largest_tile or not names <= _SQUARE_NUMBERS.keys():
             raise ValueError(f"last_moves has {checks.shown(move)}, not a move like 'a1 b1 b2'")
         table.last_squares[seat, : len(names)] = sorted(_SQUARE_NUMBERS[name] for name in names)

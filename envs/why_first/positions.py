@@ -102,13 +102,14 @@ def _load_played(table: Table, setup: Setup, given: object) -> None:
         name = f"played[{index}]"
         num_cards = setup.num_players if past_round == LAST_ROUND else setup.num_figures
         for figure, move in enumerate(checks.items(name, rounds[index], num_cards)):
-            parts = _MOVE.fullmatch(move) if isinstance(move, str) else None
+            plain = " ".join(move.lower().split()) if isinstance(move, str) else ""
+            parts = _MOVE.fullmatch(plain)
             if not parts or parts[2] not in figure_names:
                 raise ValueError(f"{name} has {checks.shown(move)}, not a move like '+3 on 1'")
             target = figure_names.index(parts[2])
             is_leo = figure == LEO == setup.num_players
             if target != figure and (past_round == LAST_ROUND or is_leo):
-                raise ValueError(f"{name} has {move!r}, but that card goes on its own figure")
+                raise ValueError(f"{name} has {plain!r}, but that card goes on its own figure")
             table.played[past_round, figure] = _cards(setup, name, [int(parts[1])], 1)[0]
             table.targets[past_round, figure] = target
 

@@ -14,8 +14,8 @@ from runnerup.envs.adapters.gym_vector import GymVectorEnv
 from runnerup.envs.adapters.parallel import ParallelEnv
 from runnerup.envs.adapters.single_seat import SingleSeat
 from runnerup.envs.adapters.spectator import Spectator, render_metadata
-from runnerup.envs.catalogue import CATALOGUE, make_game
-from runnerup.envs.core.records import PathName
+from runnerup.envs.catalogue import CATALOGUE, game_for
+from runnerup.envs.core.files import PathName
 
 
 def env(
@@ -29,7 +29,7 @@ def env(
     **options: Any,
 ) -> AecEnv:
     """A PettingZoo AEC environment. `illegal` is "substitute" or "raise"."""
-    rules = make_game(game, **options)
+    rules = game_for(env, game, options)
     return AecEnv(
         rules,
         illegal=illegal,
@@ -51,7 +51,7 @@ def parallel_env(
     **options: Any,
 ) -> ParallelEnv:
     """A PettingZoo parallel environment. `illegal` is "substitute" or "raise"."""
-    rules = make_game(game, **options)
+    rules = game_for(parallel_env, game, options)
     return ParallelEnv(
         rules,
         illegal=illegal,
@@ -74,7 +74,7 @@ def single_seat(
     record: bool | PathName = False,
     **options: Any,
 ) -> SingleSeat:
-    rules = make_game(game, **options)
+    rules = game_for(single_seat, game, options)
     makers = opponent_makers(opponents, rules)
     sources: Sequence[Any] = (
         opponents if isinstance(opponents, list | tuple) else [opponents] * len(makers)

@@ -57,7 +57,7 @@ def test_a_damaged_file_is_refused(path, changes, message):
 def test_a_cut_off_or_huge_file_is_refused(path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(archives, "MAX_MEGABYTES", 0)
-        with pytest.raises(ValueError, match="more than the limit"):
+        with pytest.raises(ValueError, match="file size limit"):
             runnerup.make_agent(path, GAME)
     path.write_bytes(path.read_bytes()[:200])
     with pytest.raises(ValueError, match="can't be read as weights"):

@@ -7,7 +7,20 @@ from typing import NoReturn
 from cyclopts import App, CycloptsError, Parameter
 
 from runnerup import __version__
-from runnerup.cli import benchmark, demo, exploit, games, play, replay, report, solve, speed, sweep, train, watch
+from runnerup.cli import (
+    benchmark,
+    demo,
+    exploit,
+    games,
+    play,
+    replay,
+    report,
+    solve,
+    speed,
+    sweep,
+    train,
+    watch,
+)
 from runnerup.envs.core.text import printable
 
 __all__ = ["main"]

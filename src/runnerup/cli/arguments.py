@@ -2,6 +2,7 @@
 
 import decimal
 import json
+import re
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,9 +12,12 @@ from cyclopts import Parameter, Token
 
 from runnerup.envs.catalogue import make_game
 from runnerup.envs.core import checks
+from runnerup.envs.core.files import checked_path
 from runnerup.envs.core.game import Game
 
 _MOST_DIGITS = 20
+_THOUSANDS = re.compile(r"\d{1,3}(,\d{3})*,0\d\d(,\d{3})*")
+_NUMBER = re.compile(r"[+-]?(\d++(_\d++)*+\.?\d*+|\.\d++)([eE][+-]?\d{1,3})?", re.ASCII)
 
 
 def _whole_number(_type: type, tokens: Sequence[Token]) -> int:
@@ -28,6 +32,11 @@ def _whole_number(_type: type, tokens: Sequence[Token]) -> int:
     raise ValueError(f"{checks.shown(text)} is not a whole number of at most {_MOST_DIGITS} digits")
 
 
+def _path(_type: type, tokens: Sequence[Token]) -> Path:
+    return checked_path("a file's or folder's name", tokens[0].value)
+
+
+TypedPath = Annotated[Path, Parameter(converter=_path)]
 WholeNumber = Annotated[int, Parameter(converter=_whole_number)]
 Assignments = Annotated[list[str] | None, Parameter(json_list=False)]
 Names = Annotated[list[str], Parameter(consume_multiple=True, json_list=False)]
@@ -44,21 +53,32 @@ def values_from(flag: str, assignments: list[str] | None) -> dict[str, Any]:
         if not equals:
             raise ValueError(f"{flag} takes name=value, not {checks.shown(assignment)}")
         if key in values:
-            raise ValueError(f"{flag} {key} is given twice")
+            raise ValueError(f"{flag} {checks.shortened(key, 60)} is given twice")
         values[key] = _option_value(text)
     return values
 
 
 def _option_value(text: str) -> Any:
     """JSON, in any letter case; a list may go without brackets. Anything else is text."""
+    if _THOUSANDS.fullmatch(text):
+        raise ValueError(f"{checks.shown(text)} is no number or list: use _ for thousands")
     if "," in text and not text.startswith(("[", '"')):
         return [_option_value(part.strip()) for part in text.split(",")]
+    if _NUMBER.fullmatch(text):
+        return _number(text)
     for spelling in (text, text.lower().replace("+", "")):
         try:
             return json.loads(spelling)
         except (ValueError, RecursionError):
             continue
     return text
+
+
+def _number(text: str) -> int | float:
+    """A whole one is an integer however it is typed, and exact however long it is."""
+    number = decimal.Decimal(text)
+    is_whole = number.adjusted() < _MOST_DIGITS and number == number.to_integral_value()
+    return int(number) if is_whole and "." not in text else float(number)
 
 
 def new_folder(parent: str, name: str) -> Path:
