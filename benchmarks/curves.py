@@ -68,6 +68,6 @@ def _columns(path: Path) -> dict[str, list[float]]:
         rows = list(csv.DictReader(read_text(path, megabytes=256).splitlines()))
         full = [key for key in (rows[0] if rows else []) if all(row.get(key) for row in rows)]
         columns = {key: [float(row[key]) for row in rows] for key in full}
-        if rows and "steps" not in columns:
+        if rows and not all(0 <= steps < 2**63 for steps in columns.get("steps", [math.nan])):
             raise ValueError("it has no column of steps")
     return {key: values for key, values in columns.items() if all(map(math.isfinite, values))}

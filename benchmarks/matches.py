@@ -24,6 +24,7 @@ FORMAT_VERSION = 1
 JOBS, RECORDS = "jobs", "records"
 MOST_DEALS = 10_000_000
 MOST_RECORDS = 10_000
+_LARGEST = 1e9  # Of any figure in a job's file.
 _SMALLEST_JOB, _LARGEST_JOB, _JOBS_A_DOUBLING = 32, 1024, 8
 
 
@@ -159,6 +160,7 @@ def _load(job: _Deals, folder: Path) -> Rotations | None:
     with contextlib.suppress(FileNotFoundError, ValueError), reading(path, "a job"):
         header, arrays = read_archive(path, FORMAT_VERSION)
         wins, returns, effort = parts = [arrays[name] for name in ("wins", "returns", "effort")]
-        if header == job.header and [part.shape for part in parts] == shapes:
+        are_numbers = all(part.dtype == float and (abs(part) < _LARGEST).all() for part in parts)
+        if header == job.header and [part.shape for part in parts] == shapes and are_numbers:
             return Rotations(wins, returns, effort, np.zeros(0, np.int64))
     return None

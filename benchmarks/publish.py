@@ -6,6 +6,7 @@ from typing import TypeVar
 from runnerup.benchmarks.jobs.workspace import Folder
 from runnerup.benchmarks.outcome import AnyResults
 from runnerup.benchmarks.results_file import save_results
+from runnerup.envs.core.files import checked_path
 
 _Results = TypeVar("_Results", bound=AnyResults)
 
@@ -23,4 +24,4 @@ def write_report(results: AnyResults, folder: Folder) -> Path:
     """Write `report.html`, `results.csv`, `tables/` and `figures/`, and return the first."""
     from runnerup.benchmarks.report.files import write_files  # Matplotlib is slow to import.
 
-    return write_files(results, Path(folder).expanduser())
+    return write_files(results, checked_path("folder", folder))

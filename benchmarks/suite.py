@@ -41,7 +41,7 @@ def run_suite(
     `on_progress` gets the share of the work that is done.
     """
     known = sorted(path.stem for path in _SUITES.glob("*.toml"))
-    suite = checks.one_of("suite", suite.lower() if isinstance(suite, str) else suite, known)
+    suite = checks.named("suite", suite, known)
     fixed = tomllib.loads((_SUITES / f"{suite}.toml").read_text("utf-8"))
     deals = checks.integer("deals", fixed["deals"] if deals is None else deals, 1, fixed["deals"])
     record, game = checked_records(record, out), None if game is None else make_game(game).name

@@ -16,6 +16,7 @@ from runnerup.envs.core import checks
 from runnerup.envs.core.arrays import Json
 from runnerup.envs.core.files import (
     checked_format,
+    checked_path,
     claim_folder,
     drafts_in,
     read_json,
@@ -27,6 +28,7 @@ FORMAT_VERSION = 1
 PLAN_FILE = "plan.json"
 RESULTS_FILE = "results.json"
 MOST_WORKERS = 4096
+_LONGEST_COMMAND = 500
 
 Folder: TypeAlias = str | os.PathLike[str]
 
@@ -51,7 +53,7 @@ def open_workspace(
     """`out` must be new, or hold an unfinished run of the same `plan`."""
     if workers is not None:
         workers = checks.integer("workers", workers, 1, MOST_WORKERS)
-    folder, pool = None if out is None else Path(out).expanduser(), _pool_for(workers, ray)
+    folder, pool = None if out is None else checked_path("out", out), _pool_for(workers, ray)
     try:
         if folder is not None:
             _claim(folder, {"format_version": FORMAT_VERSION, **plan})
@@ -98,7 +100,8 @@ def _claim(folder: Path, plan: Json) -> None:
         begun = checked_format(content, FORMAT_VERSION)
     for key, value in plan.items():
         if begun.get(key) != value:
-            other = f": {begun.get(key)}" if key == "command" else f", whose {key} differ"
+            command = checks.shortened(str(begun.get("command")), _LONGEST_COMMAND)
+            other = f": {command}" if key == "command" else f", whose {key} differ"
             raise OtherRunError(f"{folder} holds another unfinished run{other}")
     for inner in [folder, *filter(Path.is_dir, folder.iterdir())]:
         for draft in drafts_in(inner):

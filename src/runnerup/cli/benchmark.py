@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from runnerup.cli.arguments import Assignments, Names, WholeNumber, game_from, new_folder
+from runnerup.cli.arguments import Assignments, Names, TypedPath, WholeNumber, game_from, new_folder
 from runnerup.cli.measuring import (
     Ray,
     Trust,
@@ -28,7 +28,7 @@ def benchmark(
     agents: Names | None = None,
     deals: WholeNumber | None = None,
     seed: WholeNumber | None = None,
-    out: Path | None = None,
+    out: TypedPath | None = None,
     option: Assignments = None,
     cross_play: bool = False,
     suite: str | None = None,

@@ -1,8 +1,6 @@
 """`runnerup demo`"""
 
-from pathlib import Path
-
-from runnerup.cli.arguments import WholeNumber, new_folder
+from runnerup.cli.arguments import TypedPath, WholeNumber, new_folder
 from runnerup.cli.measuring import measured, print_sections
 from runnerup.cli.train import train_with_progress
 from runnerup.envs.catalogue import make_game
@@ -14,7 +12,7 @@ def demo(
     steps: WholeNumber = 2_000_000,
     deals: WholeNumber = 2000,
     seed: WholeNumber = 0,
-    out: Path | None = None,
+    out: TypedPath | None = None,
 ) -> None:
     """Train an agent on Why First? for about a minute, and benchmark it against random players.
 

@@ -14,6 +14,7 @@ from runnerup.agents.catalogue import AgentSource
 from runnerup.agents.weights_file import is_sb3_file
 from runnerup.cli.arguments import WholeNumber
 from runnerup.cli.terminal import print_table, print_text, progress_bar
+from runnerup.envs.core.files import checked_path
 
 if TYPE_CHECKING:
     from runnerup.benchmarks.outcome import AnyResults
@@ -33,7 +34,8 @@ Ray = Annotated[
 
 def agents_from(names: list[str], trust: bool) -> list[AgentSource]:
     return [
-        _trusted(name) if trust and is_sb3_file(Path(name).expanduser()) else name for name in names
+        _trusted(name) if trust and is_sb3_file(checked_path("an agent's name", name)) else name
+        for name in names
     ]
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from runnerup.agents.catalogue import weights_path
-from runnerup.cli.arguments import Assignments, WholeNumber, game_from
+from runnerup.cli.arguments import Assignments, TypedPath, WholeNumber, game_from
 from runnerup.console.playing import Sitting
 from runnerup.console.screen import Screen
 from runnerup.console.seating import filled
@@ -28,8 +28,8 @@ def play(
     opponents: _Opponents = None,
     seat: WholeNumber | None = None,
     seed: WholeNumber | None = None,
-    save: Path | None = None,
-    resume: Path | None = None,
+    save: TypedPath | None = None,
+    resume: TypedPath | None = None,
     option: Assignments = None,
 ) -> None:
     """Play a game in the terminal, against agents.

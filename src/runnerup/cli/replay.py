@@ -1,8 +1,6 @@
 """`runnerup replay`"""
 
-from pathlib import Path
-
-from runnerup.cli.arguments import WholeNumber
+from runnerup.cli.arguments import TypedPath, WholeNumber
 from runnerup.console.screen import Screen
 from runnerup.console.showing import Outputs, check_new, print_steps, step_through
 from runnerup.envs.records import load_record
@@ -11,13 +9,13 @@ from runnerup.envs.render.wording import counted
 
 
 def replay(
-    file: Path,
+    file: TypedPath,
     /,
     *,
     seat: WholeNumber | None = None,
     check: bool = False,
-    gif: Path | None = None,
-    html: Path | None = None,
+    gif: TypedPath | None = None,
+    html: TypedPath | None = None,
     window: bool = False,
     delay: float = 1.0,
 ) -> None:

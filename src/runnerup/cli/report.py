@@ -1,12 +1,11 @@
 """`runnerup report`"""
 
-from pathlib import Path
-
+from runnerup.cli.arguments import TypedPath
 from runnerup.cli.measuring import print_sections
 from runnerup.cli.terminal import print_text
 
 
-def report(results: Path, /, *, out: Path | None = None) -> None:
+def report(results: TypedPath, /, *, out: TypedPath | None = None) -> None:
     """Print saved results, and write their report, tables and figures again.
 
     Args:

@@ -1,6 +1,5 @@
 """`runnerup sweep`"""
 
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -8,6 +7,7 @@ from cyclopts import Parameter
 from runnerup.cli.arguments import (
     Assignments,
     Names,
+    TypedPath,
     WholeNumber,
     game_from,
     new_folder,
@@ -33,12 +33,12 @@ def sweep(
     steps: WholeNumber | None = None,
     opponents: Names | None = None,
     set: Assignments = None,
-    config: Path | None = None,
+    config: TypedPath | None = None,
     option: Assignments = None,
     against: Names | None = None,
     deals: WholeNumber = 2000,
     seed: WholeNumber = 0,
-    out: Path | None = None,
+    out: TypedPath | None = None,
     trust: Trust = False,
     workers: Workers = None,
     ray: Ray = None,

@@ -5,7 +5,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from runnerup.cli.arguments import Assignments, Names, WholeNumber, new_folder, values_from
+from runnerup.cli.arguments import (
+    Assignments,
+    Names,
+    TypedPath,
+    WholeNumber,
+    new_folder,
+    values_from,
+)
 from runnerup.cli.terminal import progress_bar
 from runnerup.envs.catalogue import make_game
 
@@ -16,13 +23,13 @@ def train(
     *,
     steps: WholeNumber | None = None,
     seed: WholeNumber | None = None,
-    out: Path | None = None,
+    out: TypedPath | None = None,
     option: Assignments = None,
     opponents: Names | None = None,
-    config: Path | None = None,
+    config: TypedPath | None = None,
     set: Assignments = None,
     device: str | None = None,
-    resume: Path | None = None,
+    resume: TypedPath | None = None,
 ) -> None:
     """Train a MaskablePPO agent against fixed opponents, itself, or a league.
 

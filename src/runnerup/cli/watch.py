@@ -1,8 +1,6 @@
 """`runnerup watch`"""
 
-from pathlib import Path
-
-from runnerup.cli.arguments import Assignments, Names, WholeNumber, game_from
+from runnerup.cli.arguments import Assignments, Names, TypedPath, WholeNumber, game_from
 from runnerup.console.screen import Screen
 from runnerup.console.seating import filled, play_out
 from runnerup.console.showing import Outputs, check_new, print_steps
@@ -17,9 +15,9 @@ def watch(
     agents: Names = ["heuristic"],  # noqa: B006
     seed: WholeNumber | None = None,
     seat: WholeNumber | None = None,
-    save: Path | None = None,
-    gif: Path | None = None,
-    html: Path | None = None,
+    save: TypedPath | None = None,
+    gif: TypedPath | None = None,
+    html: TypedPath | None = None,
     window: bool = False,
     delay: float = 1.0,
     option: Assignments = None,
