@@ -4,16 +4,26 @@ BIN := $(VENV)/bin
 ECOSYSTEM := .venvs/ecosystem
 OLDEST_PYTHON ?= python3.11
 NEWEST_PYTHON ?= python3.14
+SEED ?= 0
 
 .PHONY: demo test test-browser test-ecosystem test-install test-lowest test-newest
-.PHONY: lint speed constraints constraints-ecosystem
+.PHONY: fuzz soak lint speed constraints constraints-ecosystem
 
 demo: $(VENV)/.with-train
 	$(BIN)/runnerup demo
 
 test: lint
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 tests/contract
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 tests/contract \
+	  tests/faults/test_fuzz_games.py
+
+fuzz: $(VENV)/.with-all
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --hypothesis-profile long --hypothesis-seed $(SEED) \
+	  tests/faults/test_fuzz_*.py $(PYTEST_ARGS)
+
+soak: $(VENV)/.with-all
+	NUMBA_BOUNDSCHECK=1 SOAK_STEPS=10_000_000 SOAK_SEED=$(SEED) $(BIN)/pytest -rP --durations 4 \
+	  tests/faults/test_soak.py::test_random_play_keeps_the_invariants $(PYTEST_ARGS)
 
 test-browser: $(VENV)/.with-all
 	$(BIN)/python tests/loopback.py $(BIN)/pytest -m browser

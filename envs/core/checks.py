@@ -18,6 +18,8 @@ MAX_SEED = 2**64 - 1
 _LONGEST_NAME = 100
 _LONGEST_QUOTE = 160
 _SLACK = 100  # A list that is only a little too long is converted, so an error can give its shape.
+_NO_NUMBERS = bool, np.timedelta64  # Though both are kinds of integer.
+_Integer: TypeAlias = int | np.integer
 _Number: TypeAlias = int | float | np.integer | np.floating
 
 
@@ -44,7 +46,7 @@ def shortened(text: str, longest: int) -> str:
 def integer(name: str, value: object, low: int, high: int) -> int:
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value.item()
-    if isinstance(value, int | np.integer) and type(value) is not bool and low <= value <= high:
+    if isinstance(value, _Integer) and type(value) not in _NO_NUMBERS and low <= value <= high:
         return int(value)
     wanted = str(low) if low == high else f"an integer from {low} to {high}"
     raise ValueError(f"{name} must be {wanted}, not {shown(value)}")
@@ -95,7 +97,7 @@ def flags(name: str, value: object, count: int) -> list[bool]:
 
 
 def real(name: str, value: object, low: float, high: float) -> float:
-    if isinstance(value, _Number) and type(value) is not bool and low <= value <= high:
+    if isinstance(value, _Number) and type(value) not in _NO_NUMBERS and low <= value <= high:
         return float(value)
     raise ValueError(f"{name} must be a number from {low} to {high}, not {shown(value)}")
 
@@ -130,8 +132,9 @@ def keys(
 ) -> Mapping[str, Any]:
     """A mapping with all of the required keys, and no others but the optional ones."""
     value = mapping(name, value)
+    known = dict.fromkeys([*required, *optional])
     for key in value:
-        one_of(f"{name} key", key, [*required, *optional])
+        one_of(f"{name} key", key, known)
     for key in required:
         if key not in value:
             raise ValueError(f"{name} lacks the key {key!r}")

@@ -55,6 +55,8 @@ def reading(path: Path, kind: str) -> Iterator[None]:
         yield
     except _DAMAGE as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
+        if isinstance(error, json.JSONDecodeError):
+            cause = f"the JSON is damaged ({cause})"
         cause = checks.shortened(cause, _LONGEST_CAUSE)
         raise ValueError(f"{path} can't be read as {kind}: {cause}") from error
 
@@ -181,3 +183,5 @@ def claim_folder(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     if not os.access(folder, os.W_OK):
         raise ValueError(f"{folder} can't be written to")
+    for draft in drafts_in(folder):
+        draft.unlink()
