@@ -7,7 +7,9 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
 # For `make fuzz`, which gives it a seed.
-settings.register_profile("long", derandomize=False, deadline=None, database=None, max_examples=600)
+settings.register_profile(
+    "long", derandomize=False, deadline=None, database=None, max_examples=1200
+)
 settings.load_profile("seeded")
 
 

@@ -110,7 +110,7 @@ def like_array(draw, array):
     if array.dtype.kind == "f":
         odd = [np.nan, np.inf, -1, 3e38, -3e38]
     else:
-        array = array.astype(np.int64) if array.dtype.kind == "b" else array
+        array = array.astype(np.int64)
         odd = [-1, 0, 1, 7, 36, 40, 255, 1296, 1297, 1303, 2**31, 2**63 - 1, -(2**63)]
     array.flat[draw(st.integers(0, array.size - 1))] = draw(st.sampled_from(odd))
     return array

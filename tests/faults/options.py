@@ -32,14 +32,16 @@ def _pod_racing(rng):
 
 
 def _second_chance(rng):
-    players, largest = rng.randint(1, 6), _between(rng, 1, 25)
+    players, largest = rng.randint(1, 6), rng.choice([1, 3, 5, 8, 25])
+    if rng.random() < 0.25:
+        return {"num_players": players, "sheets": _between(rng, 1, 10)}
     shapes = [_shape(rng, rng.randint(1, largest)) for _ in range(_between(rng, 1, 100))]
     return {
         "num_players": players,
         "sheets": _between(rng, 1, 10),
-        "deck": rng.choices(shapes, k=rng.choice([40, _between(rng, 2, 100)])),
+        "deck": rng.choices(shapes, k=rng.choice([40, 100, rng.randint(2, 100)])),
         "starting_tiles": [
-            _shape(rng, rng.randint(1, 25)) for _ in range(_between(rng, players, 100))
+            _shape(rng, _between(rng, 1, 25)) for _ in range(_between(rng, players, 100))
         ],
     }
 
