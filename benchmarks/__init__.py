@@ -1,6 +1,6 @@
 """Measuring agents against each other, and the environments against their peers."""
 
-from runnerup.benchmarks.duplicate import run_benchmark
+from runnerup.benchmarks.benchmark import run_benchmark
 from runnerup.benchmarks.exploit import run_exploit
 from runnerup.benchmarks.outcome import (
     AgentResult,

@@ -11,6 +11,8 @@ from runnerup.envs.core.game import Game
 
 @dataclass(frozen=True)
 class SeatResult:
+    """An agent's figures in one seat."""
+
     win_share: Estimate
     mean_return: float
     return_interval: Estimate | None
@@ -18,6 +20,8 @@ class SeatResult:
 
 @dataclass(frozen=True)
 class AgentResult:
+    """An agent's figures in one match."""
+
     name: str
     seats: int  # How many it held in each game. Its figures are for one of them.
     win_share: Estimate
@@ -43,6 +47,8 @@ class Difference:
 
 @dataclass(frozen=True)
 class Timing:
+    """What an agent's decisions cost, on one thread."""
+
     name: str
     decisions: int
     seconds_per_decision: float
@@ -77,6 +83,8 @@ class _Provenance:
 
 @dataclass(frozen=True)
 class Results(_Provenance):
+    """What `run_benchmark` returns, and a suite holds for each event."""
+
     game: Game
     deals: int
     seed: int
@@ -89,6 +97,8 @@ class Results(_Provenance):
 
 @dataclass(frozen=True)
 class SuiteResults(_Provenance):
+    """What `run_suite` returns. `skipped` says which agent declined which event, and why."""
+
     suite: str
     suite_version: int
     suite_deals: int  # Results with fewer are for the suite's first deals only.
@@ -111,6 +121,8 @@ class Response:
 
 @dataclass(frozen=True)
 class ExploitResults(_Provenance):
+    """What `run_exploit` returns."""
+
     game: Game
     agent: str
     seed: int
@@ -122,6 +134,8 @@ class ExploitResults(_Provenance):
 
 @dataclass(frozen=True)
 class RunResult:
+    """One training run of a sweep, against each opponent."""
+
     seed: int
     folder: str  # From the sweep's own.
     against: dict[str, AgentResult]
@@ -129,6 +143,8 @@ class RunResult:
 
 @dataclass(frozen=True)
 class SettingResult:
+    """The runs of a sweep that differ only in their seeds."""
+
     name: str
     settings: dict[str, Any]
     runs: list[RunResult]
@@ -138,6 +154,8 @@ class SettingResult:
 
 @dataclass(frozen=True)
 class SweepResults(_Provenance):
+    """What `run_sweep` returns."""
+
     game: Game
     deals: int
     seed: int

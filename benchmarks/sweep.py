@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from runnerup.agents.catalogue import AgentSource, agent_from, name_of
-from runnerup.benchmarks.commands import command_line
 from runnerup.benchmarks.cross_play import Grid
 from runnerup.benchmarks.curves import curves_of_run, over_runs
 from runnerup.benchmarks.jobs import training
-from runnerup.benchmarks.jobs.workspace import Folder, open_workspace, plan_of, share_of
+from runnerup.benchmarks.jobs.progress import share_of
+from runnerup.benchmarks.jobs.workspace import Folder, open_workspace
 from runnerup.benchmarks.matches import MOST_DEALS, play_matches
 from runnerup.benchmarks.outcome import AgentResult, RunResult, SettingResult, SweepResults, is_solo
+from runnerup.benchmarks.plans import command_line, plan_of
 from runnerup.benchmarks.publish import finish
 from runnerup.benchmarks.stats.over_seeds import interquartile_mean
 from runnerup.benchmarks.stats.ratings import MOST_AGENTS
@@ -144,4 +145,5 @@ def _summary(
         rival: interquartile_mean(column, grid.seed)
         for rival, column in zip(runs[0].against, zip(*scores, strict=True), strict=True)
     }
-    return SettingResult(name, settings, runs, interquartile_mean(scores, grid.seed), by_rival)
+    overall = interquartile_mean(scores, grid.seed, same_runs=True)
+    return SettingResult(name, settings, runs, overall, by_rival)

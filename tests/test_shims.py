@@ -116,3 +116,8 @@ def test_the_shims_import_no_trainer():
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "runnerup.shims" in loaded
     assert {"ray", "tianshou", "torch", "torchrl"}.isdisjoint(loaded)
+
+
+def test_a_shims_spec_makes_it_again():
+    env = gymnasium.make(for_tianshou(gymnasium.make(ID)).spec)
+    assert set(env.reset(seed=0)[0]) == {"obs", "mask"}

@@ -25,12 +25,16 @@ _NOTHING_GIVEN: Floats = np.zeros((0, len(THROWS)), np.float32)
 
 @dataclasses.dataclass(frozen=True)
 class Solution:
+    """What `solve` returns."""
+
     win_chances: list[float]
     agent: Agent  # Plays the equilibrium, from any seat.
 
 
 @dataclasses.dataclass(frozen=True)
 class BestResponse:
+    """The best that one seat can do against the agents in the others."""
+
     seat: int
     win_chance: float
     gain: float  # Over that seat's chance with the given agent in it.

@@ -2,13 +2,11 @@
 
 import contextlib
 import dataclasses
-import hashlib
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from runnerup.agents.catalogue import AgentSource, name_of, weights_path
 from runnerup.benchmarks.jobs.local_pool import LocalPool
 from runnerup.benchmarks.jobs.pool import Job, Pool, run_here
 from runnerup.benchmarks.jobs.ray_pool import RayPool
@@ -61,26 +59,6 @@ def open_workspace(
     finally:
         if pool:
             pool.close()
-
-
-def plan_of(command: str, agents: Iterable[AgentSource], **more: Any) -> Json:
-    """What must be the same for a run to go on. An agent's code may change, to mend it."""
-    files = {
-        name_of(agent): getattr(agent, "_file", None) or weights_path(agent) for agent in agents
-    }
-    weights = {
-        name: hashlib.sha256(path.read_bytes()).hexdigest()
-        for name, path in files.items()
-        if isinstance(path, Path)
-    }
-    return {"command": command, "weights": weights, **more}
-
-
-def share_of(
-    on_progress: Callable[[float], None] | None, start: float, end: float
-) -> Callable[[float], None] | None:
-    """For one stage of the work, which takes the progress from `start` to `end`."""
-    return on_progress and (lambda done: on_progress(start + (end - start) * done))
 
 
 def _pool_for(workers: int | None, ray: str | None) -> Pool | None:

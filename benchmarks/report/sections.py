@@ -151,7 +151,7 @@ def _sweep(results: SweepResults) -> Section:
         for run in each.runs
     ]
     title = f"Interquartile mean of the runs' {measure}"
-    note = "With 95% intervals from resampling the runs, which takes at least three."
+    note = "With 95% intervals from resampling the runs, where there is more than one."
     blocks: list[Block] = [
         Table("settings", title, ["setting", *against, "overall"], rows, note),
         IntervalPlot("settings", title, measure, series, chance_in(game)),

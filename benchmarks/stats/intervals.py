@@ -48,7 +48,7 @@ class Resampled:
     def estimate(self) -> Estimate:
         """No resample holds an outcome that never came up, so the interval leaves room for one.
 
-        In a sweep, that makes it Clopper and Pearson's.
+        With no wins, or no losses, that makes it Clopper and Pearson's.
         """
         seen = percentile_interval(self.draws, self.deals)
         unseen = 1 - _TAIL ** (1 / self.deals)
@@ -73,6 +73,13 @@ def percentile_interval(draws: Floats, sample_size: int) -> Estimate:
     tail = special.ndtr(-_small_sample_factor(sample_size) * special.ndtri(1 - _TAIL))
     mean, low, high = np.round([draws[0], *np.quantile(draws[1:], [tail, 1 - tail])], _DECIMALS)
     return Estimate(float(mean), float(min(low, mean)), float(max(high, mean)))
+
+
+def standard_error_interval(draws: Floats, sample_size: int) -> Estimate:
+    """For a handful of values, whose resamples can never reach past the least and the most."""
+    factor = _small_sample_factor(max(sample_size, 2))
+    reach = factor * special.ndtri(1 - _TAIL) * draws[1:].std()
+    return Estimate(*np.round(draws[0] + np.array([0, -reach, reach]), _DECIMALS).tolist())
 
 
 def clear_signs(differences: Sequence[Resampled]) -> list[int]:

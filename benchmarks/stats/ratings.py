@@ -25,7 +25,7 @@ from runnerup.envs.core.tables import MAX_PLAYERS
 
 MOST_AGENTS = 32
 _ELO = 400 / math.log(10)
-_PRIOR_WINS = 0.5  # For each side of each match, so that a sweep's ratings are finite.
+_PRIOR_WINS = 0.5  # For each side of each match, so that a rout's ratings are finite.
 _MOST_STEPS, _CONVERGED = 100, 1e-10
 
 # By the single agent and the one that filled the other seats: the win share of a seat of each.
@@ -71,7 +71,7 @@ def ratings_from(duels: Duels, num_players: int, seed: int) -> Ratings:
     contrasts = np.array([[(name == a) - (name == b) for name in names] for a, b in duels], float)
     wins = deals * np.array([[one.draws, rest.draws] for one, rest in duels.values()]).T
     wins[:, 1] *= num_players - 1
-    # The prior's wins vary between resamples too, or a sweep would seem to fix its rating.
+    # The prior's wins vary between resamples too, or a rout would seem to fix its rating.
     wins[0] += _PRIOR_WINS
     wins[1:] += np.random.default_rng(seed).gamma(_PRIOR_WINS, size=wins[1:].shape)
     elo = _ELO * _fit(contrasts, wins[:, 0], wins[:, 1], math.log(num_players - 1))

@@ -40,8 +40,15 @@ class GymVectorEnv(VectorEnv[Floats, Ints, Any]):
     def action_masks(self) -> Bools:
         return self._learner.masks()
 
+    def call(self, name: str) -> tuple[Any, ...]:
+        """One answer a row, for code that was written for Gymnasium's own vector environments."""
+        return tuple(getattr(self, checks.one_of("name", name, ["action_masks", "render"]))())
+
     def reset(
-        self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: dict[str, Any] | None = None,
     ) -> tuple[Floats, dict[str, Any]]:
         """One seed is hashed for each row, as in a batch; a list gives each row its own."""
         reset_mask = checks.mapping("options", {} if options is None else options).get("reset_mask")
@@ -52,7 +59,8 @@ class GymVectorEnv(VectorEnv[Floats, Ints, Any]):
         elif seed is None and self._learner.started:
             self._learner.start_next()
         elif checks.is_list(seed):
-            self._learner.start(checks.items("seed", seed, self.num_envs))
+            seeds = checks.items("seed", seed, self.num_envs)
+            self._learner.start([given_or_fresh(each) for each in seeds])
         else:
             root = given_or_fresh(seed)
             super().reset(seed=root)

@@ -12,7 +12,7 @@ from runnerup.envs.core import checks
 from runnerup.envs.core.arrays import Floats, Ints
 from runnerup.envs.core.files import PathName
 from runnerup.envs.core.game import Game
-from runnerup.envs.core.records import Record
+from runnerup.envs.core.records import Record, default_players
 from runnerup.envs.core.state import State
 from runnerup.envs.core.streams import Purpose, derive_seed
 
@@ -42,7 +42,7 @@ class MultiSeat:
             # PettingZoo's converter needs every agent to move in every cycle. Ours is native.
             "is_parallelizable": False,
         }
-        self.possible_agents = [f"player_{seat}" for seat in range(game.num_players)]
+        self.possible_agents = default_players(game)
         self.agents: list[str] = []
         self.observation_spaces: dict[str, Space[Any]] = {
             agent: spaces.observation_with_mask(game) for agent in self.possible_agents

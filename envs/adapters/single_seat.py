@@ -54,6 +54,7 @@ class SingleSeat:
             if seat is None or after_learner == (seat <= index)
         ]
         self._batch: Batch | None = None
+        self._between_turns = False
 
     @property
     def started(self) -> bool:
@@ -93,6 +94,8 @@ class SingleSeat:
 
         A row whose game was over already ignores its action.
         """
+        if self._between_turns:
+            raise ValueError("an opponent failed in the middle of a step: call reset() first")
         batch, live = self.batch, ~self.batch.done
         chosen = checks.integer_array("actions", actions, (len(batch),))
         inside = (chosen >= 0) & (chosen < self.game.num_actions)
@@ -122,6 +125,7 @@ class SingleSeat:
         self._play_to_next_turn(where, skip_forced=False)
 
     def _play_to_next_turn(self, where: Bools, skip_forced: bool) -> None:
+        self._between_turns = True
         while True:
             where = where & ~self.batch.done
             if skip_forced:
@@ -129,6 +133,7 @@ class SingleSeat:
             else:
                 where &= ~self.batch.to_act[self._rows, self.seats]
             if not where.any():
+                self._between_turns = False
                 return
             self._play(where, self.masks().argmax(axis=1))
 

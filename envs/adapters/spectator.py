@@ -46,7 +46,8 @@ class Spectator:
         self.mode = (
             None if render_mode is None else checks.one_of("render_mode", render_mode, _MODES)
         )
-        if self.mode not in (None, "ansi"):
+        # Stable-Baselines3 asks for "rgb_array" unbidden, so that needs the extra only to draw.
+        if self.mode == "human":
             require_extra()
         if isinstance(render_seat, str):
             checks.one_of("render_seat", render_seat, [_ALL])

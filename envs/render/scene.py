@@ -10,8 +10,9 @@ from runnerup.envs.core import checks
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.records import Record, default_players
 from runnerup.envs.core.state import State
+from runnerup.envs.core.text import printable
 
-LONGEST_NAME = 14
+LONGEST_LABEL = 14
 
 
 @dataclasses.dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Scene:
     def name(self, seat: int) -> str:
         """Short, and free of control characters. A path keeps its end, which says the most."""
         name = printable(self.players[seat])
-        return name if len(name) <= LONGEST_NAME else f"..{name[2 - LONGEST_NAME :]}"
+        return name if len(name) <= LONGEST_LABEL else f"..{name[2 - LONGEST_LABEL :]}"
 
     def who(self, seat: int) -> str:
         """A seat in a sentence."""
@@ -94,7 +95,3 @@ def scene_of(source: State | Record, seat: int | None = None, step: int | None =
 def scenes_of(record: Record, seat: int | None = None) -> list[Scene]:
     """The deal, and the game after each step."""
     return [scene_of(record, seat, step) for step in range(record.num_steps + 1)]
-
-
-def printable(text: str) -> str:
-    return "".join(character if character.isprintable() else "?" for character in text)

@@ -2,11 +2,11 @@
 
 from rich.text import Text
 
-from runnerup.envs.render.scene import LONGEST_NAME, Scene
+from runnerup.envs.render.scene import LONGEST_LABEL, Scene
 from runnerup.envs.render.style import SEAT_COLOURS, ink_on
 
 COLUMNS = 80
-NAME_COLUMNS = LONGEST_NAME + 2
+NAME_COLUMNS = LONGEST_LABEL + 2
 
 
 def full_text(scene: Scene) -> Text:

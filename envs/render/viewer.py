@@ -5,9 +5,10 @@ import importlib.resources
 
 import jinja2
 
+from runnerup.envs.core.text import printable
 from runnerup.envs.render.animation import png
 from runnerup.envs.render.picture import picture
-from runnerup.envs.render.scene import Scene, printable
+from runnerup.envs.render.scene import Scene
 from runnerup.envs.render.style import BACKGROUND, HEIGHT, INK, LINE, MUTED, PANEL, WIDTH
 
 

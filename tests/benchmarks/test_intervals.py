@@ -127,7 +127,7 @@ def test_many_deals_take_no_more_memory_and_keep_their_interval():
 def test_the_interquartile_mean_ignores_the_outer_quarters():
     assert interquartile_mean([-100, 1, 2, 6, 100]).interquartile_mean == 3
     assert interquartile_mean([[0, 10], [1, 11], [2, 12], [3, 99]]).interquartile_mean == 6.5
-    assert interquartile_mean([1, 2]).interval is None
+    assert interquartile_mean([1]).interval is None
     with pytest.raises(ValueError, match="finite numbers"):
         interquartile_mean([1, np.nan])
 
@@ -137,7 +137,9 @@ def test_runs_are_resampled_for_each_task_apart():
     assert (interval.low, interval.high) == (0.5, 0.5)
 
 
-def test_five_runs_give_an_interval_that_mostly_covers():
-    samples = np.random.default_rng(0).normal(size=(300, 5))
-    intervals = [interquartile_mean(sample).interval for sample in samples]
-    assert np.mean([each.low <= 0 <= each.high for each in intervals]) > 0.9
+@pytest.mark.parametrize(("runs", "same_runs"), [(2, True), (3, True), (5, True), (5, False)])
+def test_even_a_few_runs_give_an_interval_that_covers(runs, same_runs):
+    luck = np.random.default_rng(0).normal(size=(300, runs, 1 if same_runs else 3))
+    samples = luck + np.array([-0.1, 0, 0.1])
+    intervals = [interquartile_mean(each, same_runs=same_runs).interval for each in samples]
+    assert np.mean([each.low <= 0 <= each.high for each in intervals]) > 0.925

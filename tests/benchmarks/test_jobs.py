@@ -100,8 +100,19 @@ def test_a_run_does_not_go_on_with_other_weights():
     run_benchmark(game, [weights], deals=1, out="out", report=False)
     Path("out/results.json").unlink()
     weights.write_bytes(shipped + b" ")
-    with pytest.raises(ValueError, match="whose weights differ"):
+    with pytest.raises(ValueError, match="whose agents differ"):
         run_benchmark(game, [weights], deals=1, out="out")
+
+
+def test_a_run_does_not_go_on_with_another_agent_of_the_same_name():
+    def called(name):
+        return lambda game: runnerup.make_agent(name, game)
+
+    first = benchmark(called("heuristic"), out="out")
+    Path("out/results.json").unlink()
+    with pytest.raises(ValueError, match="whose agents differ"):
+        benchmark(called("random"), out="out")
+    assert benchmark(called("heuristic"), out="out") == first
 
 
 def test_without_a_folder_a_failure_still_keeps_finished_jobs(capsys, monkeypatch, tmp_path):

@@ -2,6 +2,7 @@ import csv
 import dataclasses
 import json
 import re
+import shutil
 from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree import ElementTree
@@ -143,3 +144,27 @@ def test_damaged_results_are_refused_by_name(change, message):
     file.write_text(json.dumps(json.loads(file.read_text()) | change))
     with pytest.raises(ValueError, match=f"results.json can't be read as results: .*{message}"):
         load_results("out")
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize("width", [1280, 390])
+def test_the_page_in_a_browser(folder, width):
+    from playwright.sync_api import expect, sync_playwright
+
+    address, requests = (folder / "report.html").as_uri(), []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": width, "height": 800})
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(address)
+        assert (
+            page.evaluate("[...document.images].map(each => each.naturalWidth > 0)") == [True] * 4
+        )
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+        for name in NAMES:
+            expect(page.get_by_text(name, exact=True).first).to_be_visible()
+        folded = page.locator("details table").first
+        expect(folded).to_be_hidden()
+        page.locator("summary").first.click()
+        expect(folded).to_be_visible()
+    assert {url for url in requests if not url.startswith("data:")} == {address}

@@ -6,6 +6,7 @@ from typing import Any, SupportsFloat, TypeAlias
 import gymnasium
 import numpy as np
 from gymnasium import spaces
+from gymnasium.utils import RecordConstructorArgs
 from pettingzoo import AECEnv, ParallelEnv
 from pettingzoo.utils.wrappers.base import BaseWrapper
 from pettingzoo.utils.wrappers.base_parallel import BaseParallelWrapper
@@ -72,9 +73,10 @@ class RekeyedParallel(BaseParallelWrapper[str, _Entries, Any]):
         )
 
 
-class RekeyedGym(gymnasium.Wrapper[_Entries, Any, Any, Any]):
+class RekeyedGym(gymnasium.Wrapper[_Entries, Any, Any, Any], RecordConstructorArgs):
     def __init__(self, env: gymnasium.Env[Any, Any], keys: Keys) -> None:
-        super().__init__(env)
+        RecordConstructorArgs.__init__(self, keys=keys)  # So that its spec can make it again.
+        gymnasium.Wrapper.__init__(self, env)
         flat = isinstance(env.observation_space, spaces.Box)
         if not (flat and env.has_wrapper_attr("action_masks")):
             raise _not_ours(env)

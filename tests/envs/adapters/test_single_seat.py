@@ -93,3 +93,32 @@ def test_a_copy_keeps_the_game_and_the_opponents(clone):
     twin = clone(env)
     for _ in range(24):
         np.testing.assert_equal(step_lowest(env), step_lowest(twin))
+
+
+def test_the_vector_environment_answers_calls_and_takes_seeds_with_gaps():
+    env = gymnasium.make_vec(ID, 2)
+    observations, info = env.reset(seed=[1, None])
+    assert np.array_equal(env.call("action_masks"), info["action_mask"])
+    assert np.array_equal(observations[0], gymnasium.make(ID).reset(seed=1)[0])
+
+
+def test_after_an_opponent_fails_between_turns_only_a_reset_goes_on():
+    class Failing(Spy):
+        is_broken = False
+
+        def act(self, view):
+            if self.is_broken and view.masks[:, :-1].any():
+                raise ZeroDivisionError
+            return super().act(view)
+
+    opponent = Failing()
+    env = gymnasium.make("runnerup/first_to_reverse-v0", opponents=opponent, seat=0)
+    env.reset(seed=0)
+    opponent.is_broken = True
+    with pytest.raises(ZeroDivisionError):
+        step_lowest(env)
+    opponent.is_broken = False
+    with pytest.raises(ValueError, match=r"call reset\(\) first"):
+        step_lowest(env)
+    env.reset()
+    assert not step_lowest(env)[4]["illegal_action"]

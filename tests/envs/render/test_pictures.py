@@ -47,8 +47,8 @@ def test_colour_blind_readers_can_tell_the_seats_apart(blindness):
 def test_names_stay_text(record):
     text = runnerup.render_text(record)
     assert "0 </script><b>x" in text
-    assert "1 ?[2J[bold]?" in text
-    assert "3 Zoë 😀?" in text
+    assert "[2J[bold]\\n" in text
+    assert "3 Zoë 😀\\ud800" in text
     assert all(line.isprintable() for line in text.split("\n"))
 
 
@@ -82,7 +82,7 @@ def test_one_command_draws_the_docs_pictures_which_stay_small(tmp_path):
     sizes = {
         path.name: path.stat().st_size
         for path in folder.iterdir()
-        if path.suffix in (".gif", ".png")
+        if path.suffix in (".gif", ".png", ".svg")
     }
     assert {path.name for path in tmp_path.iterdir()} == set(sizes)
     assert sum(sizes.values()) < 3_000_000

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from runnerup.agents.catalogue import AgentSource, agent_from, name_of
-from runnerup.benchmarks.commands import command_line
 from runnerup.benchmarks.cross_play import Grid, cross_play_from
 from runnerup.benchmarks.curves import curves_of_agents
-from runnerup.benchmarks.jobs.workspace import Folder, open_workspace, plan_of
+from runnerup.benchmarks.jobs.workspace import Folder, open_workspace
 from runnerup.benchmarks.matches import MOST_DEALS, Match, checked_records, play_matches
 from runnerup.benchmarks.outcome import Results
+from runnerup.benchmarks.plans import command_line, plan_of
 from runnerup.benchmarks.publish import finish
 from runnerup.benchmarks.stats.ratings import MOST_AGENTS
 from runnerup.benchmarks.summaries import Side, labels_of, paired_differences, timing_of
