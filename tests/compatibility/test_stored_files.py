@@ -1,0 +1,91 @@
+"""What users stored with a release opens, whole, in every later one. Never rewrite `stored/`."""
+
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import runnerup
+from runnerup.benchmarks import load_results, run_benchmark
+from runnerup.benchmarks.results_file import save_results
+
+GAME = runnerup.make_game("why_first", stages=1, num_players=3)
+
+
+@pytest.fixture(autouse=True)
+def stored(tmp_path, monkeypatch):
+    shutil.copytree(Path(__file__).parent / "stored" / "1", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+
+
+def content_of(path):
+    return json.loads(Path(path).read_text("utf-8"))
+
+
+def holds_all_of(new, old):
+    """A later format may add keys, and has a number of its own."""
+    if isinstance(old, dict):
+        keys = old.keys() - {"format_version"}
+        return all(key in new and holds_all_of(new[key], old[key]) for key in keys)
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds_all_of, new, old))
+    return new == old
+
+
+def steps_logged(run):
+    with Path(run, "progress.csv").open() as file:
+        return [int(row["steps"]) for row in csv.DictReader(file)]
+
+
+@pytest.mark.parametrize(
+    ("weights", "game", "actions"),
+    [
+        ("run", GAME, [5, 14, 5, 14, 5, 14]),
+        (
+            "placements.npz",
+            runnerup.make_game("second_chance", num_players=1),
+            [93, 36, 40, 40, 19, 37],
+        ),
+    ],
+)
+def test_weights_play_as_they_did(weights, game, actions):
+    agent = runnerup.make_agent(weights, game)
+    assert agent.act(game.new_batch(6, seed=0).view(0)).tolist() == actions
+
+
+def test_an_unfinished_run_goes_on_from_its_checkpoint():
+    view, before = GAME.new_batch(6, seed=0).view(0), steps_logged("run")
+    model = runnerup.train.load_model("run")
+    actions, _ = model.predict(view.observations, action_masks=view.masks, deterministic=True)
+    assert actions.tolist() == [5, 14, 5, 14, 5, 14]
+    seen = []
+    runnerup.train.resume_training("run", on_progress=lambda steps, *_: seen.append(steps))
+    assert steps_logged("run") == before + seen
+    assert seen[-1] >= 400
+
+
+def test_a_config_gives_the_settings_that_it_did():
+    runnerup.train.train_agent("why_first", "again", options=GAME.options, config="config.toml")
+    assert holds_all_of(*(content_of(f"{run}/run.json")["config"] for run in ("again", "run")))
+
+
+@pytest.mark.parametrize("game", ["why_first", "pod_racing", "second_chance", "first_to_reverse"])
+def test_a_record_replays_to_its_result(game):
+    runnerup.load_record(f"records/{game}.json").save("again.json")
+    assert holds_all_of(content_of("again.json"), content_of(f"records/{game}.json"))
+
+
+@pytest.mark.parametrize("kind", ["benchmark", "suite", "exploit", "sweep"])
+def test_results_lose_nothing(kind):
+    save_results(load_results(f"results/{kind}.json"), Path())
+    assert holds_all_of(content_of("results.json"), content_of(f"results/{kind}.json"))
+
+
+def test_an_unfinished_benchmark_keeps_its_jobs():
+    job = Path("unfinished/jobs/match-0-deal-0.npz")
+    before = job.read_bytes()  # It holds the seconds that it took, so playing it again would show.
+    resumed = run_benchmark(GAME, ["heuristic"], deals=40, out="unfinished", report=False)
+    assert job.read_bytes() == before
+    assert resumed == run_benchmark(GAME, ["heuristic"], deals=40)
