@@ -161,6 +161,7 @@ def _load(job: _Deals, folder: Path) -> Rotations | None:
         header, arrays = read_archive(path, FORMAT_VERSION)
         wins, returns, effort = parts = [arrays[name] for name in ("wins", "returns", "effort")]
         are_numbers = all(part.dtype == float and (abs(part) < _LARGEST).all() for part in parts)
-        if header == job.header and [part.shape for part in parts] == shapes and are_numbers:
+        are_sound = are_numbers and (wins >= 0).all() and (effort >= 0).all()
+        if header == job.header and [part.shape for part in parts] == shapes and are_sound:
             return Rotations(wins, returns, effort, np.zeros(0, np.int64))
     return None
