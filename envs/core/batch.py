@@ -72,25 +72,24 @@ class Batch:
         ended. Rows outside `where` stand still. One illegal action stops the whole step.
         """
         game, rows = self.game, self._checked_rows(where)
-        chosen = checks.integer_array("actions", actions, self._to_act.shape)
+        chosen = checks.integer_array("actions", actions, self._to_act.shape, copy=False)
         row, seat = first_illegal(self._masks, rows, chosen)
         if row >= 0:
             raise self._illegal(row, seat, np.asarray(actions)[row, seat])
 
-        rewards, playing = np.zeros(self._to_act.shape), rows & ~self.done
-        num_ended = game._engine.play(self._tables, game._setups, rows, chosen, rewards)
-        done = self.done
-        if num_ended:
-            self.final._keep(self._tables, done & playing)
-            if self.auto_reset:
-                self._start_next_games(done)
+        rewards = np.zeros(self._to_act.shape)
+        ended, done = np.zeros(len(self), np.bool_), np.empty(len(self), np.bool_)
+        game._engine.play(self._tables, game._setups, rows, chosen, rewards, ended)
+        kept = self.final._tables, self.final._unobserved
+        game._engine.retire(self._tables, game._setups, ended, bool(self.auto_reset), *kept, done)
         self._refresh(rows)
         return rewards, done
 
     def reset(self, where: ArrayLike | None = None) -> None:
         """Begin the next game, the one that auto-reset would, in all rows or in some."""
         rows = self._checked_rows(where)
-        self._start_next_games(rows)
+        seeds = derive_from_each(self._tables["seed"], Purpose.NEXT_GAME)
+        self.game._engine.start(self._tables, self.game._setups, rows, seeds)
         self._refresh(rows)
 
     def random_actions(self) -> Ints:
@@ -132,10 +131,6 @@ class Batch:
         except ValueError as outside_the_action_space:
             cause = outside_the_action_space
         return ValueError(f"row {row} (seed {state.seed}): {cause}")
-
-    def _start_next_games(self, rows: Bools) -> None:
-        seeds = derive_from_each(self._tables["seed"], Purpose.NEXT_GAME)
-        self.game._engine.start(self._tables, self.game._setups, rows, seeds)
 
     def _refresh(self, rows: Bools) -> None:
         engine, setups = self.game._engine, self.game._setups

@@ -156,7 +156,7 @@ def suggestion(value: object, known: Collection[str]) -> str:
     return f"did you mean {close[0]!r}?" if close else ""
 
 
-def integer_array(name: str, value: object, shape: tuple[int, ...]) -> Ints:
+def integer_array(name: str, value: object, shape: tuple[int, ...], copy: bool = True) -> Ints:
     """A C-ordered, writable int64 array, which is the one kind that kernels are compiled for."""
     array = value if type(value) is np.ndarray else _as_array(value, shape)
     if array is None or array.shape != shape:
@@ -164,7 +164,7 @@ def integer_array(name: str, value: object, shape: tuple[int, ...]) -> Ints:
         raise ValueError(f"{name} must have shape {shape}, not {found}")
     if array.dtype.kind not in "iu":
         raise ValueError(f"{name} must be integers, not {array.dtype}")
-    return array.astype(np.int64, order="C")
+    return array.astype(np.int64, order="C", copy=copy or not array.flags.behaved)
 
 
 def flag_array(name: str, value: object, count: int) -> Bools:

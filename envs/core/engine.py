@@ -21,6 +21,7 @@ import numpy as np
 
 from runnerup.envs.core.arrays import Bools, Floats, Ints, Records, Words
 from runnerup.envs.core.compiling import entry_point, kernel
+from runnerup.envs.core.streams import next_seed
 from runnerup.envs.core.tables import record_dtype
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -56,10 +57,14 @@ class Engine:
 
         @loop
         def play(
-            tables: Records, setups: Records, where: Bools, actions: Ints, rewards: Floats
-        ) -> int:
-            """Returns how many games ended. `rewards` starts at zero."""
-            num_ended = 0
+            tables: Records,
+            setups: Records,
+            where: Bools,
+            actions: Ints,
+            rewards: Floats,
+            ended: Bools,
+        ) -> None:
+            """`rewards` and `ended` start at zero."""
             for row in range(len(tables)):
                 table = tables[row]
                 if where[row] and not table.done:
@@ -69,8 +74,30 @@ class Engine:
                     for seat in range(rewards.shape[1]):
                         rewards[row, seat] += table.returns[seat]
                     table.steps += 1
-                    num_ended += table.done
-            return num_ended
+                    ended[row] = table.done
+
+        @loop
+        def retire(
+            tables: Records,
+            setups: Records,
+            ended: Bools,
+            restarts: bool,
+            final: Records,
+            unobserved: Bools,
+            done: Bools,
+        ) -> None:
+            """Note where a game is over, keep those that just ended, and perhaps deal the next.
+
+            It is one loop since each NumPy call would make threads queue for the interpreter.
+            """
+            for row in range(len(tables)):
+                done[row] = tables[row].done
+                if ended[row]:
+                    final[row], unobserved[row] = tables[row], True
+                if ended[row] and restarts:
+                    tables[row] = blank[0]
+                    tables[row].seed = next_seed(final[row].seed)
+                    rules.start(tables[row], setups[0])
 
         @loop
         def fill_masks(
@@ -114,6 +141,7 @@ class Engine:
 
         self.start = start
         self.play = play
+        self.retire = retire
         self.fill_masks = fill_masks
         self.fill_observations = fill_observations
         self.fill_global_states = fill_global_states

@@ -37,10 +37,12 @@ class State:
 
     @property
     def done(self) -> bool:
+        """Whether the game is over."""
         return not self._to_act
 
     @property
     def seed(self) -> int:
+        """It decides all chance, so keep it from agents."""
         return int(self._tables["seed"][0])
 
     @property
@@ -64,6 +66,7 @@ class State:
         return np.flatnonzero(self._masks[0, self.game._checked_seat(seat)]).tolist()
 
     def action_name(self, seat: int, action: int) -> str:
+        """Such as `+3 on 1`, whether or not the action is legal."""
         seat = self.game._checked_seat(seat)
         action = checks.integer("action", action, 0, self.game.num_actions - 1)
         if action == self.game.wait_action:
@@ -162,7 +165,7 @@ class State:
         game = self.game
         rewards = np.zeros((1, game.num_players))
         chosen = np.array([actions], np.int64)
-        game._engine.play(self._tables, game._setups, _THE_ROW, chosen, rewards)
+        game._engine.play(self._tables, game._setups, _THE_ROW, chosen, rewards, np.zeros(1, bool))
         self._refresh()
         paid: list[float] = rewards.tolist()[0]
         return paid

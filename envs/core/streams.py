@@ -38,6 +38,7 @@ class Purpose(IntEnum):
 # A derived seed's top two bits say what it is for, so that the deals of evaluation can never be
 # those of training, and an imagined game never has the future of a real one.
 _RANGE_OF = {Purpose.EVALUATION: 1, Purpose.RESAMPLE: 2}
+_NEXT_GAME = int(Purpose.NEXT_GAME)
 
 
 @kernel
@@ -82,11 +83,21 @@ def shuffled_deck(counts: Ints, key: np.uint64, deck: Ints) -> int:
     return size
 
 
+@kernel
+def _child(parent: np.uint64, purpose: int, number: int, tag: int) -> np.uint64:
+    return (stream(parent, purpose, number) >> np.uint64(2)) | (np.uint64(tag) << np.uint64(62))
+
+
+@kernel
+def next_seed(seed: np.uint64) -> np.uint64:
+    """Of the game that follows this one in a batch's row."""
+    return _child(seed, _NEXT_GAME, 0, 0)
+
+
 @entry_point
 def _derive(parents: Words, purpose: int, first: int, stride: int, tag: int, out: Words) -> None:
     for index in range(len(out)):
-        key = stream(parents[index], purpose, first + stride * index)
-        out[index] = (key >> np.uint64(2)) | (np.uint64(tag) << np.uint64(62))
+        out[index] = _child(parents[index], purpose, first + stride * index, tag)
 
 
 def derive_seeds(seed: int, purpose: Purpose, count: int, first: int = 0) -> Words:

@@ -110,3 +110,11 @@ def test_neighbouring_seeds_share_no_deals(game):
     seeds += range(3)
     assert len(set(seeds)) == len(seeds)
     assert len({json.dumps(future_of(game.new_state(seed))) for seed in seeds}) == len(seeds)
+
+
+def test_auto_reset_deals_the_game_that_reset_would(game):
+    by_itself, by_hand = (game.new_batch(1, seed=3) for _ in range(2))
+    while not by_itself.step(by_itself.random_actions())[1].all():
+        pass
+    by_hand.reset()
+    assert by_itself._tables.tobytes() == by_hand._tables.tobytes()

@@ -32,9 +32,8 @@ def test_a_planted_bug_fails_the_soak(name, field, message, monkeypatch):
     play = engine.play
 
     def play_wrongly(tables, *arguments):
-        num_ended = play(tables, *arguments)
+        play(tables, *arguments)
         tables[field][0, 1] += 1
-        return num_ended
 
     monkeypatch.setattr(engine, "play", play_wrongly)
     with pytest.raises(AssertionError, match=message):
