@@ -2,13 +2,14 @@
 
 import contextlib
 import contextvars
+import copy
 import functools
 import importlib
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, TypeGuard
 
 from runnerup.agents.exact.solver import exact_agent
 from runnerup.agents.heuristics.agent import HeuristicAgent
@@ -16,13 +17,12 @@ from runnerup.agents.search import SearchAgent
 from runnerup.agents.uniform import RandomAgent
 from runnerup.agents.weights_file import FILE_IN_RUN, load_weights, shipped_agent
 from runnerup.envs.core import checks
-from runnerup.envs.core.files import checked_path
+from runnerup.envs.core.files import PathName, checked_path
 from runnerup.envs.core.game import Game, check_game
 from runnerup.envs.core.streams import given_or_fresh
 from runnerup.envs.core.view import Agent, reseed
 
-AgentName: TypeAlias = str | os.PathLike[str]
-AgentSource: TypeAlias = AgentName | Agent | Callable[[Game], Agent]
+AgentSource: TypeAlias = PathName | Agent | Callable[[Game], Agent]
 Opponents: TypeAlias = AgentSource | Sequence[AgentSource]
 
 _BUILT_IN: dict[str, Callable[[Game], Agent]] = {
@@ -37,7 +37,7 @@ _IMPORT_PATH = re.compile(r"([^\W\d][\w.]*):([^\W\d]\w*)")
 _ALIASES: contextvars.ContextVar[Mapping[str, AgentSource]] = contextvars.ContextVar("aliases")
 
 
-def make_agent(name: AgentName, game: Game, seed: int | None = None) -> Agent:
+def make_agent(name: PathName, game: Game, seed: int | None = None) -> Agent:
     """The agent with a built-in name, in a run's folder or weights file, or at `module:name`."""
     seed = given_or_fresh(seed)
     agent = agent_from(name, game)
@@ -50,7 +50,9 @@ def agent_from(source: AgentSource, game: Game, other_names: Sequence[str] = ())
     check_game(game)
     if isinstance(source, str):
         source = _ALIASES.get({}).get(source, source)
-    if isinstance(source, Agent) and not isinstance(source, type):
+        if _is_agent(source):
+            return _copy_of(source)  # A name always makes a new one.
+    if _is_agent(source):
         return source
     make = _find(source, other_names) if isinstance(source, str | os.PathLike) else source
     agent = make(game) if callable(make) else None
@@ -60,6 +62,31 @@ def agent_from(source: AgentSource, game: Game, other_names: Sequence[str] = ())
             "or be a callable that takes the game and returns something that has"
         )
     return agent
+
+
+def _is_agent(source: object) -> TypeGuard[Agent]:
+    return isinstance(source, Agent) and not isinstance(source, type)
+
+
+def _copy_of(agent: Agent) -> Agent:
+    """For another seat: one object in two seats would remember both hands."""
+    try:
+        return copy.deepcopy(agent)
+    except (TypeError, RuntimeError, copy.Error) as error:
+        raise ValueError(
+            f"{name_of(agent)} can't be copied for each seat ({error}): "
+            "give a callable that makes one from the game"
+        ) from error
+
+
+def agents_for(seated: Sequence[AgentSource], game: Game) -> list[Agent]:
+    """An agent of its own for each seat."""
+    agents: list[Agent] = []
+    for source in seated:
+        agent = agent_from(source, game)
+        is_taken = agent is source and any(agent is other for other in agents)
+        agents.append(_copy_of(agent) if is_taken else agent)
+    return agents
 
 
 def opponent_makers(opponents: Opponents, game: Game) -> list[Callable[[], Agent]]:
@@ -109,7 +136,7 @@ def weights_path(source: AgentSource, other_names: Sequence[str] = ()) -> Path |
     return path
 
 
-def _find(name: AgentName, other_names: Sequence[str]) -> Callable[[Game], Agent]:
+def _find(name: PathName, other_names: Sequence[str]) -> Callable[[Game], Agent]:
     if path := weights_path(name, other_names):
         return functools.partial(load_weights, path)
     return _BUILT_IN.get(str(name).lower()) or _import(*str(name).split(":"))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from runnerup.agents.catalogue import AgentSource, agent_from, name_of
+from runnerup.agents.catalogue import AgentSource, agents_for, name_of
 from runnerup.envs.core import checks
 from runnerup.envs.core.arrays import Floats, Ints, Words
 from runnerup.envs.core.batch import Batch
@@ -71,7 +71,7 @@ def play_rotations(
     steps: list[list[Ints]] = []
     for rotation in range(players):
         seated = [line_up[(seat - rotation) % players] for seat in range(players)]
-        agents = [agent_from(source, game) for source in seated]
+        agents = agents_for(seated, game)
         for seat, agent in enumerate(agents):
             reseed(agent, derive_seed(int(seeds[0]), Purpose.AGENT, rotation * players + seat))
         by_seat = np.zeros_like(effort)

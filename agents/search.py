@@ -41,10 +41,12 @@ class SearchAgent:
         self.reseed(0)
 
     def reseed(self, seed: int) -> None:
+        """Restart its random choices."""
         self._seed = checks.seed(seed)
         self._num_rounds = 0
 
     def act(self, view: View) -> Ints:
+        """One action for each row of the view."""
         check_same_game(view, self._game)
         shortlists = self._heuristic.shortlists(view, self._settings.candidates)
         actions = shortlists[:, 0].copy()

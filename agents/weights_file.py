@@ -14,6 +14,7 @@ from runnerup.envs.core.archives import read_archive, write_archive
 from runnerup.envs.core.arrays import Json
 from runnerup.envs.core.files import reading
 from runnerup.envs.core.game import Game
+from runnerup.envs.core.provenance import identity_of
 
 FORMAT_VERSION = 1
 FILE_IN_RUN = "agent.npz"
@@ -28,9 +29,7 @@ class _MisfitError(ValueError):
 def save_weights(path: Path, agent: NetworkAgent, game: Game, made_by: str) -> None:
     header = {
         "format_version": FORMAT_VERSION,
-        "game": game.name,
-        "game_version": game.version,
-        "options": game.options,
+        **identity_of(game),
         "fits_any": game._options_drawn_anew(),
         "policy": agent.network.policy,
         "greedy": agent.greedy,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from runnerup.agents.catalogue import AgentSource, agent_from, name_of
 from runnerup.benchmarks.cross_play import Grid, cross_play_from
 from runnerup.benchmarks.curves import curves_of_agents
-from runnerup.benchmarks.jobs.workspace import Folder, open_workspace
+from runnerup.benchmarks.jobs.workspace import open_workspace
 from runnerup.benchmarks.matches import MOST_DEALS, Match, checked_records, play_matches
 from runnerup.benchmarks.outcome import Results
 from runnerup.benchmarks.plans import command_line, plan_of
@@ -13,6 +13,7 @@ from runnerup.benchmarks.publish import finish
 from runnerup.benchmarks.stats.ratings import MOST_AGENTS
 from runnerup.benchmarks.summaries import Side, labels_of, paired_differences, timing_of
 from runnerup.envs.core import checks
+from runnerup.envs.core.files import PathName
 from runnerup.envs.core.game import Game, check_game
 from runnerup.envs.core.provenance import versions_with
 
@@ -23,7 +24,7 @@ def run_benchmark(
     *,
     deals: int = 2000,
     seed: int = 0,
-    out: Folder | None = None,
+    out: PathName | None = None,
     on_progress: Callable[[int], None] | None = None,
     cross_play: bool = False,
     record: int = 0,

@@ -3,10 +3,9 @@
 from pathlib import Path
 from typing import TypeVar
 
-from runnerup.benchmarks.jobs.workspace import Folder
 from runnerup.benchmarks.outcome import AnyResults
 from runnerup.benchmarks.results_file import save_results
-from runnerup.envs.core.files import checked_path
+from runnerup.envs.core.files import PathName, checked_path
 
 _Results = TypeVar("_Results", bound=AnyResults)
 
@@ -20,7 +19,7 @@ def finish(results: _Results, folder: Path | None, report: bool) -> _Results:
     return results
 
 
-def write_report(results: AnyResults, folder: Folder) -> Path:
+def write_report(results: AnyResults, folder: PathName) -> Path:
     """Write `report.html`, `results.csv`, `tables/` and `figures/`, and return the first."""
     from runnerup.benchmarks.report.files import write_files  # Matplotlib is slow to import.
 

@@ -7,7 +7,7 @@ import typing
 from pathlib import Path
 from typing import Any
 
-from runnerup.benchmarks.jobs.workspace import RESULTS_FILE, Folder
+from runnerup.benchmarks.jobs.workspace import RESULTS_FILE
 from runnerup.benchmarks.outcome import (
     AnyResults,
     ExploitResults,
@@ -18,7 +18,14 @@ from runnerup.benchmarks.outcome import (
 from runnerup.benchmarks.results_fit import check_fit
 from runnerup.envs.catalogue import game_with
 from runnerup.envs.core import checks
-from runnerup.envs.core.files import checked_format, checked_path, read_json, reading, write_json
+from runnerup.envs.core.files import (
+    PathName,
+    checked_format,
+    checked_path,
+    read_json,
+    reading,
+    write_json,
+)
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.provenance import identity_of
 
@@ -39,7 +46,7 @@ def save_results(results: AnyResults, folder: Path) -> None:
     write_json(folder / RESULTS_FILE, content)
 
 
-def load_results(path: Folder) -> AnyResults:
+def load_results(path: PathName) -> AnyResults:
     """The results in a `results.json`, or in the folder that holds one."""
     file = checked_path("the results' path", path)
     file = file / RESULTS_FILE if file.is_dir() else file

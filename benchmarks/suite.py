@@ -7,7 +7,7 @@ from pathlib import Path
 from runnerup.agents.catalogue import AgentSource, agent_from, name_of
 from runnerup.benchmarks.cross_play import Grid, cross_play_from
 from runnerup.benchmarks.curves import curves_of_agents
-from runnerup.benchmarks.jobs.workspace import Folder, open_workspace
+from runnerup.benchmarks.jobs.workspace import open_workspace
 from runnerup.benchmarks.matches import checked_records, play_matches
 from runnerup.benchmarks.outcome import Results, SuiteResults
 from runnerup.benchmarks.plans import command_line, plan_of
@@ -16,6 +16,7 @@ from runnerup.benchmarks.stats.ratings import MOST_AGENTS
 from runnerup.benchmarks.summaries import labels_of, timing_of
 from runnerup.envs.catalogue import make_game
 from runnerup.envs.core import checks
+from runnerup.envs.core.files import PathName
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.provenance import versions_with
 
@@ -28,7 +29,7 @@ def run_suite(
     *,
     game: str | None = None,
     deals: int | None = None,
-    out: Folder | None = None,
+    out: PathName | None = None,
     on_progress: Callable[[float], None] | None = None,
     record: int = 0,
     workers: int | None = None,

@@ -11,7 +11,7 @@ from runnerup.benchmarks.cross_play import Grid
 from runnerup.benchmarks.curves import curves_of_run, over_runs
 from runnerup.benchmarks.jobs import training
 from runnerup.benchmarks.jobs.progress import share_of
-from runnerup.benchmarks.jobs.workspace import Folder, open_workspace
+from runnerup.benchmarks.jobs.workspace import open_workspace
 from runnerup.benchmarks.matches import MOST_DEALS, play_matches
 from runnerup.benchmarks.outcome import AgentResult, RunResult, SettingResult, SweepResults, is_solo
 from runnerup.benchmarks.plans import command_line, plan_of
@@ -22,6 +22,7 @@ from runnerup.benchmarks.stats.tally import Tally
 from runnerup.benchmarks.summaries import labels_of
 from runnerup.envs.core import checks
 from runnerup.envs.core.arrays import Json
+from runnerup.envs.core.files import PathName
 from runnerup.envs.core.game import Game, check_game
 from runnerup.envs.core.provenance import as_typed, versions_with
 
@@ -31,12 +32,12 @@ _TRAINING_SHARE = 0.9
 
 def run_sweep(
     game: Game,
-    out: Folder,
+    out: PathName,
     *,
     seeds: Sequence[int] = (0, 1, 2, 3, 4),
     vary: Mapping[str, Sequence[Any]] | None = None,
     settings: Mapping[str, Any] | None = None,
-    config: Folder | None = None,
+    config: PathName | None = None,
     against: Sequence[AgentSource] = ("random", "heuristic"),
     deals: int = 2000,
     seed: int = 0,

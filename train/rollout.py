@@ -55,12 +55,13 @@ def play_rollout(
     while not arena.finished:
         asked, observations, masks = arena.questions()
         decisions, chosen = None, np.zeros(0, np.int64)
+        learner_seconds -= time.perf_counter()
+        lessons = arena.lessons(asked) if teacher else None  # At every step: it may have memory.
         if len(asked):
-            learner_seconds -= time.perf_counter()
             chosen, values, log_probs = learner(observations, masks)
-            lessons = arena.lessons(asked) if teacher else chosen
-            learner_seconds += time.perf_counter()
+            lessons = chosen if lessons is None else lessons
             decisions = Decisions(observations, masks, chosen, values, log_probs, lessons)
+        learner_seconds += time.perf_counter()
         steps.append(_Step(asked, decisions, arena.step(asked, chosen)))
     environment_seconds = time.perf_counter() - start - learner_seconds
 

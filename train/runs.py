@@ -81,6 +81,7 @@ def load_model(run: PathName) -> MaskablePPO:
     trainer = _restored(checked_path("run", run))
     if not trainer.history:
         raise ValueError(f"{run} has no {CHECKPOINT} yet")
+    trainer.model._custom_logger = False  # Or `learn` would ignore `verbose` and `tensorboard_log`.
     return trainer.model
 
 

@@ -10,7 +10,7 @@ from sb3_contrib import MaskablePPO
 
 from runnerup.agents.weights_file import is_sb3_file
 from runnerup.envs.core.arrays import Floats, Ints
-from runnerup.envs.core.files import checked_path
+from runnerup.envs.core.files import PathName, checked_path
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.view import View, certainly
 
@@ -19,9 +19,10 @@ class TrustedModel:
     """Names the agent in a file that `MaskablePPO.save` wrote. It plays its favourite action.
 
     Whatever code the file holds will run. Never pass a file from someone whom you don't trust.
+    Only its sizes are checked against the game, and it gets plain observations.
     """
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
+    def __init__(self, path: PathName) -> None:
         self._file = checked_path("path", path).absolute()
         self.__name__ = os.fspath(path)
         if not self._file.is_file() or not is_sb3_file(self._file):

@@ -36,7 +36,8 @@ class _Buffer(MaskableRolloutBuffer):
     def get(self, batch_size: int | None = None) -> Iterator[Any]:  # type: ignore[override]
         """Minibatches of nearly one size: a last small one would take a full, noisy step."""
         size = len(self.values)
-        count = max(round(size / (batch_size or size)), 1)
+        # Normalising a minibatch of one would divide by a deviation that isn't a number.
+        count = max(min(round(size / (batch_size or size)), size // 2), 1)
         for rows in np.array_split(self._rng.permutation(size), count):
             index = torch.as_tensor(rows, device=self._columns[0].device)
             picked = (column.index_select(0, index) for column in self._columns)

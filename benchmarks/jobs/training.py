@@ -5,8 +5,8 @@ import json
 from pathlib import Path
 
 from runnerup.agents.catalogue import AgentSource, known_as
-from runnerup.benchmarks.jobs.workspace import Folder
 from runnerup.envs.core.arrays import Json
+from runnerup.envs.core.files import PathName
 from runnerup.envs.core.game import Game
 
 TARGET = "target"
@@ -36,7 +36,7 @@ class Training:
         return f"the training of {self.folder}"
 
 
-def resolved_settings(game: Game, file: Folder | None, settings: Json) -> Json:
+def resolved_settings(game: Game, file: PathName | None, settings: Json) -> Json:
     """All of a run's settings, checked. A job gets one thread unless they say otherwise."""
     from runnerup.train.config import read_settings
     from runnerup.train.runs import checked_config

@@ -2,10 +2,9 @@
 
 import contextlib
 import dataclasses
-import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from runnerup.benchmarks.jobs.local_pool import LocalPool
 from runnerup.benchmarks.jobs.pool import Job, Pool, run_here
@@ -13,6 +12,7 @@ from runnerup.benchmarks.jobs.ray_pool import RayPool
 from runnerup.envs.core import checks
 from runnerup.envs.core.arrays import Json
 from runnerup.envs.core.files import (
+    PathName,
     checked_format,
     checked_path,
     claim_folder,
@@ -27,8 +27,6 @@ PLAN_FILE = "plan.json"
 RESULTS_FILE = "results.json"
 MOST_WORKERS = 4096
 _LONGEST_COMMAND = 500
-
-Folder: TypeAlias = str | os.PathLike[str]
 
 
 class OtherRunError(ValueError):
@@ -46,7 +44,7 @@ class Workspace:
 
 @contextlib.contextmanager
 def open_workspace(
-    out: Folder | None, plan: Json, workers: int | None, ray: str | None
+    out: PathName | None, plan: Json, workers: int | None, ray: str | None
 ) -> Iterator[Workspace]:
     """`out` must be new, or hold an unfinished run of the same `plan`."""
     if workers is not None:

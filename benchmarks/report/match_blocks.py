@@ -57,7 +57,7 @@ def plotted(value: float, estimate: Estimate | None) -> Estimate:
 
 
 def chance_in(game: Game) -> float | None:
-    return None if is_solo(game) else 1 / game.num_players
+    return None if is_solo(game) else 1 / game._num_contenders()
 
 
 def figures_of(result: AgentResult) -> list[str]:

@@ -55,10 +55,10 @@ def aec_play(env: Any) -> Workload:
 
 
 def only_writing(workload: Workload) -> Iterator[int]:
-    """Clearing as many bytes as its observations take, in a buffer as large, and nothing else."""
+    """Setting as many bytes as its observations take, in a buffer as large, and nothing else."""
     enough_to_time = 2**18 // workload.observation_bytes
     count = max(workload.observations_at_once, enough_to_time)
     buffer = np.ones(count * workload.observation_bytes, np.uint8)
     while True:
-        buffer.fill(0)
+        buffer.fill(1)  # Some processors have a short cut for zeros.
         yield count

@@ -7,7 +7,8 @@ import logging
 import os
 import pickle
 import tempfile
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -21,9 +22,11 @@ from runnerup.envs.core.indexing import UnsignedIndexCompiler
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _PACKAGE_ROOT = Path(__file__).resolve().parents[2]
 _FOLDERS_WITH_KERNELS = ("envs", "agents")
-# No kernel reads anything from these, so editing them needn't recompile the games.
+# No kernel elsewhere reads from these, so editing them needn't recompile the games. Their own few
+# kernels are renewed by Numba, which watches the file that a kernel stands in.
 _UNSEEN_BY_KERNELS = {"adapters", "records", "render", "text"}
 _CACHE_FAULTS = OSError, EOFError, pickle.UnpicklingError
+_SETTING_THE_FOLDER = threading.Lock()  # Numba has one such setting for all threads.
 
 _OPTIONS: dict[str, Any] = {
     "nogil": True,
@@ -52,14 +55,20 @@ def entry_point(function: _Function) -> _Function:
         return np.errstate(over="ignore")(function)
     dispatcher = numba.njit(**_OPTIONS)(function)
     if folder := _cache_folder():
+        # As `cache=True` does. With a full disk there may be no place for it (RuntimeError).
+        with _caching_in(folder), contextlib.suppress(RuntimeError):
+            dispatcher._cache = _ExpendableCache(function)
+    return cast(_Function, dispatcher)
+
+
+@contextlib.contextmanager
+def _caching_in(folder: Path) -> Iterator[None]:
+    with _SETTING_THE_FOLDER:
         users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
-            # As `cache=True` does. With a full disk there may be no place for it (RuntimeError).
-            with contextlib.suppress(RuntimeError):
-                dispatcher._cache = _ExpendableCache(function)
+            yield
         finally:
             numba.config.CACHE_DIR = users_folder
-    return cast(_Function, dispatcher)
 
 
 class _ExpendableCache(caching.FunctionCache):

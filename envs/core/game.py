@@ -23,7 +23,17 @@ MAX_BATCH_SIZE = 2**20
 
 
 class Game(ABC):
-    """Made by `runnerup.make_game`. It never changes, so states and threads can share it."""
+    """Made by `runnerup.make_game`. It never changes, so states and threads can share it.
+
+    Attributes:
+        name: as `runnerup.games()` gives it. `title` and `summary` are for people.
+        version: the `-v0` of the environment ids.
+        player_counts: the values that `num_players` may take.
+        num_players: the seats, which count from 0.
+        num_actions: all actions, legal or not. The last is `wait_action`.
+        observation_size: the length of what a seat observes.
+        observation_layout: the fields of that vector; `state_layout` has the global state's.
+    """
 
     name: ClassVar[str]
     title: ClassVar[str]
@@ -154,6 +164,10 @@ class Game(ABC):
 
     def _checked_seat(self, seat: object) -> int:
         return checks.integer("seat", seat, 0, self.num_players - 1)
+
+    def _num_contenders(self) -> int:
+        """How many can win, dummies included."""
+        return self.num_players
 
     def _options_with_decisions(self) -> Json:
         """If no seat ever has a choice under these options, the changes that would give it one."""

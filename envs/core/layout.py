@@ -26,14 +26,17 @@ class Field:
 
     @property
     def size(self) -> int:
+        """How many entries it has."""
         return math.prod(self.shape)
 
     @property
     def stop(self) -> int:
+        """Where the next field starts."""
         return self.start + self.size
 
     @property
     def slice(self) -> slice:
+        """Its place in the vector."""
         return slice(self.start, self.stop)
 
     def read(self, vectors: Floats) -> Floats:

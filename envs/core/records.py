@@ -10,6 +10,7 @@ from runnerup.envs.core import checks
 from runnerup.envs.core.arrays import Ints, Json
 from runnerup.envs.core.files import PathName, checked_path, write_atomically
 from runnerup.envs.core.game import Game, check_game
+from runnerup.envs.core.provenance import identity_of
 from runnerup.envs.core.state import State
 
 FORMAT_VERSION = 1
@@ -44,14 +45,17 @@ class Record:
 
     @property
     def seed(self) -> int:
+        """It deals the game."""
         return self._states[0].seed
 
     @property
     def num_steps(self) -> int:
+        """How many have been played."""
         return len(self._actions)
 
     @property
     def done(self) -> bool:
+        """Whether the game is over."""
         return self._states[-1].done
 
     @property
@@ -97,9 +101,7 @@ class Record:
     def _content(self) -> Json:
         return {
             "format_version": FORMAT_VERSION,
-            "game": self.game.name,
-            "game_version": self.game.version,
-            "options": self.game.options,
+            **identity_of(self.game),
             "seed": self.seed,
             "players": self.players,
             "moves": self.moves,

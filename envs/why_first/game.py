@@ -54,6 +54,9 @@ class WhyFirst(Game):
                 setup.figure_at[seat, offset] = figure
                 setup.offset_of[seat, figure] = offset
 
+    def _num_contenders(self) -> int:
+        return self._num_figures
+
     def _move_name(self, table: Table, seat: int, action: int) -> str:
         setup: Setup = self._setup
         kind, offset = divmod(action, self._num_figures)

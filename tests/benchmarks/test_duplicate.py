@@ -8,6 +8,7 @@ import pytest
 import runnerup
 from runnerup.agents import AgentError
 from runnerup.benchmarks import run_benchmark
+from runnerup.benchmarks.report.match_blocks import chance_in
 from runnerup.envs.core.streams import Purpose, derive_seeds
 
 GAME = runnerup.make_game("why_first", stages=1)
@@ -150,3 +151,20 @@ def test_records_are_the_games_that_were_played(tmp_path):
     in_seat_0 = [record for record in records if record["players"][0] == "heuristic"]
     mean = np.mean([record["result"]["returns"][0] for record in in_seat_0])
     assert mean == pytest.approx(results.agents[0].by_seat[0].mean_return)
+
+
+def test_an_object_in_several_seats_is_copied_so_that_no_memory_holds_two_hands():
+    class Remembering:
+        def act(self, view):
+            if view.first.all():
+                self.seat = view.seat
+            assert self.seat == view.seat
+            return view.masks.argmax(axis=1)
+
+    assert run_benchmark(GAME, ["random", Remembering()], deals=2).agents[1].seats == 3
+
+
+def test_chance_allows_for_a_dummy_that_can_win():
+    game = runnerup.make_game("why_first", num_players=2)
+    share = run_benchmark(game, ["random"], deals=1000).agents[0].win_share
+    assert share.low < chance_in(game) < share.high

@@ -73,7 +73,9 @@ def test_exploit_trains_against_the_agent_itself_even_if_it_has_no_name():
         rows = 0
 
         def act(self, view):
-            self.rows = max(self.rows, len(view))
+            Watched.rows = max(Watched.rows, len(view))
+            if len(view) > 8:  # In training, where each seat must have a copy of its own.
+                assert vars(self).setdefault("seat", view.seat) == view.seat
             return view.masks.argmax(axis=1)
 
     agent, settings = Watched(), TINY | {"games_per_rollout": 400, "evaluations": 0}

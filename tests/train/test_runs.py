@@ -104,7 +104,10 @@ def test_a_placement_policy_resumes_exactly_too(tmp_path, monkeypatch):
         train_agent("second_chance", tmp_path / "broken", on_progress=stop, **settings)
     whole = train_agent("second_chance", tmp_path / "whole", **settings)
     assert weights(resume_training(tmp_path / "broken")) == weights(whole)
-    assert load_model(whole).learn(1).num_timesteps > 0
+    model = load_model(whole)
+    model.tensorboard_log = str(tmp_path / "board")
+    assert model.learn(1).num_timesteps > 0
+    assert list((tmp_path / "board").iterdir())
 
 
 def test_a_finished_run_is_not_trained_over(unbroken):

@@ -124,3 +124,10 @@ def test_the_league_meets_most_those_who_beat_the_learner():
         games.update({m.name: count for m, count in league.draw(np.random.default_rng(seed))})
     assert games.total() == 50 * 512
     assert games["heuristic"] > games["self"] > games["random"] > 0
+
+
+def test_no_minibatch_has_a_single_decision_whose_advantage_would_be_nan():
+    game = runnerup.make_game("why_first", num_players=3, stages=1)
+    for seed in range(4):
+        trainer = trained(game, steps=1, games_per_rollout=3, batch_size=2, seed=seed)
+        assert all(each.isfinite().all() for each in trainer.model.policy.parameters())

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -67,3 +68,17 @@ def test_the_import_loads_no_torch_compiles_nothing_and_leaves_numba_as_it_was(t
     program = "import sys, numba, runnerup; print('torch' in sys.modules, numba.config.CACHE_DIR)"
     assert run(program, RUNNERUP_CACHE_DIR=tmp_path, NUMBA_CACHE_DIR="mine") == ["False", "mine"]
     assert not list(tmp_path.rglob("*.nbi"))
+
+
+def test_games_made_in_threads_all_use_our_cache_and_leave_numba_as_it_was(tmp_path):
+    program = """
+import sys, numba, runnerup
+from concurrent.futures import ThreadPoolExecutor
+sys.setswitchinterval(1e-6)
+for game in ThreadPoolExecutor(4).map(runnerup.make_game, runnerup.games()):
+    print(*(loop.stats.cache_path for loop in vars(game._engine).values() if callable(loop)))
+print(numba.config.CACHE_DIR)
+"""
+    *folders, users = run(program, RUNNERUP_CACHE_DIR=tmp_path, NUMBA_CACHE_DIR=tmp_path / "mine")
+    assert users == str(tmp_path / "mine")
+    assert len({Path(folder).parent for folder in folders}) == 1
