@@ -73,14 +73,15 @@ def measure_speeds(
     return speeds, [peer for peer in PEERS if peer not in ways]
 
 
-def two_threads(game: Game, seconds: float) -> float:
+def two_threads(game: Game, size: int, seconds: float) -> float:
     """The decisions of two threads with a batch each, over those of one."""
-    batches = [batch_play(game, BATCH_SIZE).play for _ in range(2)]
+    batches = [batch_play(game, size).play for _ in range(2)]
+    rounds = 3 * ROUNDS  # Two cores' pace drifts more than one's.
     one, two = [], []
     with ThreadPoolExecutor(2) as threads:
-        for _ in range(ROUNDS):
-            one.append(_rate(batches[0], seconds / ROUNDS))
-            two.append(sum(threads.map(_rate, batches, [seconds / ROUNDS] * 2)))
+        for _ in range(rounds):
+            one.append(_rate(batches[0], seconds / rounds))
+            two.append(sum(threads.map(_rate, batches, [seconds / rounds] * 2)))
     return _median_ratio(two, one)
 
 

@@ -9,6 +9,7 @@ from runnerup.envs.core import checks
 from runnerup.envs.core.game import Game
 
 _START_UPS = 3
+_ROWS_A_THREAD = 1024, 4096
 
 
 def speed(*games: str, seconds: float = 3.0, memory_steps: WholeNumber = 10_000_000) -> None:
@@ -72,19 +73,21 @@ def _print_footprints(games: list[Game], seconds: float, memory_steps: int) -> N
     rows = []
     with progress_bar("Timing", len(games)) as update:
         for game in games:
-            threads, growth = two_threads(game, seconds), memory_growth(game, memory_steps)
+            threads = [two_threads(game, size, seconds) for size in _ROWS_A_THREAD]
+            growth = memory_growth(game, memory_steps)
             start, ratio = start_up(game, _START_UPS)
             rows.append(
                 [
                     game.name,
-                    f"{threads:.2f} times one",
+                    *(f"{times:.2f} times one" for times in threads),
                     f"{growth:.3f} times its start",
                     f"{ratio:.1f} times ({start:.2f} s)",
                 ]
             )
             update(len(rows))
     memory = f"memory after {memory_steps:,} steps"
-    print_table(["game", "two threads", memory, f"first step, against {BARE_IMPORT}"], rows)
+    threaded = [f"two threads, {size:,} rows" for size in _ROWS_A_THREAD]
+    print_table(["game", *threaded, memory, f"first step, against {BARE_IMPORT}"], rows)
     print()
 
 
