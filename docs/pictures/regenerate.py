@@ -6,10 +6,14 @@ import numpy as np
 import PIL.Image
 
 import runnerup
+from runnerup.benchmarks import load_results
+from runnerup.benchmarks.report.blocks import IntervalPlot
+from runnerup.benchmarks.report.figures import drawn
 from runnerup.console.seating import play_out
 from runnerup.envs.core.files import write_atomically
 from runnerup.envs.render.animation import gif, png
 
+RESULTS = Path(__file__).parents[2] / "benchmarks" / "results"
 SEED = 7
 PLAYERS = ["ppo", "heuristic", "ppo", "random"]
 FRAMES, SECONDS_EACH = 26, 0.9
@@ -34,12 +38,24 @@ def overview(records, share):
     return np.vstack([np.hstack(small[first : first + 2]) for first in range(0, len(small), 2)])
 
 
+def strengths():
+    """Each baseline against three of `heuristic`, in the standard suite."""
+    series = {agent: {} for agent in ["random", "heuristic", "ppo", "search"]}
+    for suite in ["standard", "standard-search"]:
+        for event in load_results(RESULTS / suite).events.values():
+            for agent, row in event.cross_play.table.items():
+                if agent in series and "heuristic" in row:
+                    series[agent][event.game.title] = row["heuristic"].win_share
+    return IntervalPlot("", "", "win share against three of heuristic", series, reference=0.25)
+
+
 def regenerate(folder):
     records = [played(name) for name in runnerup.games()]
     for record in records:
         write_atomically(folder / f"{record.game.name}.png", png(picture(record, 0.68)))
     frames = (overview(records, share) for share in np.linspace(0, 1, FRAMES))
     write_atomically(folder / "games.gif", gif(frames, SECONDS_EACH))
+    write_atomically(folder / "strengths.svg", drawn(strengths())["svg"])
 
 
 if __name__ == "__main__":

@@ -1,0 +1,102 @@
+"""The docs' tables of figures, from the results in `benchmarks/results`."""
+
+import functools
+
+from runnerup.agents.weights_file import SHIPPED
+from runnerup.benchmarks import load_results
+from runnerup.benchmarks.outcome import is_solo
+from runnerup.benchmarks.report.blocks import Table, duration, in_one_cell
+from runnerup.benchmarks.report.match_blocks import score_of
+from runnerup.benchmarks.report.sections import sections_of, title_of
+from runnerup.benchmarks.report.text_tables import as_markdown
+from runnerup.envs.core.archives import read_archive
+from tests.docs.pages import ROOT, fenced, table
+
+RESULTS = ROOT / "benchmarks" / "results"
+BASELINES = ["random", "heuristic", "search", "ppo", "exact"]
+
+
+@functools.cache
+def results(name):
+    return load_results(RESULTS / name)
+
+
+def standard_events():
+    """Each event's game, and its table with `search` among the other baselines."""
+    for name, event in results("standard").events.items():
+        slow = results("standard-search").events[name]
+        yield event.game, event.cross_play.table | slow.cross_play.table
+
+
+def commands():
+    lines = [
+        f"{results(folder.name).command} --out {folder.name}"
+        for folder in sorted(RESULTS.iterdir())
+    ]
+    return fenced("sh", "\n".join(lines))
+
+
+def standard():
+    rows = [
+        [title_of(game), rival]
+        + [in_one_cell(*score_of(game, cells[a][rival])) if a in cells else "" for a in BASELINES]
+        for game, cells in standard_events()
+        for rival in cells["random"]
+    ]
+    return table(["game", "against", *BASELINES], rows)
+
+
+def headline():
+    agents, rivals = ["heuristic", "search", "ppo"], ["random", "heuristic"]
+    rows = [
+        [title_of(game), f"`{rival}`", *(plus_or_minus(cells[a][rival].win_share) for a in agents)]
+        for game, cells in standard_events()
+        if not is_solo(game)
+        for rival in rivals
+    ]
+    return table(["game", "against three of", *(f"`{agent}`" for agent in agents)], rows)
+
+
+def plus_or_minus(estimate):
+    reach = max(estimate.high - estimate.mean, estimate.mean - estimate.low)
+    return f"{estimate.mean:.3f} ± {reach:.3f}"
+
+
+def ratings():
+    agents = [agent for agent in BASELINES if agent != "search"]
+    rows = []
+    for event in results("standard").events.values():
+        if rated := event.cross_play.ratings:
+            cells = {name: in_one_cell(elo.mean, elo, "+.0f") for name, elo in rated.elo.items()}
+            cycles = "; ".join(map(" > ".join, rated.cycles)) or "none"
+            rows.append([title_of(event.game), *(cells.get(a, "") for a in agents), cycles])
+    return table(["game", *agents, "cycles"], rows)
+
+
+def times():
+    rows = []
+    for name, event in results("standard").events.items():
+        timing = [*event.timing, *results("standard-search").events[name].timing]
+        cells = {each.name: duration(each.processor_seconds_per_decision) for each in timing}
+        rows.append([title_of(event.game), *(cells.get(agent, "") for agent in BASELINES)])
+    return table(["game", *BASELINES], rows)
+
+
+def narrowing():
+    pairs = [("heuristic", "random"), ("ppo", "random"), ("ppo", "heuristic")]
+    rows = [
+        [title_of(game), *(f"{cells[a][b].interval_ratio:.2f}" for a, b in pairs)]
+        for game, cells in standard_events()
+        if not is_solo(game)
+    ]
+    return table(["game", *(f"{a} against {b}" for a, b in pairs)], rows)
+
+
+def first_table_of(name):
+    blocks = sections_of(results(name))[0].blocks
+    return as_markdown(next(block for block in blocks if isinstance(block, Table)))
+
+
+def recipes():
+    headers = (read_archive(path, 1)[0] for path in sorted(SHIPPED.glob("*.npz")))
+    return fenced("sh", "\n".join(header["made_by"] for header in headers))

@@ -1,0 +1,65 @@
+"""The docs' generated parts are current (`pytest --rewrite` renews them), and links lead on."""
+
+import functools
+import re
+
+import pytest
+
+import runnerup
+from tests.docs import game_tables, reference, result_tables
+from tests.docs.pages import PAGES, ROOT
+
+GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def results_page():
+    own = ["commands", "standard", "ratings", "times", "narrowing"]
+    reports = {"variants": "variants", "seeds": "why_first-seeds", "exploit": "exploit-reroll"}
+    return {part: getattr(result_tables, part)() for part in own} | {
+        part: result_tables.first_table_of(name) for part, name in reports.items()
+    }
+
+
+PARTS = {
+    "README.md": lambda: {"headline": result_tables.headline()},
+    "docs/agents.md": lambda: {"recipes": result_tables.recipes()},
+    "docs/commands.md": lambda: {"commands": reference.all_commands()},
+    "docs/reference.md": lambda: {"modules": reference.modules()},
+    "docs/results.md": results_page,
+    **{
+        f"docs/games/{name}.md": functools.partial(game_tables.parts_of, name)
+        for name in runnerup.games()
+    },
+}
+
+
+@pytest.mark.parametrize("name", PARTS)
+def test_a_pages_generated_parts_are_current(name, request):
+    page, parts = ROOT / name, PARTS[name]()
+    text = page.read_text("utf-8")
+    assert {block[1] for block in GENERATED.findall(text)} == set(parts)
+    current = GENERATED.sub(lambda block: block[1] + parts[block[2]] + block[3], text)
+    if request.config.getoption("--rewrite"):
+        page.write_text(current, "utf-8")
+    assert page.read_text("utf-8") == current
+
+
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_pages_links_lead_somewhere(page):
+    broken = []
+    for path, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors_in(target)):
+            broken.append((path, anchor))
+    assert broken == []
+
+
+def test_the_readme_links_to_every_page():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    paths = {page.relative_to(ROOT).as_posix() for page in PAGES} - {"README.md"}
+    assert {path for path in paths if f"]({path})" not in readme} == set()
