@@ -64,10 +64,14 @@ def test_solve_prints_the_chances_and_what_a_best_response_gains(capsys):
     assert "0.00000" not in capsys.readouterr().out
 
 
-def test_speed_compares_with_every_peer(capsys, monkeypatch):
-    monkeypatch.setattr("runnerup.benchmarks.speed.peers._PGX_SIZES", [8])
-    main(["speed", "why_first", "--seconds", "0.01", "--memory-steps", "1e4"])
-    printed = capsys.readouterr().out
+def test_speed_compares_with_every_peer():
+    """In a process of its own, since other tests fork, which JAX's threads make unsafe."""
+    program = (
+        "from runnerup.benchmarks.speed import peers; peers._PGX_SIZES = [8]\n"
+        "from runnerup.cli import main\n"
+        "main('speed why_first --seconds .01 --memory-steps 1e4'.split())"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", program], text=True)
     peers = ["Pgx Leduc", "OpenSpiel Leduc", "OpenSpiel Goofspiel", "PettingZoo Leduc"]
     for words in [*peers, "one", "its start"]:
         assert re.search(rf"why_first.* [\d.]+ times {words}", printed)

@@ -23,15 +23,15 @@ TINY_RUN = "--steps 1 --set games_per_rollout=8 --set evaluations=0 --set thread
 CUT_SHORT = {
     "benchmark": "--deals 1 --workers 1",
     "exploit": f"{TINY_RUN} --deals 1 --search-deals 0 --workers 1",
-    "speed": "why_first --seconds 0.02 --memory-steps 1",
     "sweep": f"{TINY_RUN} --deals 1 --workers 1",
     "train": TINY_RUN,
 }
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-RUN_BY_SLOWER_CHECKS = {
+RUN_ELSEWHERE = {
     "python -m build": ("scripts/check_install.py", '"-m", "build"'),
     "python examples/rllib_ppo.py": ("tests/ecosystem/test_learning.py", "rllib_ppo.py"),
     "ray start --head": ("tests/benchmarks/on_ray.py", "start --head"),
+    "runnerup speed": ("tests/cli/test_commands.py", "main('speed "),
 }
 
 
@@ -66,7 +66,7 @@ def provide_what_the_reader_has(words):
 
 def run_command(line):
     program, *words = shlex.split(line, comments=True)
-    if program == "runnerup":
+    if program == "runnerup" and line not in RUN_ELSEWHERE:
         provide_what_the_reader_has(words)
         main(cut_short(words))
     elif program == "make":
@@ -76,7 +76,7 @@ def run_command(line):
         assert set(filter(None, extras.split(","))) <= set(PROJECT["optional-dependencies"])
         assert all((ROOT / word).exists() for word in words if word.endswith(".txt"))
     else:
-        check, evidence = RUN_BY_SLOWER_CHECKS[shlex.join([program, *words])]
+        check, evidence = RUN_ELSEWHERE[shlex.join([program, *words])]
         assert evidence in (ROOT / check).read_text("utf-8")
 
 

@@ -49,7 +49,8 @@ def stopped(write, room, how):
 
     process = multiprocessing.get_context("fork").Process(target=child)
     process.start()
-    process.join()
+    process.join(timeout=300)
+    process.kill()
     return process.exitcode
 
 
