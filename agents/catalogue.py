@@ -5,6 +5,7 @@ import contextvars
 import copy
 import functools
 import importlib
+import inspect
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -55,6 +56,11 @@ def agent_from(source: AgentSource, game: Game, other_names: Sequence[str] = ())
     if _is_agent(source):
         return source
     make = _find(source, other_names) if isinstance(source, str | os.PathLike) else source
+    if callable(make) and not _takes_one_argument(make):
+        raise ValueError(
+            f"{name_of(source)} is called with the game, and must take just that: "
+            "give a class __init__(self, game)"
+        )
     agent = make(game) if callable(make) else None
     if not isinstance(agent, Agent):
         raise ValueError(
@@ -62,6 +68,16 @@ def agent_from(source: AgentSource, game: Game, other_names: Sequence[str] = ())
             "or be a callable that takes the game and returns something that has"
         )
     return agent
+
+
+def _takes_one_argument(make: Callable[..., object]) -> bool:
+    try:
+        inspect.signature(make).bind(None)
+    except TypeError:
+        return False
+    except ValueError:  # It has no signature to look at.
+        pass
+    return True
 
 
 def _is_agent(source: object) -> TypeGuard[Agent]:
@@ -125,12 +141,16 @@ def weights_path(source: AgentSource, other_names: Sequence[str] = ()) -> Path |
     if isinstance(source, str) and (source.lower() in _BUILT_IN or _IMPORT_PATH.fullmatch(source)):
         return None
     path = checked_path("an agent's name", source)
+    if path.suffix == ".py":
+        raise ValueError(f"name the agent in {checks.shown(path.name)} as module:name")
     # Unlike Path's own, these two say no to a name that is too long.
     if os.path.isdir(path):  # noqa: PTH112
         if not (path / FILE_IN_RUN).is_file():
             raise ValueError(f"{path} is not a run's folder: it has no {FILE_IN_RUN}")
         path /= FILE_IN_RUN
     if not os.path.isfile(path):  # noqa: PTH113
+        if os.sep in os.fspath(source):
+            raise ValueError(f"unknown agent {checks.shown(str(path))}: no such folder or file")
         known, also = [*_BUILT_IN, *other_names], ["a run's folder", "module:name"]
         raise checks.unknown("agent", os.fspath(source), known, also)
     return path
@@ -144,8 +164,12 @@ def _find(name: PathName, other_names: Sequence[str]) -> Callable[[Game], Agent]
 
 def _import(module: str, name: str) -> Callable[[Game], Agent]:
     try:
-        maker: Callable[[Game], Agent] = getattr(importlib.import_module(module), name)
-    except (ImportError, AttributeError, SyntaxError) as error:
+        imported = importlib.import_module(module.removesuffix(".py"))
+    except (ImportError, SyntaxError) as error:
         cause = checks.shortened(f"{module}:{name}: {error}", _LONGEST_CAUSE)
         raise ValueError(f"can't import the agent {cause}") from error
+    if not hasattr(imported, name):
+        hint = checks.suggestion(name, dir(imported)) or "its module has no such name"
+        raise ValueError(f"can't import the agent {checks.shown(f'{module}:{name}')}: {hint}")
+    maker: Callable[[Game], Agent] = getattr(imported, name)
     return maker

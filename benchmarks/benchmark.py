@@ -72,7 +72,7 @@ def run_benchmark(
         command=command,
         versions=versions_with("scipy"),
     )
-    return finish(results, space.folder, report)
+    return finish(results, space, report)
 
 
 def _checked_agents(game: Game, agents: object, cross_play: bool) -> list[AgentSource]:

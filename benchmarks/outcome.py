@@ -79,6 +79,7 @@ class CrossPlay:
 class _Provenance:
     command: str = ""
     versions: dict[str, str] = field(default_factory=dict, compare=False)
+    cautions: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,12 @@
 
 import hashlib
 import inspect
+import os
 import pickle
 import secrets
 import shlex
-from collections.abc import Iterable
+import sys
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -38,11 +40,25 @@ def command_line(
     return shlex.join(line)
 
 
-def plan_of(command: str, agents: Iterable[AgentSource], **more: Any) -> Json:
-    """What must be the same for a run to go on. A named agent's code may change, to mend it."""
-    contents = ((name_of(agent), _content(agent)) for agent in agents)
-    digests = [[name, hashlib.sha256(each).hexdigest()] for name, each in contents if each]
-    return {"command": command, "agents": digests, **more}
+def plan_of(command: str, agents: Sequence[AgentSource], **more: Any) -> Json:
+    """What must be the same for a run to go on. Only the agents' `code` may change, to mend it."""
+    identities = {"agents": _digests(agents, _content), "code": dict(_digests(agents, _code))}
+    return {"command": command, **identities, **more}
+
+
+def _digests(agents: Sequence[AgentSource], read: Callable[[AgentSource], bytes]) -> list[Any]:
+    contents = ((name_of(agent), read(agent)) for agent in agents)
+    return [[name, hashlib.sha256(each).hexdigest()] for name, each in contents if each]
+
+
+def _code(agent: AgentSource) -> bytes:
+    """The file that defines a user's agent, though not what that file imports."""
+    if isinstance(agent, str):
+        module = "" if weights_path(agent) else agent.rpartition(":")[0].removesuffix(".py")
+    else:
+        module = "" if isinstance(agent, os.PathLike) else getattr(agent, "__module__", "")
+    file = getattr(sys.modules.get(module), "__file__", None)
+    return Path(file).read_bytes() if file and Path(file).is_file() else b""
 
 
 def _content(agent: AgentSource) -> bytes:

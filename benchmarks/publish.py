@@ -1,21 +1,30 @@
 """Writing results to their folder."""
 
+import dataclasses
 from pathlib import Path
 from typing import TypeVar
 
-from runnerup.benchmarks.outcome import AnyResults
+from runnerup.benchmarks.jobs.workspace import Workspace
+from runnerup.benchmarks.outcome import (
+    AnyResults,
+    ExploitResults,
+    Results,
+    SuiteResults,
+    SweepResults,
+)
 from runnerup.benchmarks.results_file import save_results
 from runnerup.envs.core.files import PathName, checked_path
 
-_Results = TypeVar("_Results", bound=AnyResults)
+_Results = TypeVar("_Results", Results, SuiteResults, ExploitResults, SweepResults)
 
 
-def finish(results: _Results, folder: Path | None, report: bool) -> _Results:
+def finish(results: _Results, space: Workspace, report: bool) -> _Results:
     """`results.json` comes last, since it marks the run as finished."""
-    if folder is not None:
+    results = dataclasses.replace(results, cautions=space.cautions)
+    if space.folder is not None:
         if report:
-            write_report(results, folder)
-        save_results(results, folder)
+            write_report(results, space.folder)
+        save_results(results, space.folder)
     return results
 
 

@@ -1,6 +1,7 @@
 """Fixed suites: games, options, deals and opponents that are the same for everybody."""
 
 import tomllib
+import traceback
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
@@ -111,7 +112,7 @@ def run_suite(
         command=command,
         versions=versions_with("scipy"),
     )
-    return finish(results, space.folder, report)
+    return finish(results, space, report)
 
 
 def _misfits(game: Game, agents: Mapping[str, AgentSource]) -> dict[str, str]:
@@ -121,5 +122,13 @@ def _misfits(game: Game, agents: Mapping[str, AgentSource]) -> dict[str, str]:
         try:
             agent_from(source, game)
         except ValueError as error:
-            reasons[label] = str(error)
+            reasons[label] = f"{error}{_origin(error)}"
     return reasons
+
+
+def _origin(error: ValueError) -> str:
+    """Where in the user's code it was raised, since a plain bug can be a ValueError too."""
+    ours = Path(__file__).parents[1]
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [frame for frame in frames if not Path(frame.filename).is_relative_to(ours)]
+    return f" ({Path(theirs[0].filename).name}:{theirs[0].lineno})" if theirs else ""

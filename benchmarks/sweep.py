@@ -106,7 +106,7 @@ def run_sweep(
         curves += over_runs(runs, seed)
     versions = versions_with("scipy", *training.PACKAGES)
     results = SweepResults(game, deals, seed, summaries, curves, command=command, versions=versions)
-    return finish(results, root, report)
+    return finish(results, space, report)
 
 
 def _combinations(seeds: list[int], vary: dict[str, list[Any]], settings: Json) -> dict[str, Json]:

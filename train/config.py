@@ -31,7 +31,7 @@ class Config:
     steps: int = _between(1_000_000, 1, 10**12)
     seed: int = _between(0, 0, checks.MAX_SEED)
     device: str = "cpu"
-    threads: int = _between(2, 1, 1024)
+    threads: int = _between(1, 1, 1024)
 
     opponents: tuple[str, ...] = ("random",)
     snapshots: int = _between(8, 1, 100)

@@ -47,7 +47,9 @@ def train_agent(
     resolved = checked_config(rules, config, settings)
     trainer, manifest = Trainer(rules, resolved), manifest_of(rules, resolved)
     if (folder / MANIFEST).exists():
-        raise ValueError(f"{folder} already holds a run: resume it, or choose another folder")
+        raise ValueError(
+            f"{folder} already holds a run: go on with --resume, or choose another folder"
+        )
     claim_folder(folder)
     write_json(folder / MANIFEST, manifest)
     return _run(trainer, folder, on_progress)

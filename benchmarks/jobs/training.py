@@ -37,10 +37,10 @@ class Training:
 
 
 def resolved_settings(game: Game, file: PathName | None, settings: Json) -> Json:
-    """All of a run's settings, checked. A job gets one thread unless they say otherwise."""
+    """All of a run's settings, checked."""
     from runnerup.train.config import read_settings
     from runnerup.train.runs import checked_config
 
-    given = {"threads": 1} | (read_settings(file) if file else {}) | settings
+    given = (read_settings(file) if file else {}) | settings
     as_stored: Json = json.loads(json.dumps(dataclasses.asdict(checked_config(game, None, given))))
     return as_stored

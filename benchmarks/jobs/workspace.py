@@ -37,6 +37,7 @@ class OtherRunError(ValueError):
 class Workspace:
     folder: Path | None
     pool: Pool | None
+    cautions: list[str]
 
     def run(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Any]]:
         return self.pool.run(jobs) if self.pool else run_here(jobs)
@@ -51,9 +52,8 @@ def open_workspace(
         workers = checks.integer("workers", workers, 1, MOST_WORKERS)
     folder, pool = None if out is None else checked_path("out", out), _pool_for(workers, ray)
     try:
-        if folder is not None:
-            _claim(folder, {"format_version": FORMAT_VERSION, **plan})
-        yield Workspace(folder, pool)
+        versioned = {"format_version": FORMAT_VERSION, **plan}
+        yield Workspace(folder, pool, [] if folder is None else _claim(folder, versioned))
     finally:
         if pool:
             pool.close()
@@ -65,20 +65,30 @@ def _pool_for(workers: int | None, ray: str | None) -> Pool | None:
     return LocalPool(workers) if workers and workers > 1 else None
 
 
-def _claim(folder: Path, plan: Json) -> None:
+def _claim(folder: Path, plan: Json) -> list[str]:
+    """Returns what a reader of the results must be told."""
     path = folder / PLAN_FILE
     if not path.is_file() or (folder / RESULTS_FILE).exists():
         claim_folder(folder)
         write_json(path, plan)
-        return
+        return []
     content = read_json(path, "a plan", megabytes=16)
     with reading(path, "a plan"):
         begun = checked_format(content, FORMAT_VERSION)
     for key, value in plan.items():
-        if begun.get(key) != value:
+        if key != "code" and begun.get(key) != value:
             command = checks.shortened(str(begun.get("command")), _LONGEST_COMMAND)
             other = f": {command}" if key == "command" else f", whose {key} differ"
             raise OtherRunError(f"{folder} holds another unfinished run{other}")
     for inner in [folder, *filter(Path.is_dir, folder.iterdir())]:
         for draft in drafts_in(inner):
             draft.unlink()
+    if begun.get("code", plan["code"]) == plan["code"]:
+        return []
+    if not any(folder.rglob("*.npz")):  # Nothing was finished with the old code.
+        write_json(path, plan)
+        return []
+    return [
+        f"Caution: the code of {' or '.join(plan['code'])} changed after part of this run was "
+        "done. If it now plays differently, these figures mix the two: use a new folder."
+    ]

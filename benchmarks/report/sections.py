@@ -35,6 +35,11 @@ from runnerup.envs.core.provenance import as_typed, changed_options
 
 
 def sections_of(results: AnyResults) -> list[Section]:
+    first, *later = _sections(results)
+    return [Section(first.title, [*results.cautions, *first.blocks]), *later]
+
+
+def _sections(results: AnyResults) -> list[Section]:
     match results:
         case Results():
             deals = f"{results.deals:,} unseen deals, each played from every seat"
@@ -117,7 +122,8 @@ def _exploit(results: ExploitResults) -> Section:
     blocks: list[Block] = [
         Table("gains", "Gain in win share", headers, gains, note),
         Table("gains-by-seat", "Gain by seat", ["response", *seats], by_seat),
-        f"Gain found: {number(results.gain)}. A best response gains at least "
+        f"Gain found: {number(results.gain)}, by the response whose interval begins highest. "
+        "A best response gains at least "
         f"{number(results.lower_bound)}, with 95% confidence. That is a lower bound: a stronger "
         "response may gain more.",
         IntervalPlot("gains", "Gain in win share", "gain", series, 0),

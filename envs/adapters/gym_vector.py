@@ -23,6 +23,7 @@ class GymVectorEnv(VectorEnv[Floats, Ints, Any]):
         num_envs: int,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     ) -> None:
+        self._learner = learner  # First: Gymnasium closes even one that was refused.
         self.render_mode = learner.spectator.mode
         self.game = learner.game
         self.num_envs = self.game._checked_batch_size(num_envs, "num_envs (the batch size)")
@@ -35,7 +36,6 @@ class GymVectorEnv(VectorEnv[Floats, Ints, Any]):
         self._mode = AutoresetMode(autoreset_mode)
         self.metadata = learner.spectator.metadata
         self.metadata["autoreset_mode"] = self._mode
-        self._learner = learner
 
     def action_masks(self) -> Bools:
         return self._learner.masks()

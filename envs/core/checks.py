@@ -160,7 +160,7 @@ def integer_array(name: str, value: object, shape: tuple[int, ...], copy: bool =
     """A C-ordered, writable int64 array, which is the one kind that kernels are compiled for."""
     array = value if type(value) is np.ndarray else _as_array(value, shape)
     if array is None or array.shape != shape:
-        found = shown(value) if array is None else array.shape
+        found = shown(value) if array is None or value is None else array.shape
         raise ValueError(f"{name} must have shape {shape}, not {found}")
     if array.dtype.kind not in "iu":
         raise ValueError(f"{name} must be integers, not {array.dtype}")

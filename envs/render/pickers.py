@@ -89,7 +89,9 @@ class Menu(Picker):
         for action, name in self.names.items():
             if self._in_full(wanted) == squeezed(name):
                 return action
-        raise ValueError(f"{checks.shown(typed)} is not one of your moves. Type help for help.")
+        close = checks.suggestion(typed, [*self.names.values(), "hint", "help", "board", "quit"])
+        advice = close.capitalize() or "Type help for help."
+        raise ValueError(f"{checks.shown(typed)} is not one of your moves. {advice}")
 
     def _entry(self, action: int) -> Text:
         entry = self._entries[action]

@@ -38,7 +38,7 @@ def test_a_match_asks_a_users_agent_at_every_step():
     [
         ("randon", "unknown agent 'randon': did you mean 'random'"),
         ("no_such_module:Agent", "can't import the agent no_such_module:Agent"),
-        ("math:nothing", "can't import the agent math:nothing"),
+        ("math:nothing", "'math:nothing': its module has no such name"),
         ("math:pi", "is no agent"),
         ("builtins:str", "is no agent"),
         (".", "not a run's folder"),
@@ -47,3 +47,21 @@ def test_a_match_asks_a_users_agent_at_every_step():
 def test_a_bad_name(name, message):
     with pytest.raises(ValueError, match=message):
         runnerup.make_agent(name, GAME)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("nearly:Plain", r"give a class __init__\(self, game\)"),
+        ("nearly.py:Plain", r"give a class __init__\(self, game\)"),
+        ("nearly:plain", "did you mean 'Plain'"),
+        ("nearly.py", "as module:name"),
+        ("runs/frist", "no such folder or file"),
+    ],
+)
+def test_a_near_miss_says_what_to_write(name, message, tmp_path, monkeypatch):
+    (tmp_path / "nearly.py").write_text("class Plain:\n    def act(self, view): ...\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(ValueError, match=message):
+        runnerup.make_agent(name, runnerup.make_game("why_first"))

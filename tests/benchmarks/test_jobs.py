@@ -93,6 +93,23 @@ def test_a_failure_keeps_finished_jobs_and_the_mended_agent_goes_on():
         benchmark("players:Fragile", out="out")
 
 
+def test_results_say_so_if_an_agents_code_changed_on_the_way(capsys, monkeypatch):
+    code = Path("mended.py")
+    code.write_text("from players import Fragile\n")
+    monkeypatch.syspath_prepend(Path.cwd())
+    command = [*COMMAND, "--agents", "mended:Fragile", "--workers", "1", "--out", "out"]
+    Path("broken").touch()
+    with pytest.raises(SystemExit):
+        main(command)
+    Path("broken").unlink()
+    code.write_text("from players import Fragile  # Mended.\n")
+    main(command)
+    (caution,) = load_results("out").cautions
+    assert "mended:Fragile changed" in caution
+    assert caution in capsys.readouterr().out
+    assert caution in Path("out/report.html").read_text("utf-8")
+
+
 def test_a_run_does_not_go_on_with_other_weights():
     shipped = Path(runnerup.agents.weights_file.SHIPPED, "why_first-4p.npz").read_bytes()
     game, weights = runnerup.make_game("why_first"), Path("weights.npz")

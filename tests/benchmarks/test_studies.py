@@ -45,6 +45,15 @@ def test_a_suite_plays_the_events_that_an_agent_fits(capsys):
     assert "only the first 2 of its 4,096 deals" in capsys.readouterr().out
 
 
+def test_a_suite_says_where_a_users_agent_declined():
+    def choosy(game):
+        np.zeros(game.num_players).reshape(1)
+        return runnerup.make_agent("random", game)
+
+    (skipped,) = run_suite(agents=[choosy], game="second_chance", deals=1).skipped
+    assert re.search(r"cannot reshape .* \(test_studies.py:\d+\)", skipped)
+
+
 def test_a_suites_cell_is_the_plain_benchmark_with_the_suites_seed():
     def heuristic(game):
         return runnerup.make_agent("random", game)

@@ -10,7 +10,6 @@ import pettingzoo
 import pytest
 
 import runnerup
-from runnerup.train import make_vec_env
 from tests.support import random_moves
 
 
@@ -112,7 +111,7 @@ def test_the_vector_environment_is_gymnasiums_own_over_single_ones(game):
 
 def test_the_sb3_environment_is_the_vector_one(game):
     settings = {"opponents": "random", **game.options}
-    sb3 = make_vec_env(game.name, n_envs=3, seed=7, **settings)
+    sb3 = runnerup.train.make_vec_env(game.name, n_envs=3, seed=7, **settings)
     vector = gymnasium.make_vec(env_id(game), 3, autoreset_mode="SameStep", **settings)
     assert np.array_equal(sb3.reset(), vector.reset(seed=7)[0])
     earned, episodes = np.zeros(3), 0

@@ -8,7 +8,6 @@ import pytest
 from gymnasium.utils.env_checker import check_env as gymnasium_check_env
 from pettingzoo import test as pettingzoo_test
 from pettingzoo.test.state_test import state_test
-from stable_baselines3.common.env_checker import check_env as sb3_check_env
 
 import runnerup
 from tests.support import walk
@@ -63,6 +62,12 @@ def test_max_cycles(game, module):
     if any(len(state.to_act) < game.num_players for states in openings for state in states):
         pytest.skip("seats can be idle here: test_adapters.py tests truncation directly")
     pettingzoo_test.max_cycles_test(module)
+
+
+def sb3_check_env(env):
+    from stable_baselines3.common.env_checker import check_env
+
+    check_env(env)
 
 
 @pytest.mark.parametrize("check_env", [gymnasium_check_env, sb3_check_env], ids=["gym", "sb3"])

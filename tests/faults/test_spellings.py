@@ -153,7 +153,7 @@ def test_a_misspelt_flag_gets_a_suggestion(capsys):
         (lambda: results_file("// Mine"), r"the JSON is damaged \(.* line 1"),
         (lambda: values_from("--set", ["steps=1,000,000"]), "use _ for thousands"),
         (lambda: make_agent("~nobody_at_all/run", GAME), "unknown agent"),
-        (lambda: make_agent("runs/folder", GAME), "choose from .* a run's folder"),
+        (lambda: make_agent("runs/folder", GAME), "'runs/folder': no such folder"),
         (lambda: train_agent("why_first", "run", teacher="self", teacher_steps=1), "agent 'self'"),
         (lambda: train_agent("why_first", "run", opponents=[""]), "an agent's name"),
         (lambda: train_agent("why_first", "run", options=["stages"]), "options must be a mapping"),

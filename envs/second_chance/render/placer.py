@@ -96,7 +96,9 @@ class TilePlacer(Picker):
                 raise ValueError(f"No card can be drawn on {checks.shown(typed)}.")
             return self._actions[squares]
         if _COMMAND.sub("", wanted):
-            raise ValueError(f"{checks.shown(typed)} is neither squares nor words from the list.")
+            raise ValueError(
+                f"{checks.shown(typed)} is neither squares (a1 to i9) nor listed words."
+            )
         for command in _COMMAND.finditer(wanted):
             if command[0] == "place":
                 if obstacle := self._obstacle():

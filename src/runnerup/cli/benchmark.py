@@ -76,7 +76,7 @@ def benchmark(
         print_results(of_suite, out)
         return
     if game is None or not sources:
-        raise ValueError("name a game and its --agents, or a --suite")
+        raise ValueError("name a game and its --agents, in that order, or a --suite")
 
     rules, count = game_from(game, option), _DEALS if deals is None else deals
     checked_records(record, out)

@@ -31,6 +31,9 @@ class Sitting:
         self._seat = seat
         self._screen = screen
         self._rivals = agents_in(record, set(range(record.game.num_players)) - {seat})
+        # A step compiles now, and not after a prompt, where typing ahead would go astray.
+        trial = record.game.new_state(0)
+        trial.step({each: trial.legal_actions(each)[0] for each in trial.to_act})
         # An agent that has seen the game so far plays on as if it had never stopped.
         for step in range(record.num_steps):
             self._rivals_actions(step)

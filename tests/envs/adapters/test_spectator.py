@@ -10,10 +10,8 @@ import imageio_ffmpeg
 import numpy as np
 import pygame
 import pytest
-from stable_baselines3.common.vec_env import VecVideoRecorder
 
 import runnerup
-from runnerup.train import make_vec_env
 
 ID = "runnerup/why_first-v0"
 
@@ -83,8 +81,10 @@ def test_record_video(name, tmp_path):
 
 
 def test_the_vector_environments_render_each_row(tmp_path):
+    from stable_baselines3.common.vec_env import VecVideoRecorder
+
     vector = gymnasium.make_vec(ID, 2, render_mode="rgb_array")
-    sb3 = make_vec_env("why_first", 2, seed=1, render_mode="rgb_array")
+    sb3 = runnerup.train.make_vec_env("why_first", 2, seed=1, render_mode="rgb_array")
     sb3 = VecVideoRecorder(sb3, str(tmp_path), lambda step: step == 0, video_length=2)
     _, info = vector.reset(seed=1)
     sb3.reset()
@@ -97,7 +97,7 @@ def test_the_vector_environments_render_each_row(tmp_path):
     assert np.array_equal(sb3.render(), np.vstack([first, second]))
     assert frames_in(tmp_path) == 3
 
-    sb3 = make_vec_env("why_first", 2, render_mode="ansi")
+    sb3 = runnerup.train.make_vec_env("why_first", 2, render_mode="ansi")
     sb3.reset()
     assert sb3.render().count("Why First?") == 2
 
@@ -155,7 +155,9 @@ def test_a_truncated_game_is_saved_and_a_copy_records_by_itself(tmp_path):
 
 def test_the_rows_of_a_batch_are_saved_as_they_end(tmp_path):
     opponents = ["heuristic", "random", "random"]
-    vec = make_vec_env("first_to_reverse", 3, seed=0, record=tmp_path, opponents=opponents)
+    vec = runnerup.train.make_vec_env(
+        "first_to_reverse", 3, seed=0, record=tmp_path, opponents=opponents
+    )
     vec.reset()
     rewards = []
     while len(rewards) < 6:

@@ -34,7 +34,7 @@ def test_a_menu_takes_short_forms_and_numbers(menu, typed, move):
 
 @pytest.mark.parametrize("typed", ["", "+3 on 0", "0", "13", "1 2", "²"])
 def test_a_menu_plays_nothing_that_was_not_meant(menu, typed):
-    with pytest.raises(ValueError, match=r"Type (help|a move)"):
+    with pytest.raises(ValueError, match=r"Type (help|a move)|Did you mean '-3 on 0'"):
         menu.answer(typed)
 
 
