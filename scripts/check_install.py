@@ -166,7 +166,8 @@ def wheel_url(folder: Path) -> str:
 
 def git_url() -> str:
     commit = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=ROOT, text=True).strip()
-    return f"git+{ROOT.as_uri()}@{commit}"
+    # Older pips refuse a git URL that has no host.
+    return f"git+{ROOT.as_uri().replace('file://', 'file://localhost', 1)}@{commit}"
 
 
 def passes(check: Callable[[Installation], None], site: Installation) -> bool:

@@ -1,9 +1,12 @@
 import os
+import signal
 
 from hypothesis import settings
 
 # Parallel test processes would otherwise fight over the cores.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# A shell's background job ignores Ctrl-C, and so would the processes that tests send it to.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
 # For `make fuzz`, which gives it a seed.
