@@ -77,6 +77,7 @@ def test_speed_compares_with_every_peer():
         assert re.search(rf"why_first.* [\d.]+ times {words}", printed)
     assert re.search(r"why_first, AEC +[\d,]+ +528 bytes +[\d.]+%", printed)
     assert "The peers' games are not ours" in printed
+    pytest.importorskip("sb3_contrib")
     assert re.search(r"why_first +[\d,]+ +[\d.]+% +[\d.]+ times [\d,]+", printed)
 
 
