@@ -117,4 +117,5 @@ def test_auto_reset_deals_the_game_that_reset_would(game):
     while not by_itself.step(by_itself.random_actions())[1].all():
         pass
     by_hand.reset()
-    assert by_itself._tables.tobytes() == by_hand._tables.tobytes()
+    # By field, since two kernels may leave different bytes in a record's padding.
+    assert np.array_equal(by_itself._tables, by_hand._tables)
