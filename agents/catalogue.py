@@ -105,14 +105,11 @@ def agents_for(seated: Sequence[AgentSource], game: Game) -> list[Agent]:
     return agents
 
 
-def opponent_makers(opponents: Opponents, game: Game) -> list[Callable[[], Agent]]:
-    """What makes the agent of each seat but the learner's, from one source or a list of them."""
+def opponent_sources(opponents: Opponents, game: Game) -> list[AgentSource]:
+    """One for each seat but the learner's, from one source or a list of them."""
     count = game.num_players - 1
-    if isinstance(opponents, list | tuple):
-        sources = checks.items("opponents", opponents, count)
-    else:
-        sources = [opponents] * count
-    return [functools.partial(agent_from, source, game) for source in sources]
+    given = opponents if isinstance(opponents, list | tuple) else [opponents] * count
+    return checks.items("opponents", given, count)
 
 
 def name_of(source: AgentSource) -> str:

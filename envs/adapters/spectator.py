@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from runnerup.envs.core import checks
-from runnerup.envs.core.files import PathName, checked_path
+from runnerup.envs.core.files import PathName, checked_path, unused_path
 from runnerup.envs.core.game import Game
-from runnerup.envs.core.records import Record, unused_path
+from runnerup.envs.core.records import Record
 from runnerup.envs.render import render_image, render_text, require_extra
 from runnerup.envs.render.style import STEPS_PER_SECOND
 
@@ -79,7 +79,7 @@ class Spectator:
         record = self._records[row]
         record.step(dict(enumerate(actions)))
         if self._folder is not None and (record.done or is_truncated):
-            record.save(unused_path(self._folder, f"{self._game.name}-{record.seed}"))
+            record.save(unused_path(self._folder, f"{self._game.name}-{record.seed}", ".json"))
         self._keep_window_current(row)
 
     def record(self, row: int = 0) -> Record:

@@ -176,6 +176,15 @@ def checked_format(content: object, version: int) -> Json:
     return content
 
 
+def unused_path(folder: Path, stem: str, suffix: str = "") -> Path:
+    """Where a new file or folder can go without replacing an older one."""
+    path, copies = folder / f"{stem}{suffix}", 1
+    while path.exists():
+        copies += 1
+        path = folder / f"{stem}-{copies}{suffix}"
+    return path
+
+
 def claim_folder(folder: Path) -> None:
     """Make a folder for new results, refusing one that already holds anything."""
     if folder.exists() and (not folder.is_dir() or {*folder.iterdir()} - {*drafts_in(folder)}):

@@ -3,7 +3,6 @@
 import copy
 import json
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Self
 
 from runnerup.envs.core import checks
@@ -111,15 +110,6 @@ class Record:
 
 def default_players(game: Game) -> list[str]:
     return [f"player_{seat}" for seat in range(game.num_players)]
-
-
-def unused_path(folder: Path, stem: str) -> Path:
-    """Where a new record can go without replacing an older one."""
-    path, copies = folder / f"{stem}.json", 1
-    while path.exists():
-        copies += 1
-        path = folder / f"{stem}-{copies}.json"
-    return path
 
 
 def _checked_names(game: Game, players: object) -> list[str]:

@@ -1,13 +1,13 @@
 """Environments by name, and their ids in PettingZoo and Gymnasium."""
 
-from collections.abc import Sequence
+import functools
 from typing import Any
 
 import gymnasium
 import pettingzoo
 from gymnasium.vector import AutoresetMode
 
-from runnerup.agents.catalogue import Opponents, name_of, opponent_makers
+from runnerup.agents.catalogue import Opponents, agent_from, name_of, opponent_sources
 from runnerup.envs.adapters.aec import AecEnv
 from runnerup.envs.adapters.gym_env import GymEnv
 from runnerup.envs.adapters.gym_vector import GymVectorEnv
@@ -75,13 +75,10 @@ def single_seat(
     **options: Any,
 ) -> SingleSeat:
     rules = game_for(single_seat, game, options)
-    makers = opponent_makers(opponents, rules)
-    sources: Sequence[Any] = (
-        opponents if isinstance(opponents, list | tuple) else [opponents] * len(makers)
-    )
+    sources = opponent_sources(opponents, rules)
     return SingleSeat(
         rules,
-        makers,
+        [functools.partial(agent_from, source, rules) for source in sources],
         names=[name_of(source) for source in sources],
         spectator=Spectator(rules, render_mode, render_seat, record),
         seat=seat,

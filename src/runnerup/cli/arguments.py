@@ -12,7 +12,7 @@ from cyclopts import Parameter, Token
 
 from runnerup.envs.catalogue import make_game
 from runnerup.envs.core import checks
-from runnerup.envs.core.files import checked_path
+from runnerup.envs.core.files import checked_path, unused_path
 from runnerup.envs.core.game import Game
 
 _MOST_DIGITS = 20
@@ -81,11 +81,6 @@ def _number(text: str) -> int | float:
     return int(number) if is_whole and "." not in text else float(number)
 
 
-def new_folder(parent: str, name: str) -> Path:
+def dated_path(parent: str, name: str, suffix: str = "") -> Path:
     """Where results go when the user doesn't say."""
-    stem = f"{name}-{time.strftime('%Y%m%d-%H%M%S')}"
-    folder, copies = Path(parent, stem), 1
-    while folder.exists():
-        copies += 1
-        folder = Path(parent, f"{stem}-{copies}")
-    return folder
+    return unused_path(Path(parent), f"{name}-{time.strftime('%Y%m%d-%H%M%S')}", suffix)

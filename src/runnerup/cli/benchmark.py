@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from runnerup.cli.arguments import Assignments, Names, TypedPath, WholeNumber, game_from, new_folder
+from runnerup.cli.arguments import Assignments, Names, TypedPath, WholeNumber, dated_path, game_from
 from runnerup.cli.measuring import (
     Ray,
     Trust,
@@ -61,7 +61,7 @@ def benchmark(
     if suite is not None:
         if option or cross_play or seed is not None:
             raise ValueError("a suite fixes its own options, seed and opponents")
-        out = out or new_folder("results", "suite")
+        out = out or dated_path("results", "suite")
         with measured("Playing ", out) as update:
             of_suite = run_suite(
                 suite,

@@ -1,6 +1,6 @@
 """`runnerup demo`"""
 
-from runnerup.cli.arguments import TypedPath, WholeNumber, new_folder
+from runnerup.cli.arguments import TypedPath, WholeNumber, dated_path
 from runnerup.cli.measuring import measured, print_sections
 from runnerup.cli.train import train_with_progress
 from runnerup.envs.catalogue import make_game
@@ -27,7 +27,7 @@ def demo(
 
     checks.integer("deals", deals, 1, MOST_DEALS)  # Now, and not after a minute of training.
     game = make_game("why_first")
-    folder = out or new_folder("runs", game.name)
+    folder = out or dated_path("runs", game.name)
     train_with_progress(game.name, folder, {"steps": steps, "seed": seed}, {}, None)
     saved = folder / "benchmark"
     with measured("Playing ", saved) as update:

@@ -1,20 +1,19 @@
 """`runnerup play`"""
 
 import shlex
-import time
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
 from runnerup.agents.catalogue import weights_path
-from runnerup.cli.arguments import Assignments, TypedPath, WholeNumber, game_from
+from runnerup.cli.arguments import Assignments, TypedPath, WholeNumber, dated_path, game_from
 from runnerup.console.playing import Sitting
 from runnerup.console.screen import Screen
 from runnerup.console.seating import filled
 from runnerup.console.showing import check_new
 from runnerup.envs.core import checks
-from runnerup.envs.core.records import Record, unused_path
+from runnerup.envs.core.records import Record
 from runnerup.envs.records import load_record
 
 _PERSON = "you"
@@ -57,9 +56,7 @@ def play(
     _take_seats(record, seat, opponents)
     # Only a game that was begun with `play` goes on in its own file.
     path = save or (resume if seat == own_seat else None)
-    path = path or unused_path(
-        Path("records"), f"{record.game.name}-{time.strftime('%Y%m%d-%H%M%S')}"
-    )
+    path = path or dated_path("records", record.game.name, ".json")
 
     screen = Screen()
     Sitting(record, seat, screen).play(path)

@@ -9,8 +9,8 @@ from runnerup.cli.arguments import (
     Names,
     TypedPath,
     WholeNumber,
+    dated_path,
     game_from,
-    new_folder,
     values_from,
 )
 from runnerup.cli.measuring import (
@@ -62,7 +62,7 @@ def sweep(
     from runnerup.benchmarks import run_sweep
 
     rules, flags = game_from(game, option), {"steps": steps, "opponents": opponents}
-    folder = out or new_folder("results", f"sweep-{rules.name}")
+    folder = out or dated_path("results", f"sweep-{rules.name}")
     varied = values_from("--vary", vary)
     with measured("Sweeping", folder) as update:
         results = run_sweep(

@@ -10,7 +10,7 @@ from runnerup.cli.arguments import (
     Names,
     TypedPath,
     WholeNumber,
-    new_folder,
+    dated_path,
     values_from,
 )
 from runnerup.cli.terminal import progress_bar
@@ -57,7 +57,7 @@ def train(
         raise ValueError("name a game to train on, or a run to --resume")
     else:
         options = values_from("--option", option)
-        folder = out or new_folder("runs", make_game(game, **options).name)
+        folder = out or dated_path("runs", make_game(game, **options).name)
         train_with_progress(game, folder, settings, options, config)
     print(f"The run is saved in {folder}")
 
