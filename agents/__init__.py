@@ -1,6 +1,11 @@
 """The agents, which `runnerup.make_agent` makes, and the exact solver of First to Reverse."""
 
-from runnerup.agents.exact.solver import BestResponse, Solution, best_responses, solve
+from runnerup.agents.games.first_to_reverse.solver import (
+    BestResponse,
+    Solution,
+    best_responses,
+    solve,
+)
 from runnerup.agents.match import AgentError
 from runnerup.agents.search import SearchAgent
 

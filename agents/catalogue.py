@@ -12,16 +12,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TypeAlias, TypeGuard
 
-from runnerup.agents.exact.solver import exact_agent
-from runnerup.agents.heuristics.agent import HeuristicAgent
+from runnerup.agents.games.first_to_reverse.solver import exact_agent
+from runnerup.agents.heuristic import HeuristicAgent
+from runnerup.agents.policies.weights_file import FILE_IN_RUN, load_weights, shipped_agent
+from runnerup.agents.random import RandomAgent
 from runnerup.agents.search import SearchAgent
-from runnerup.agents.uniform import RandomAgent
-from runnerup.agents.weights_file import FILE_IN_RUN, load_weights, shipped_agent
-from runnerup.envs.core import checks
-from runnerup.envs.core.files import PathName, checked_path
+from runnerup.base import checks
+from runnerup.base.paths import PathName, checked_path
+from runnerup.envs.core.agent import Agent, reseed
 from runnerup.envs.core.game import Game, check_game
-from runnerup.envs.core.streams import given_or_fresh
-from runnerup.envs.core.view import Agent, reseed
+from runnerup.envs.kernels.streams import given_or_fresh
 
 AgentSource: TypeAlias = PathName | Agent | Callable[[Game], Agent]
 Opponents: TypeAlias = AgentSource | Sequence[AgentSource]

@@ -8,13 +8,14 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from runnerup.agents.catalogue import AgentSource, agents_for, name_of
-from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Floats, Ints, Words
+from runnerup.base import checks
+from runnerup.base.arrays import Floats, Ints, Words
+from runnerup.envs.core.agent import Agent, reseed
 from runnerup.envs.core.batch import Batch
 from runnerup.envs.core.final import Final
 from runnerup.envs.core.game import Game
-from runnerup.envs.core.streams import Purpose, derive_seed
-from runnerup.envs.core.view import Agent, View, reseed
+from runnerup.envs.core.view import View
+from runnerup.envs.kernels.streams import Purpose, derive_seed
 
 
 class AgentError(ValueError):

@@ -7,15 +7,16 @@ from types import ModuleType
 
 import numpy as np
 
-from runnerup.agents.heuristics.agent import HeuristicAgent, heuristic_of, new_guide
-from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Bools, Floats, Ints, Records, Words
-from runnerup.envs.core.compiling import entry_point
+from runnerup.agents.heuristic import HeuristicAgent, heuristic_of, new_guide
+from runnerup.base import checks
+from runnerup.base.arrays import Bools, Floats, Ints, Records, Words
+from runnerup.envs.core.agent import check_same_game
 from runnerup.envs.core.game import Game
-from runnerup.envs.core.masks import draw_one, padded_masks
-from runnerup.envs.core.streams import Purpose, derive_seed, stream
-from runnerup.envs.core.tables import as_bytes, clear, from_bytes
-from runnerup.envs.core.view import View, check_same_game, imagine
+from runnerup.envs.core.view import View, imagine
+from runnerup.envs.kernels.compiling import entry_point
+from runnerup.envs.kernels.masks import draw_one, padded_masks
+from runnerup.envs.kernels.streams import Purpose, derive_seed, stream
+from runnerup.envs.kernels.tables import as_bytes, clear, from_bytes
 
 _MOST_ROLLOUTS = 1_000_000
 _RANDOM_ACTIONS = int(Purpose.RANDOM_ACTIONS)

@@ -1,8 +1,6 @@
 """Measuring agents against each other, and the environments against their peers."""
 
-from runnerup.benchmarks.benchmark import run_benchmark
-from runnerup.benchmarks.exploit import run_exploit
-from runnerup.benchmarks.outcome import (
+from runnerup.benchmarks.schema.outcome import (
     AgentResult,
     CrossPlay,
     Curve,
@@ -17,13 +15,15 @@ from runnerup.benchmarks.outcome import (
     SweepResults,
     Timing,
 )
-from runnerup.benchmarks.publish import write_report
-from runnerup.benchmarks.results_file import load_results
+from runnerup.benchmarks.schema.results_file import load_results
 from runnerup.benchmarks.stats.intervals import Estimate
 from runnerup.benchmarks.stats.over_seeds import Aggregate, interquartile_mean
 from runnerup.benchmarks.stats.ratings import Ratings, rate_agents
-from runnerup.benchmarks.suite import run_suite
-from runnerup.benchmarks.sweep import run_sweep
+from runnerup.benchmarks.studies.benchmark import run_benchmark
+from runnerup.benchmarks.studies.exploit import run_exploit
+from runnerup.benchmarks.studies.publish import write_report
+from runnerup.benchmarks.studies.suite import run_suite
+from runnerup.benchmarks.studies.sweep import run_sweep
 
 __all__ = [
     "AgentResult",

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from runnerup.envs.core import checks
+from runnerup.base import checks
 from runnerup.envs.core.game import Game
 from runnerup.envs.first_to_reverse.game import FirstToReverse
 from runnerup.envs.pod_racing.game import PodRacing

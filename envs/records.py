@@ -4,16 +4,10 @@ import json
 import re
 from typing import Any
 
+from runnerup.base import checks
+from runnerup.base.paths import PathName, checked_path
+from runnerup.base.reading import checked_format, parse_json, read_text, reading
 from runnerup.envs.catalogue import stored_game
-from runnerup.envs.core import checks
-from runnerup.envs.core.files import (
-    PathName,
-    checked_format,
-    checked_path,
-    parse_json,
-    read_text,
-    reading,
-)
 from runnerup.envs.core.records import FORMAT_VERSION, Record
 
 __all__ = ["load_record"]

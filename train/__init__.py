@@ -1,9 +1,9 @@
 """Training with Stable-Baselines3: the only part of the package that needs torch."""
 
 try:
-    from runnerup.train.runs import load_model, resume_training, train_agent
-    from runnerup.train.trusted import TrustedModel
-    from runnerup.train.vec_env import make_vec_env
+    from runnerup.train.runs.folder import load_model, resume_training, train_agent
+    from runnerup.train.sb3.trusted import TrustedModel
+    from runnerup.train.sb3.vec_env import make_vec_env
 except ModuleNotFoundError as _error:
     if str(_error.name).partition(".")[0] == "runnerup":
         raise

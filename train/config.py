@@ -7,10 +7,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from runnerup.agents.network import FLAT, PLACEMENTS, network_sizes
-from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Json
-from runnerup.envs.core.files import PathName, checked_path, parse_toml, read_text, reading
+from runnerup.agents.policies.network import FLAT, PLACEMENTS, network_sizes
+from runnerup.base import checks
+from runnerup.base.arrays import Json
+from runnerup.base.paths import PathName, checked_path
+from runnerup.base.reading import parse_toml, read_text, reading
 from runnerup.envs.core.game import Game
 
 SELF, PAST, LEAGUE = "self", "past", "league"

@@ -9,9 +9,9 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
-from runnerup.agents.placements import features
+from runnerup.agents.games.second_chance import features
+from runnerup.base.arrays import Json
 from runnerup.envs.catalogue import make_game
-from runnerup.envs.core.arrays import Json
 
 _NEVER = -1e8
 

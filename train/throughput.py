@@ -10,14 +10,14 @@ import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 
-from runnerup.agents.network import FLAT
+from runnerup.agents.policies.network import FLAT
+from runnerup.base.arrays import Bools, Floats
 from runnerup.envs.adapters import spaces
 from runnerup.envs.adapters.aec import AecEnv
 from runnerup.envs.catalogue import make_game
-from runnerup.envs.core.arrays import Bools, Floats
 from runnerup.envs.core.game import Game
 from runnerup.train.config import config_for
-from runnerup.train.trainer import Trainer, torch_seeded
+from runnerup.train.learner.trainer import Trainer, torch_seeded
 
 _SETTINGS = {"threads": 1, "evaluations": 0, "steps": 10**12}
 _STOCK_ROLLOUT = 2048  # SB3's default.

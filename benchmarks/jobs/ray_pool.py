@@ -8,8 +8,8 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
+from runnerup.base import checks
 from runnerup.benchmarks.jobs.pool import Pool, WorkerLostError
-from runnerup.envs.core import checks
 
 _SECONDS_TO_CONNECT = 5
 _START_ONE = "start one with `ray start --head`, and give the address that it prints"

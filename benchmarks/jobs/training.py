@@ -5,8 +5,8 @@ import json
 from pathlib import Path
 
 from runnerup.agents.catalogue import AgentSource, known_as
-from runnerup.envs.core.arrays import Json
-from runnerup.envs.core.files import PathName
+from runnerup.base.arrays import Json
+from runnerup.base.paths import PathName
 from runnerup.envs.core.game import Game
 
 TARGET = "target"
@@ -24,7 +24,7 @@ class Training:
 
     def __call__(self) -> None:
         from runnerup.train import resume_training, train_agent
-        from runnerup.train.manifest import MANIFEST
+        from runnerup.train.runs.manifest import MANIFEST
 
         with known_as(TARGET, self.target):
             if (self.folder / MANIFEST).exists():
@@ -39,7 +39,7 @@ class Training:
 def resolved_settings(game: Game, file: PathName | None, settings: Json) -> Json:
     """All of a run's settings, checked."""
     from runnerup.train.config import read_settings
-    from runnerup.train.runs import checked_config
+    from runnerup.train.runs.folder import checked_config
 
     given = (read_settings(file) if file else {}) | settings
     as_stored: Json = json.loads(json.dumps(dataclasses.asdict(checked_config(game, None, given))))

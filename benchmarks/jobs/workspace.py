@@ -6,21 +6,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from runnerup.base import checks
+from runnerup.base.arrays import Json
+from runnerup.base.paths import PathName, checked_path
+from runnerup.base.reading import checked_format, read_json, reading
+from runnerup.base.writing import claim_folder, drafts_in, write_json
 from runnerup.benchmarks.jobs.local_pool import LocalPool
 from runnerup.benchmarks.jobs.pool import Job, Pool, run_here
 from runnerup.benchmarks.jobs.ray_pool import RayPool
-from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Json
-from runnerup.envs.core.files import (
-    PathName,
-    checked_format,
-    checked_path,
-    claim_folder,
-    drafts_in,
-    read_json,
-    reading,
-    write_json,
-)
 
 FORMAT_VERSION = 1
 PLAN_FILE = "plan.json"

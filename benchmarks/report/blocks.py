@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from runnerup.benchmarks.outcome import Curve
+from runnerup.benchmarks.schema.outcome import Curve
 from runnerup.benchmarks.stats.intervals import Estimate
 
 INTERVAL = "95% interval"

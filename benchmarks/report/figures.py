@@ -12,8 +12,8 @@ from matplotlib.colors import TwoSlopeNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
+from runnerup.base.text import printable
 from runnerup.benchmarks.report.blocks import CurvePlot, HeatMap, IntervalPlot, Plot, number
-from runnerup.envs.core.text import printable
 
 _WIDTH = 6.5
 _LONGEST_LABEL = 52

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import jinja2
 
-from runnerup.benchmarks.outcome import AnyResults, SuiteResults
+from runnerup.base.text import printable
+from runnerup.base.writing import write_atomically
 from runnerup.benchmarks.report.blocks import Table
 from runnerup.benchmarks.report.figures import drawn
 from runnerup.benchmarks.report.sections import sections_of
 from runnerup.benchmarks.report.spreadsheet import as_csv
 from runnerup.benchmarks.report.text_tables import as_latex, as_markdown
-from runnerup.envs.core.files import write_atomically
+from runnerup.benchmarks.schema.outcome import AnyResults, SuiteResults
 from runnerup.envs.core.provenance import as_typed
-from runnerup.envs.core.text import printable
 
 PAGE = "report.html"
 

@@ -2,15 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from runnerup.benchmarks.outcome import (
-    AgentResult,
-    CrossPlay,
-    Difference,
-    Results,
-    SeatResult,
-    Timing,
-    is_solo,
-)
+from runnerup.benchmarks.matches.summaries import labels_of
 from runnerup.benchmarks.report.blocks import (
     INTERVAL,
     Block,
@@ -24,9 +16,17 @@ from runnerup.benchmarks.report.blocks import (
     interval,
     number,
 )
+from runnerup.benchmarks.schema.outcome import (
+    AgentResult,
+    CrossPlay,
+    Difference,
+    Results,
+    SeatResult,
+    Timing,
+    is_solo,
+)
 from runnerup.benchmarks.stats.intervals import Estimate
 from runnerup.benchmarks.stats.ratings import Ratings
-from runnerup.benchmarks.summaries import labels_of
 from runnerup.envs.core.game import Game
 
 

@@ -2,14 +2,6 @@
 
 import dataclasses
 
-from runnerup.benchmarks.outcome import (
-    AnyResults,
-    ExploitResults,
-    Results,
-    SuiteResults,
-    SweepResults,
-    is_solo,
-)
 from runnerup.benchmarks.report.blocks import (
     INTERVAL,
     Block,
@@ -28,6 +20,14 @@ from runnerup.benchmarks.report.match_blocks import (
     measure_of,
     plotted,
     score_of,
+)
+from runnerup.benchmarks.schema.outcome import (
+    AnyResults,
+    ExploitResults,
+    Results,
+    SuiteResults,
+    SweepResults,
+    is_solo,
 )
 from runnerup.benchmarks.stats.intervals import Estimate
 from runnerup.envs.core.game import Game

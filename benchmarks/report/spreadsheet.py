@@ -5,7 +5,9 @@ import io
 from collections.abc import Iterator
 from typing import Any
 
-from runnerup.benchmarks.outcome import (
+from runnerup.base.text import printable
+from runnerup.benchmarks.matches.summaries import labels_of
+from runnerup.benchmarks.schema.outcome import (
     AgentResult,
     AnyResults,
     Difference,
@@ -16,10 +18,8 @@ from runnerup.benchmarks.outcome import (
     SweepResults,
 )
 from runnerup.benchmarks.stats.intervals import Estimate
-from runnerup.benchmarks.summaries import labels_of
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.provenance import as_typed, changed_options
-from runnerup.envs.core.text import printable
 
 COLUMNS = [
     *("game", "options", "deals", "agent", "less", "against", "seat"),

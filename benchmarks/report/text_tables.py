@@ -2,8 +2,8 @@
 
 import re
 
+from runnerup.base.text import printable
 from runnerup.benchmarks.report.blocks import Table
-from runnerup.envs.core.text import printable
 
 # An underscore inside a word is no markup. A colon or a dot can begin a link.
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<>|&~$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")

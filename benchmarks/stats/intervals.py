@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import special
 
-from runnerup.envs.core.arrays import Floats, Ints
+from runnerup.base.arrays import Floats, Ints
 
 RESAMPLES = 2000
 FEWEST_DEALS_FOR_RETURNS = 30

@@ -5,8 +5,8 @@ import dataclasses
 import numpy as np
 from numpy.typing import ArrayLike
 
+from runnerup.base import checks
 from runnerup.benchmarks.stats.intervals import RESAMPLES, Estimate, standard_error_interval
-from runnerup.envs.core import checks
 
 FEWEST_RUNS = 2
 

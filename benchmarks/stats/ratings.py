@@ -11,6 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
+from runnerup.base import checks
+from runnerup.base.arrays import Floats
 from runnerup.benchmarks.stats.intervals import (
     Estimate,
     Resampled,
@@ -19,9 +21,7 @@ from runnerup.benchmarks.stats.intervals import (
     resample_means,
 )
 from runnerup.benchmarks.stats.tally import MOST_GROUPS
-from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Floats
-from runnerup.envs.core.tables import MAX_PLAYERS
+from runnerup.envs.kernels.tables import MAX_PLAYERS
 
 MOST_AGENTS = 32
 _ELO = 400 / math.log(10)

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from runnerup.agents.match import Rotations
+from runnerup.base.arrays import Bools, Floats
 from runnerup.benchmarks.stats.intervals import Resampled, resample_means
-from runnerup.envs.core.arrays import Bools, Floats
 
 MOST_GROUPS = 2048
 # Sums are of integers, so the order in which jobs finish can't change how they round. Shares of

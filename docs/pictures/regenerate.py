@@ -6,11 +6,11 @@ import numpy as np
 import PIL.Image
 
 import runnerup
+from runnerup.base.writing import write_atomically
 from runnerup.benchmarks import load_results
 from runnerup.benchmarks.report.blocks import IntervalPlot
 from runnerup.benchmarks.report.figures import drawn
 from runnerup.console.seating import play_out
-from runnerup.envs.core.files import write_atomically
 from runnerup.envs.render.animation import gif, png
 
 RESULTS = Path(__file__).parents[2] / "benchmarks" / "results"

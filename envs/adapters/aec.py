@@ -4,8 +4,8 @@ from typing import Any
 
 from pettingzoo import AECEnv
 
+from runnerup.base import checks
 from runnerup.envs.adapters.multi_seat import MultiSeat
-from runnerup.envs.core import checks
 from runnerup.envs.core.state import State
 
 

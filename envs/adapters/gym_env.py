@@ -5,13 +5,13 @@ from typing import Any
 import gymnasium
 import numpy as np
 
+from runnerup.base import checks
+from runnerup.base.arrays import Bools, Floats
 from runnerup.envs.adapters import spaces
 from runnerup.envs.adapters.single_seat import SingleSeat
-from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Bools, Floats
 from runnerup.envs.core.records import Record
 from runnerup.envs.core.state import State
-from runnerup.envs.core.streams import given_or_fresh
+from runnerup.envs.kernels.streams import given_or_fresh
 
 
 class GymEnv(gymnasium.Env[Floats, Any]):

@@ -7,11 +7,11 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from runnerup.base import checks
+from runnerup.base.arrays import Bools, Floats, Ints
 from runnerup.envs.adapters import spaces
 from runnerup.envs.adapters.single_seat import SingleSeat
-from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Bools, Floats, Ints
-from runnerup.envs.core.streams import Purpose, derive_seeds, given_or_fresh
+from runnerup.envs.kernels.streams import Purpose, derive_seeds, given_or_fresh
 
 
 class GymVectorEnv(VectorEnv[Floats, Ints, Any]):

@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 from gymnasium.spaces import Space
 
+from runnerup.base import checks
+from runnerup.base.arrays import Floats, Ints
+from runnerup.base.paths import PathName
 from runnerup.envs.adapters import spaces
 from runnerup.envs.adapters.referee import Referee
 from runnerup.envs.adapters.spectator import Spectator
-from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Floats, Ints
-from runnerup.envs.core.files import PathName
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.records import Record, default_players
 from runnerup.envs.core.state import State
-from runnerup.envs.core.streams import Purpose, derive_seed
+from runnerup.envs.kernels.streams import Purpose, derive_seed
 
 _MOST_CYCLES = 2**63 - 1
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from pettingzoo import ParallelEnv as PettingZooParallelEnv
 
+from runnerup.base import checks
 from runnerup.envs.adapters.multi_seat import MultiSeat
-from runnerup.envs.core import checks
 from runnerup.envs.core.state import State
 
 _ByAgent = dict[str, dict[str, Any]]

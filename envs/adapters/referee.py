@@ -2,10 +2,10 @@
 
 import warnings
 
-from runnerup.envs.core import checks
+from runnerup.base import checks
 from runnerup.envs.core.state import State
-from runnerup.envs.core.streams import Purpose, derive_seed
-from runnerup.envs.core.tables import MAX_PLAYERS
+from runnerup.envs.kernels.streams import Purpose, derive_seed
+from runnerup.envs.kernels.tables import MAX_PLAYERS
 
 
 class Referee:

@@ -8,14 +8,14 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from runnerup.base import checks
+from runnerup.base.arrays import Bools, Floats, Ints, Words
 from runnerup.envs.adapters.referee import Referee
 from runnerup.envs.adapters.spectator import Spectator
-from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Bools, Floats, Ints, Words
+from runnerup.envs.core.agent import Agent, ask, reseed
 from runnerup.envs.core.batch import Batch
 from runnerup.envs.core.game import Game
-from runnerup.envs.core.streams import Purpose, derive_from_each, derive_seed
-from runnerup.envs.core.view import Agent, ask, reseed
+from runnerup.envs.kernels.streams import Purpose, derive_from_each, derive_seed
 
 
 class SingleSeat:

@@ -7,8 +7,8 @@ import warnings
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from runnerup.envs.core import checks
-from runnerup.envs.core.files import PathName, checked_path, unused_path
+from runnerup.base import checks
+from runnerup.base.paths import PathName, checked_path, unused_path
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.records import Record
 from runnerup.envs.render import render_image, render_text, require_extra

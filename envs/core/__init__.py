@@ -1,3 +1,3 @@
-"""What all games share: states, batches, views, layouts, random streams and compiling."""
+"""What all games share in Python: games, states, batches, views, layouts and records."""
 
 __all__: list[str] = []

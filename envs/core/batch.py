@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Bools, Floats, Ints, Records, Words, read_only
+from runnerup.base import checks
+from runnerup.base.arrays import Bools, Floats, Ints, Records, Words, read_only
 from runnerup.envs.core.final import Final
-from runnerup.envs.core.masks import draw_legal, first_illegal, padded_masks
 from runnerup.envs.core.state import State
-from runnerup.envs.core.streams import Purpose, derive_from_each
-from runnerup.envs.core.tables import as_bytes, copy_tables, from_bytes
 from runnerup.envs.core.view import View
+from runnerup.envs.kernels.masks import draw_legal, first_illegal, padded_masks
+from runnerup.envs.kernels.streams import Purpose, derive_from_each
+from runnerup.envs.kernels.tables import as_bytes, copy_tables, from_bytes
 
 if TYPE_CHECKING:
     from runnerup.envs.core.game import Game

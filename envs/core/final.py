@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runnerup.envs.core.arrays import Bools, Floats, Records, Words
-from runnerup.envs.core.tables import as_bytes, from_bytes
+from runnerup.base.arrays import Bools, Floats, Records, Words
+from runnerup.envs.kernels.tables import as_bytes, from_bytes
 
 if TYPE_CHECKING:
     from runnerup.envs.core.game import Game

@@ -11,13 +11,13 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import psutil
 
-from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Floats, Json, Records, Words
+from runnerup.base import checks
+from runnerup.base.arrays import Floats, Json, Records, Words
 from runnerup.envs.core.batch import Batch
-from runnerup.envs.core.engine import engine_for
 from runnerup.envs.core.layout import Layout
 from runnerup.envs.core.state import State
-from runnerup.envs.core.streams import Purpose, derive_seeds, given_or_fresh
+from runnerup.envs.kernels.engine import engine_for
+from runnerup.envs.kernels.streams import Purpose, derive_seeds, given_or_fresh
 
 MAX_BATCH_SIZE = 2**20
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from runnerup.envs.core.arrays import Floats
+from runnerup.base.arrays import Floats
 
 
 @dataclasses.dataclass(frozen=True)

@@ -5,7 +5,7 @@ import json
 import platform
 from typing import Any
 
-from runnerup.envs.core.arrays import Json
+from runnerup.base.arrays import Json
 from runnerup.envs.core.game import Game
 
 

@@ -5,9 +5,10 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Self
 
-from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Ints, Json
-from runnerup.envs.core.files import PathName, checked_path, write_atomically
+from runnerup.base import checks
+from runnerup.base.arrays import Ints, Json
+from runnerup.base.paths import PathName, checked_path
+from runnerup.base.writing import write_atomically
 from runnerup.envs.core.game import Game, check_game
 from runnerup.envs.core.provenance import identity_of
 from runnerup.envs.core.state import State

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Floats, Json, Records
-from runnerup.envs.core.masks import padded_masks
-from runnerup.envs.core.tables import copy_tables
+from runnerup.base import checks
+from runnerup.base.arrays import Floats, Json, Records
 from runnerup.envs.core.view import View, imagine
+from runnerup.envs.kernels.masks import padded_masks
+from runnerup.envs.kernels.tables import copy_tables
 
 if TYPE_CHECKING:
     from runnerup.envs.core.game import Game

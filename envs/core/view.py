@@ -1,28 +1,20 @@
-"""What an agent gets, and what an agent is."""
+"""What an agent gets."""
 
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Bools, Floats, Ints, Records
-from runnerup.envs.core.streams import Purpose, derive_seeds
-from runnerup.envs.core.tables import as_bytes, from_bytes
+from runnerup.base import checks
+from runnerup.base.arrays import Bools, Floats, Ints, Records
+from runnerup.envs.kernels.streams import Purpose, derive_seeds
+from runnerup.envs.kernels.tables import as_bytes, from_bytes
 
 if TYPE_CHECKING:
     from runnerup.envs.core.batch import Batch
     from runnerup.envs.core.game import Game
-
-
-@runtime_checkable
-class Agent(Protocol):
-    """Anything with `act`. It may also offer `probabilities(view)` and `reseed(seed)`."""
-
-    def act(self, view: View) -> Ints:
-        """One action for each row of the view."""
 
 
 class View:
@@ -106,24 +98,3 @@ def imagine(game: Game, tables: Records, seat: int, k: int, seed: int) -> Record
     imagined = from_bytes(as_bytes(tables).repeat(k, axis=0), tables.dtype)
     game._engine.redraw(imagined, game._setups, seat, seeds)
     return imagined
-
-
-def check_same_game(view: View, game: Game) -> None:
-    if view.game is not game and view.game != game:
-        raise ValueError(f"this agent was made for {game}, but the view is of {view.game}")
-
-
-def reseed(agent: Agent, seed: int) -> None:
-    """Restart the agent's random choices, if it offers to."""
-    if callable(restart := getattr(agent, "reseed", None)):
-        restart(seed)
-
-
-def ask(agent: Agent, view: View) -> Ints:
-    """The agent's answer, checked to be one integer a row."""
-    return checks.integer_array("an agent's actions", agent.act(view), (len(view),))
-
-
-def certainly(actions: Ints, view: View) -> Floats:
-    """The probabilities of an agent that always plays these actions."""
-    return np.asarray(actions[:, None] == np.arange(view.game.num_actions), np.float64)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Json, Records
+from runnerup.base import checks
+from runnerup.base.arrays import Json, Records
 from runnerup.envs.core.game import Game
 from runnerup.envs.first_to_reverse import observe, positions, rules
 from runnerup.envs.first_to_reverse.rules import DICE, FARTHEST_TURNAROUND, SEATS, Setup, Table

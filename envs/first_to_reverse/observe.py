@@ -4,10 +4,10 @@ It holds nothing but the position, so that any policy is one of positions, as th
 The last step's move is there all the same: it was `reroll` if `rerolled` is set, else `move`.
 """
 
-from runnerup.envs.core.arrays import Floats
-from runnerup.envs.core.compiling import kernel
+from runnerup.base.arrays import Floats
 from runnerup.envs.core.layout import Field, Layout
 from runnerup.envs.first_to_reverse.rules import DICE, FARTHEST_TURNAROUND, SEATS, Setup, Table
+from runnerup.envs.kernels.compiling import kernel
 
 SPACE_SCALE = 16
 ROLL_SCALE = 4

@@ -1,7 +1,7 @@
 """First to Reverse as JSON."""
 
-from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Json
+from runnerup.base import checks
+from runnerup.base.arrays import Json
 from runnerup.envs.first_to_reverse.rules import (
     DICE,
     FARTHEST_TURNAROUND,

@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from runnerup.envs.core.arrays import Bools, Ints, Records
-from runnerup.envs.core.compiling import entry_point, kernel
-from runnerup.envs.core.streams import below, stream
-from runnerup.envs.core.tables import BaseSetup, BaseTable, clear, seat_after
+from runnerup.base.arrays import Bools, Ints, Records
+from runnerup.envs.kernels.compiling import entry_point, kernel
+from runnerup.envs.kernels.streams import below, stream
+from runnerup.envs.kernels.tables import BaseSetup, BaseTable, clear, seat_after
 
 SEATS = 4
 DICE = ((3,), (6,), (3, 6), (6, 6))  # The faces of each seat's dice.

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from runnerup.envs.core.arrays import Ints
-from runnerup.envs.core.compiling import kernel
-from runnerup.envs.core.streams import branch, shuffled_deck, stream
-from runnerup.envs.core.tables import clear
+from runnerup.base.arrays import Ints
+from runnerup.envs.kernels.compiling import kernel
+from runnerup.envs.kernels.streams import branch, shuffled_deck, stream
+from runnerup.envs.kernels.tables import clear
 from runnerup.envs.pod_racing.table import (
     CARD_VALUES,
     HAND_SIZE,

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Json, Records
+from runnerup.base import checks
+from runnerup.base.arrays import Json, Records
 from runnerup.envs.core.game import Game
 from runnerup.envs.pod_racing import observe, positions, rules, tracks
 from runnerup.envs.pod_racing.table import (

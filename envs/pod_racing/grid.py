@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from runnerup.envs.core.arrays import Bools
-from runnerup.envs.core.compiling import kernel
-from runnerup.envs.core.streams import below, branch, stream
-from runnerup.envs.core.tables import clear
+from runnerup.base.arrays import Bools
+from runnerup.envs.kernels.compiling import kernel
+from runnerup.envs.kernels.streams import below, branch, stream
+from runnerup.envs.kernels.tables import clear
 from runnerup.envs.pod_racing.table import (
     BID_BURSTSHIP,
     BID_CONTROLSHIP,

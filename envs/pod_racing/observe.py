@@ -3,9 +3,9 @@
 Each kernel writes its fields in the order of the layout, from `at` on, and returns where it ended.
 """
 
-from runnerup.envs.core.arrays import Floats, Ints
-from runnerup.envs.core.compiling import kernel
+from runnerup.base.arrays import Floats, Ints
 from runnerup.envs.core.layout import Field, Layout
+from runnerup.envs.kernels.compiling import kernel
 from runnerup.envs.pod_racing.race import asteroid_limit, reach
 from runnerup.envs.pod_racing.rules import is_racing
 from runnerup.envs.pod_racing.table import (

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Json
+from runnerup.base import checks
+from runnerup.base.arrays import Json
 from runnerup.envs.pod_racing import tracks
 from runnerup.envs.pod_racing.table import (
     CARD_VALUES,

@@ -3,8 +3,8 @@
 A *place* is an index into `table.order`, so place 0 is the leader's.
 """
 
-from runnerup.envs.core.arrays import Ints
-from runnerup.envs.core.compiling import kernel
+from runnerup.base.arrays import Ints
+from runnerup.envs.kernels.compiling import kernel
 from runnerup.envs.pod_racing.cards import take_low_energy
 from runnerup.envs.pod_racing.table import (
     ASTEROIDS,

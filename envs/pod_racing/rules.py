@@ -1,8 +1,8 @@
 """The course of a game of Pod Racing. Its parts are in `grid`, `cards` and `race`."""
 
-from runnerup.envs.core.arrays import Bools, Ints, Records
-from runnerup.envs.core.compiling import entry_point, kernel
-from runnerup.envs.core.streams import stream
+from runnerup.base.arrays import Bools, Ints, Records
+from runnerup.envs.kernels.compiling import entry_point, kernel
+from runnerup.envs.kernels.streams import stream
 from runnerup.envs.pod_racing import cards, grid, race
 from runnerup.envs.pod_racing.table import (
     BURSTSHIP,

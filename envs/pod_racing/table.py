@@ -8,8 +8,8 @@ from typing import Annotated
 
 import numpy as np
 
-from runnerup.envs.core.arrays import Ints
-from runnerup.envs.core.tables import BaseSetup, BaseTable
+from runnerup.base.arrays import Ints
+from runnerup.envs.kernels.tables import BaseSetup, BaseTable
 
 SEATS, SHIPS = 4, 2
 RACERS = SEATS * SHIPS

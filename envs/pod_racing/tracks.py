@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Ints
-from runnerup.envs.core.compiling import kernel
-from runnerup.envs.core.streams import below
+from runnerup.base import checks
+from runnerup.base.arrays import Ints
+from runnerup.envs.kernels.compiling import kernel
+from runnerup.envs.kernels.streams import below
 from runnerup.envs.pod_racing.table import (
     ASTEROIDS,
     GRID_SPACES,

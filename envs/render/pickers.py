@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from rich.text import Text
 
-from runnerup.envs.core import checks
+from runnerup.base import checks
 from runnerup.envs.render.scene import Scene
 from runnerup.envs.render.text import COLUMNS
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from types import ModuleType
 from typing import Any, Literal
 
-from runnerup.envs.core import checks
+from runnerup.base import checks
+from runnerup.base.text import printable
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.records import Record, default_players
 from runnerup.envs.core.state import State
-from runnerup.envs.core.text import printable
 
 LONGEST_LABEL = 14
 

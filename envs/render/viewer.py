@@ -5,7 +5,7 @@ import importlib.resources
 
 import jinja2
 
-from runnerup.envs.core.text import printable
+from runnerup.base.text import printable
 from runnerup.envs.render.animation import png
 from runnerup.envs.render.picture import picture
 from runnerup.envs.render.scene import Scene

@@ -5,8 +5,8 @@ Square `row * 9 + column` is the bit of that number. The split leaves both sign 
 
 from collections.abc import Iterable
 
-from runnerup.envs.core.arrays import Bools, Floats, Ints
-from runnerup.envs.core.compiling import kernel
+from runnerup.base.arrays import Bools, Floats, Ints
+from runnerup.envs.kernels.compiling import kernel
 from runnerup.envs.second_chance.shapes import SIDE, SQUARES
 
 WORDS = 2

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Bools, Floats, Json, Records, read_only
+from runnerup.base import checks
+from runnerup.base.arrays import Bools, Floats, Json, Records, read_only
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.layout import checked_observations
 from runnerup.envs.second_chance import observe, positions, rules

@@ -3,10 +3,10 @@
 Each kernel writes its fields in the order of the layout, from `at` on, and returns where it ended.
 """
 
-from runnerup.envs.core.arrays import Floats
-from runnerup.envs.core.compiling import kernel
+from runnerup.base.arrays import Floats
 from runnerup.envs.core.layout import Field, Layout
-from runnerup.envs.core.tables import seat_after
+from runnerup.envs.kernels.compiling import kernel
+from runnerup.envs.kernels.tables import seat_after
 from runnerup.envs.second_chance.bitboards import unpack
 from runnerup.envs.second_chance.placing import card_in_slot
 from runnerup.envs.second_chance.rules import empty_squares

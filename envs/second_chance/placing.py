@@ -1,7 +1,7 @@
 """Where a tile fits in Second Chance, and drawing it there."""
 
-from runnerup.envs.core.arrays import Bools, Ints
-from runnerup.envs.core.compiling import kernel
+from runnerup.base.arrays import Bools, Ints
+from runnerup.envs.kernels.compiling import kernel
 from runnerup.envs.second_chance.bitboards import add_square, shifted_back, unpack
 from runnerup.envs.second_chance.shapes import ORIENTATIONS, SQUARES
 from runnerup.envs.second_chance.table import NO_CARD, PLACE, SLOTS, START, Setup, Table

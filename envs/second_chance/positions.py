@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Ints, Json
+from runnerup.base import checks
+from runnerup.base.arrays import Ints, Json
 from runnerup.envs.second_chance.bitboards import squares_of, to_bitboard
 from runnerup.envs.second_chance.shapes import SIDE, SQUARES, Shape, parse_shape, square_name
 from runnerup.envs.second_chance.table import (

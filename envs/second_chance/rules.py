@@ -1,9 +1,9 @@
 """The course of a game of Second Chance. How tiles fit is in `placing`."""
 
-from runnerup.envs.core.arrays import Bools, Ints, Records
-from runnerup.envs.core.compiling import entry_point, kernel
-from runnerup.envs.core.streams import shuffled_deck, stream
-from runnerup.envs.core.tables import clear, fill
+from runnerup.base.arrays import Bools, Ints, Records
+from runnerup.envs.kernels.compiling import entry_point, kernel
+from runnerup.envs.kernels.streams import shuffled_deck, stream
+from runnerup.envs.kernels.tables import clear, fill
 from runnerup.envs.second_chance.placing import draw_tile, has_placement, mark_placements
 from runnerup.envs.second_chance.shapes import SQUARES
 from runnerup.envs.second_chance.table import (

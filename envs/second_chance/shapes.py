@@ -6,8 +6,8 @@ import re
 
 import numpy as np
 
-from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Bools
+from runnerup.base import checks
+from runnerup.base.arrays import Bools
 
 SIDE = 9
 SQUARES = SIDE * SIDE

@@ -7,8 +7,8 @@ else slot 0 is the seat's own card. The corner is the top left square of the til
 
 from typing import Annotated
 
-from runnerup.envs.core.arrays import Ints
-from runnerup.envs.core.tables import MAX_PLAYERS, BaseSetup, BaseTable
+from runnerup.base.arrays import Ints
+from runnerup.envs.kernels.tables import MAX_PLAYERS, BaseSetup, BaseTable
 from runnerup.envs.second_chance.bitboards import WORDS
 from runnerup.envs.second_chance.shapes import LARGEST_SIDE, ORIENTATIONS, SQUARES
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Json, Records
+from runnerup.base import checks
+from runnerup.base.arrays import Json, Records
 from runnerup.envs.core.game import Game
 from runnerup.envs.why_first import observe, positions, rules
 from runnerup.envs.why_first.rules import HIGHEST_CARD, LAST_ROUND, LEO, ROUNDS, Setup, Table

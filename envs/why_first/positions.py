@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
-from runnerup.envs.core import checks
-from runnerup.envs.core.arrays import Json
+from runnerup.base import checks
+from runnerup.base.arrays import Json
 from runnerup.envs.why_first.rules import (
     HIGHEST_CARD,
     HIGHEST_SPACE,

@@ -8,10 +8,10 @@ from typing import Annotated
 
 import numpy as np
 
-from runnerup.envs.core.arrays import Bools, Ints, Records
-from runnerup.envs.core.compiling import entry_point, kernel
-from runnerup.envs.core.streams import below, stream
-from runnerup.envs.core.tables import MAX_PLAYERS, BaseSetup, BaseTable, clear
+from runnerup.base.arrays import Bools, Ints, Records
+from runnerup.envs.kernels.compiling import entry_point, kernel
+from runnerup.envs.kernels.streams import below, stream
+from runnerup.envs.kernels.tables import MAX_PLAYERS, BaseSetup, BaseTable, clear
 
 ROUNDS = 5
 LAST_ROUND = ROUNDS - 1

@@ -13,12 +13,13 @@ if (Path(__file__).parent / "envs").is_file():
 from runnerup import registry as _registry
 from runnerup.agents.catalogue import make_agent
 from runnerup.envs.catalogue import games, make_game
+from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.batch import Batch
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.layout import Field, Layout
 from runnerup.envs.core.records import Record
 from runnerup.envs.core.state import State
-from runnerup.envs.core.view import Agent, View
+from runnerup.envs.core.view import View
 from runnerup.envs.records import load_record
 from runnerup.envs.render import render_image, render_text
 from runnerup.registry import env, parallel_env

@@ -8,6 +8,7 @@ import pettingzoo
 from gymnasium.vector import AutoresetMode
 
 from runnerup.agents.catalogue import Opponents, agent_from, name_of, opponent_sources
+from runnerup.base.paths import PathName
 from runnerup.envs.adapters.aec import AecEnv
 from runnerup.envs.adapters.gym_env import GymEnv
 from runnerup.envs.adapters.gym_vector import GymVectorEnv
@@ -15,7 +16,6 @@ from runnerup.envs.adapters.parallel import ParallelEnv
 from runnerup.envs.adapters.single_seat import SingleSeat
 from runnerup.envs.adapters.spectator import Spectator, render_metadata
 from runnerup.envs.catalogue import CATALOGUE, game_for
-from runnerup.envs.core.files import PathName
 
 
 def env(

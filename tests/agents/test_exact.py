@@ -4,7 +4,7 @@ import pytest
 from runnerup import make_agent, make_game
 from runnerup.agents import best_responses, solve
 from runnerup.agents.match import play_match
-from runnerup.envs.core.streams import Purpose, derive_seeds
+from runnerup.envs.kernels.streams import Purpose, derive_seeds
 
 # So cramped that all four pawns often block each other, and positions recur.
 SMALL = make_game("first_to_reverse", turnarounds=[6, 8, 9, 11], reroll=True)

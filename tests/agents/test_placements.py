@@ -4,7 +4,7 @@ import numpy as np
 from scipy import ndimage
 
 import runnerup
-from runnerup.agents.placements import features
+from runnerup.agents.games.second_chance import features
 from tests.support import sample_states
 
 GAME = runnerup.make_game("second_chance")

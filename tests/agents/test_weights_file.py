@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import runnerup
-from runnerup.agents import weights_file
-from runnerup.agents.network import Layer, Network, NetworkAgent
-from runnerup.envs.core import archives
+from runnerup.agents.policies import weights_file
+from runnerup.agents.policies.network import Layer, Network, NetworkAgent
+from runnerup.base import archives
 
 GAME = runnerup.make_game("why_first")
 

@@ -10,10 +10,10 @@ import runnerup
 from runnerup.agents import best_responses, solve
 from runnerup.agents.match import Rotations, play_rotations
 from runnerup.benchmarks import interquartile_mean
-from runnerup.benchmarks.matches import Match
+from runnerup.benchmarks.matches.duplicate import Match
+from runnerup.benchmarks.matches.summaries import Side, paired_differences
 from runnerup.benchmarks.stats.tally import Tally
-from runnerup.benchmarks.summaries import Side, paired_differences
-from runnerup.envs.core.streams import Purpose, derive_seeds
+from runnerup.envs.kernels.streams import Purpose, derive_seeds
 
 REPEATS, DEALS = 1000, 200
 PRINTED = runnerup.make_game("first_to_reverse")

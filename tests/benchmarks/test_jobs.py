@@ -13,7 +13,7 @@ import pytest
 import runnerup
 from runnerup.agents import AgentError
 from runnerup.benchmarks import load_results, run_benchmark
-from runnerup.benchmarks.matches import job_bounds
+from runnerup.benchmarks.matches.duplicate import job_bounds
 from runnerup.cli import main
 from tests import loopback
 
@@ -111,7 +111,7 @@ def test_results_say_so_if_an_agents_code_changed_on_the_way(capsys, monkeypatch
 
 
 def test_a_run_does_not_go_on_with_other_weights():
-    shipped = Path(runnerup.agents.weights_file.SHIPPED, "why_first-4p.npz").read_bytes()
+    shipped = Path(runnerup.agents.policies.weights_file.SHIPPED, "why_first-4p.npz").read_bytes()
     game, weights = runnerup.make_game("why_first"), Path("weights.npz")
     weights.write_bytes(shipped)
     run_benchmark(game, [weights], deals=1, out="out", report=False)

@@ -9,7 +9,7 @@ import pytest
 
 import runnerup
 from runnerup.benchmarks import load_results, run_benchmark
-from runnerup.benchmarks.results_file import save_results
+from runnerup.benchmarks.schema.results_file import save_results
 
 GAME = runnerup.make_game("why_first", stages=1, num_players=3)
 

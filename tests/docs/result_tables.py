@@ -2,14 +2,14 @@
 
 import functools
 
-from runnerup.agents.weights_file import SHIPPED
+from runnerup.agents.policies.weights_file import SHIPPED
+from runnerup.base.archives import read_archive
 from runnerup.benchmarks import load_results
-from runnerup.benchmarks.outcome import is_solo
 from runnerup.benchmarks.report.blocks import Table, duration, in_one_cell
 from runnerup.benchmarks.report.match_blocks import score_of
 from runnerup.benchmarks.report.sections import sections_of, title_of
 from runnerup.benchmarks.report.text_tables import as_markdown
-from runnerup.envs.core.archives import read_archive
+from runnerup.benchmarks.schema.outcome import is_solo
 from tests.docs.pages import ROOT, fenced, table
 
 RESULTS = ROOT / "benchmarks" / "results"

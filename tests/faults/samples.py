@@ -2,7 +2,7 @@
 
 import runnerup
 from runnerup import benchmarks
-from runnerup.benchmarks import outcome
+from runnerup.benchmarks.schema import outcome
 from runnerup.benchmarks.stats.over_seeds import interquartile_mean
 
 GAME = runnerup.make_game("why_first", stages=1)

@@ -13,17 +13,17 @@ from hypothesis import strategies as st
 
 import runnerup
 from runnerup.benchmarks import load_results, run_benchmark
-from runnerup.benchmarks.curves import curves_of_run
 from runnerup.benchmarks.report import files as report_files
-from runnerup.benchmarks.results_file import save_results
+from runnerup.benchmarks.schema.results_file import save_results
+from runnerup.benchmarks.studies.curves import curves_of_run
 from runnerup.cli import main
 from runnerup.cli.arguments import values_from
-from runnerup.train import logs
-from runnerup.train.checkpoint import load_checkpoint
 from runnerup.train.config import config_for
-from runnerup.train.manifest import read_manifest
-from runnerup.train.runs import checked_config
-from runnerup.train.trainer import Trainer
+from runnerup.train.learner.trainer import Trainer
+from runnerup.train.runs import logs
+from runnerup.train.runs.checkpoint import load_checkpoint
+from runnerup.train.runs.folder import checked_config
+from runnerup.train.runs.manifest import read_manifest
 from tests.faults import damage
 from tests.faults.damage import examples, refused_or_accepted
 from tests.faults.samples import GAME, SETTINGS, results_of_every_kind

@@ -14,8 +14,8 @@ from runnerup.cli import main
 from runnerup.cli.arguments import values_from
 from runnerup.train import make_vec_env, resume_training, train_agent
 from runnerup.train.config import config_for
-from runnerup.train.manifest import read_manifest
-from runnerup.train.runs import checked_config
+from runnerup.train.runs.folder import checked_config
+from runnerup.train.runs.manifest import read_manifest
 from tests.faults.samples import GAME, SETTINGS
 from tests.support import sample_states
 

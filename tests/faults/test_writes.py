@@ -16,13 +16,15 @@ import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import runnerup
-from runnerup.agents.weights_file import save_weights
+from runnerup.agents.policies.weights_file import save_weights
 from runnerup.benchmarks import load_results, run_benchmark, write_report
 from runnerup.benchmarks.report import files as report_files
-from runnerup.benchmarks.results_file import save_results
+from runnerup.benchmarks.schema.results_file import save_results
 from runnerup.cli import main
-from runnerup.train import logs, resume_training, runs
-from runnerup.train.checkpoint import save_checkpoint
+from runnerup.train import resume_training
+from runnerup.train.runs import folder as runs
+from runnerup.train.runs import logs
+from runnerup.train.runs.checkpoint import save_checkpoint
 from tests.faults.samples import GAME
 from tests.support import TESTS
 
@@ -141,7 +143,7 @@ def test_the_longest_file_name_can_be_written(tmp_path):
 
 COMPILE_WITH_FAULTS = """
 import os, pathlib, resource
-from runnerup.envs.core.compiling import entry_point
+from runnerup.envs.kernels.compiling import entry_point
 def attempt():
     compiled = entry_point(lambda number: number + 1)
     print(compiled(1), len(compiled.stats.cache_hits))

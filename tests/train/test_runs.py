@@ -12,7 +12,8 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 import runnerup
 from runnerup.cli import main
-from runnerup.train import load_model, resume_training, runs, train_agent
+from runnerup.train import load_model, resume_training, train_agent
+from runnerup.train.runs import folder as runs
 
 OPTIONS = {"stages": 1}
 SETTINGS = {
@@ -32,7 +33,7 @@ SETTINGS = {
 # Saves after each rollout, and signals itself in the middle of the nth write of any file.
 TRAIN_AND_DIE = """
 import itertools, json, os, sys
-from runnerup.train import runs
+from runnerup.train.runs import folder as runs
 out, options, settings, nth, signal = sys.argv[1], *map(json.loads, sys.argv[2:])
 writes, runs._SECONDS_BETWEEN_SAVES = itertools.count(1), 0
 os.fsync = lambda _: next(writes) == nth and os.kill(os.getpid(), signal)

@@ -6,11 +6,11 @@ import torch
 
 import runnerup
 from runnerup.benchmarks import run_benchmark
-from runnerup.train import rollout
-from runnerup.train.arena import Arena
 from runnerup.train.config import config_for
-from runnerup.train.league import Member
-from runnerup.train.trainer import Trainer
+from runnerup.train.learner import rollout
+from runnerup.train.learner.collector import Arena
+from runnerup.train.learner.league import Member
+from runnerup.train.learner.trainer import Trainer
 
 
 def trained(game, **settings):

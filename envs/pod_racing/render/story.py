@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from runnerup.envs.core.arrays import Ints, Records
-from runnerup.envs.core.compiling import entry_point
-from runnerup.envs.core.tables import copy_tables
+from runnerup.base.arrays import Ints, Records
+from runnerup.envs.kernels.compiling import entry_point
+from runnerup.envs.kernels.tables import copy_tables
 from runnerup.envs.pod_racing.race import asteroid_limit, move_racers, reach
 from runnerup.envs.pod_racing.table import (
     CARD_VALUES,

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 from rich.text import Text
 
-from runnerup.envs.core import checks
+from runnerup.base import checks
 from runnerup.envs.render.pickers import DIRECTIONS, Picker, squeezed
 from runnerup.envs.render.scene import Scene
 from runnerup.envs.render.style import INK, SEAT_COLOURS

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from runnerup.envs.core.arrays import Records
-from runnerup.envs.core.compiling import entry_point
-from runnerup.envs.core.tables import copy_tables
+from runnerup.base.arrays import Records
+from runnerup.envs.kernels.compiling import entry_point
+from runnerup.envs.kernels.tables import copy_tables
 from runnerup.envs.render.scene import Scene
 from runnerup.envs.render.style import NEUTRAL, SEAT_COLOURS
 from runnerup.envs.render.wording import listed, won

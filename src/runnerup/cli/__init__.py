@@ -7,6 +7,7 @@ from typing import NoReturn
 from cyclopts import App, CycloptsError, Parameter
 
 from runnerup import __version__
+from runnerup.base.text import printable
 from runnerup.cli import (
     benchmark,
     demo,
@@ -21,7 +22,6 @@ from runnerup.cli import (
     train,
     watch,
 )
-from runnerup.envs.core.text import printable
 
 __all__ = ["main"]
 

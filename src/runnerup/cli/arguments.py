@@ -10,9 +10,9 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter, Token
 
+from runnerup.base import checks
+from runnerup.base.paths import checked_path, unused_path
 from runnerup.envs.catalogue import make_game
-from runnerup.envs.core import checks
-from runnerup.envs.core.files import checked_path, unused_path
 from runnerup.envs.core.game import Game
 
 _MOST_DIGITS = 20

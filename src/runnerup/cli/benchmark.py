@@ -55,7 +55,7 @@ def benchmark(
         record: Save this many games of each match in `records` under `--out`.
     """
     from runnerup.benchmarks import run_benchmark, run_suite
-    from runnerup.benchmarks.matches import checked_records
+    from runnerup.benchmarks.matches.duplicate import checked_records
 
     sources, jobs = agents and agents_from(agents, trust), where_jobs_run(workers, ray)
     if suite is not None:

@@ -1,10 +1,10 @@
 """`runnerup demo`"""
 
+from runnerup.base import checks
 from runnerup.cli.arguments import TypedPath, WholeNumber, dated_path
 from runnerup.cli.measuring import measured, print_sections
 from runnerup.cli.train import train_with_progress
 from runnerup.envs.catalogue import make_game
-from runnerup.envs.core import checks
 
 
 def demo(
@@ -23,7 +23,7 @@ def demo(
         out: A new folder for the run; by default, one in `runs`.
     """
     from runnerup.benchmarks import run_benchmark
-    from runnerup.benchmarks.matches import MOST_DEALS
+    from runnerup.benchmarks.matches.duplicate import MOST_DEALS
 
     checks.integer("deals", deals, 1, MOST_DEALS)  # Now, and not after a minute of training.
     game = make_game("why_first")

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 from runnerup.agents.catalogue import AgentSource
-from runnerup.agents.weights_file import is_sb3_file
+from runnerup.agents.policies.weights_file import is_sb3_file
+from runnerup.base.paths import checked_path
 from runnerup.cli.arguments import WholeNumber
 from runnerup.cli.terminal import print_table, print_text, progress_bar
-from runnerup.envs.core.files import checked_path
 
 if TYPE_CHECKING:
-    from runnerup.benchmarks.outcome import AnyResults
+    from runnerup.benchmarks.schema.outcome import AnyResults
 
 Trust = Annotated[
     bool,

@@ -7,12 +7,12 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from runnerup.agents.catalogue import weights_path
+from runnerup.base import checks
 from runnerup.cli.arguments import Assignments, TypedPath, WholeNumber, dated_path, game_from
 from runnerup.console.playing import Sitting
 from runnerup.console.screen import Screen
 from runnerup.console.seating import filled
 from runnerup.console.showing import check_new
-from runnerup.envs.core import checks
 from runnerup.envs.core.records import Record
 from runnerup.envs.records import load_record
 

@@ -2,10 +2,10 @@
 
 import math
 
+from runnerup.base import checks
 from runnerup.cli.arguments import WholeNumber
 from runnerup.cli.terminal import print_table, print_text, progress_bar
 from runnerup.envs import catalogue
-from runnerup.envs.core import checks
 from runnerup.envs.core.game import Game
 
 _START_UPS = 3

@@ -14,7 +14,7 @@ from rich.progress import (
 )
 from rich.table import Column, Table
 
-from runnerup.envs.core.text import printable
+from runnerup.base.text import printable
 
 _WIDTH_IN_A_FILE = 200
 

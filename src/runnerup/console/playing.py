@@ -8,8 +8,8 @@ from rich.text import Text
 from runnerup.agents.catalogue import make_agent
 from runnerup.console.screen import Screen
 from runnerup.console.seating import agents_in
+from runnerup.envs.core.agent import ask
 from runnerup.envs.core.records import Record
-from runnerup.envs.core.view import ask
 from runnerup.envs.render.pickers import DIRECTIONS, Picker
 from runnerup.envs.render.scene import Scene, scene_of
 from runnerup.envs.render.text import faint, position_text

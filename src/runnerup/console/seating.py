@@ -6,10 +6,10 @@ import numpy as np
 
 from runnerup.agents.catalogue import make_agent
 from runnerup.agents.match import play_match
-from runnerup.envs.core.arrays import Ints
+from runnerup.base.arrays import Ints
+from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.records import Record
-from runnerup.envs.core.streams import Purpose, derive_seed
-from runnerup.envs.core.view import Agent
+from runnerup.envs.kernels.streams import Purpose, derive_seed
 
 
 def filled(flag: str, names: list[str], num_seats: int) -> list[str]:

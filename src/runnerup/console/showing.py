@@ -7,9 +7,9 @@ from pathlib import Path
 
 from rich.text import Text
 
+from runnerup.base import checks
+from runnerup.base.writing import write_atomically
 from runnerup.console.screen import Screen
-from runnerup.envs.core import checks
-from runnerup.envs.core.files import write_atomically
 from runnerup.envs.render import require_extra
 from runnerup.envs.render.pickers import squeezed
 from runnerup.envs.render.scene import Scene

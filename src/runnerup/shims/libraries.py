@@ -5,7 +5,7 @@ from typing import Any
 import gymnasium
 from pettingzoo import AECEnv, ParallelEnv
 
-from runnerup.envs.core import checks
+from runnerup.base import checks
 from runnerup.shims.wrappers import Keys, RekeyedAec, RekeyedGym, RekeyedParallel
 
 

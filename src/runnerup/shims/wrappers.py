@@ -11,7 +11,7 @@ from pettingzoo import AECEnv, ParallelEnv
 from pettingzoo.utils.wrappers.base import BaseWrapper
 from pettingzoo.utils.wrappers.base_parallel import BaseParallelWrapper
 
-from runnerup.envs.core import checks
+from runnerup.base import checks
 
 _Entries: TypeAlias = dict[str, Any]
 _ByAgent: TypeAlias = dict[str, _Entries]

@@ -23,7 +23,7 @@ for name, game in every_game().items():
     print(name, checksum)
 """
 DERIVE_A_SEED = """
-from runnerup.envs.core import streams
+from runnerup.envs.kernels import streams
 print(streams.derive_seed(0, streams.Purpose.ROW), len(streams._derive.stats.cache_hits))
 """
 

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from runnerup.envs.core.files import write_atomically
+from runnerup.base.writing import write_atomically
 
 
 def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):

@@ -3,8 +3,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from runnerup.envs.core.masks import draw_legal, padded_masks
-from runnerup.envs.core.streams import Purpose, derive_seeds
+from runnerup.envs.kernels.masks import draw_legal, padded_masks
+from runnerup.envs.kernels.streams import Purpose, derive_seeds
 from tests.support import assert_frequencies
 
 

@@ -1,3 +1,0 @@
-"""First to Reverse, solved exactly."""
-
-__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""The baselines of First to Reverse."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""The baselines of Pod Racing."""
+
+__all__: list[str] = []

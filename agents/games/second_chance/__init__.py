@@ -1,0 +1,3 @@
+"""The baselines of Second Chance."""
+
+__all__: list[str] = []

@@ -1,0 +1,164 @@
+"""What a policy is told about each of Second Chance's most promising placements.
+
+Trained weights depend on these numbers and their order: they are part of the weights' format.
+"""
+
+import math
+from typing import Annotated
+
+import numpy as np
+
+from runnerup.agents.games.second_chance import boards, snug
+from runnerup.agents.games.second_chance.boards import Board
+from runnerup.base.arrays import Floats, Ints, Records
+from runnerup.envs.core.game import Game
+from runnerup.envs.core.layout import checked_observations
+from runnerup.envs.kernels.compiling import entry_point, kernel
+from runnerup.envs.kernels.tables import record_dtype
+from runnerup.envs.second_chance.bitboards import WORDS, shifted_back
+from runnerup.envs.second_chance.observe import COUNT_SCALE, EMPTY_SCALE, SHEET_SCALE
+from runnerup.envs.second_chance.shapes import LARGEST_SIDE, ORIENTATIONS, SIDE, SQUARES
+from runnerup.envs.second_chance.table import Setup
+
+CANDIDATES = 12
+SIZES = 7  # Cards and regions are grouped by area, up to this.
+OUTLINE, REGIONS, FITS, CONTEXT = 10, SIZES + 1, SIZES + 4, SIZES + 6
+NUM_FEATURES = OUTLINE + REGIONS + FITS + CONTEXT
+_OFFSETS = (LARGEST_SIDE - 1) * SIDE + LARGEST_SIDE
+
+
+class Describer(snug.Finder):
+    deck_at: Annotated[int, "i8"]
+    empty_at: Annotated[int, "i8"]
+    out_at: Annotated[int, "i8"]
+    sheet_at: Annotated[int, "i8"]
+    shifted: Annotated[Ints, "i8", _OFFSETS, WORDS]
+
+
+def describe(game: Game, observations: Floats) -> tuple[Ints, Floats]:
+    """The placements that leave the shortest border [N, K], then -1; and their features [N, K, F].
+
+    A seat with no placement gets `wait`, with the features of its board as it is.
+    """
+    describers, layout = np.zeros(1, record_dtype(Describer)), game.observation_layout
+    describer = describers[0]
+    snug.prepare(game, describer)
+    describer.capacity = CANDIDATES
+    describer.deck_at, describer.empty_at = layout["deck"].start, layout["empty"].start
+    describer.out_at = layout["out"].start
+    describer.sheet_at = layout["sheet"].start if "sheet" in layout else 0
+
+    actions = np.full((len(observations), CANDIDATES), -1)
+    features = np.zeros((*actions.shape, NUM_FEATURES), np.float32)
+    rows = np.require(checked_observations(layout, observations), np.float32, ["C", "W"])
+    _describe_rows(describers, game._setups, rows, actions, features)
+    return actions, features
+
+
+@entry_point
+def _describe_rows(
+    describers: Records, setups: Records, observations: Floats, actions: Ints, features: Floats
+) -> None:
+    describer, setup = describers[0], setups[0]
+    for row in range(len(observations)):
+        observation = observations[row]
+        describer.count = 0
+        snug.find(describer, setup, observation)
+        for place in range(max(describer.count, 1)):
+            actions[row, place], empty = setup.wait_action, snug.empty_now(describer)
+            if describer.count:
+                actions[row, place] = describer.actions[place]
+                empty = snug.empty_after(describer, setup, describer.actions[place])
+            out = features[row, place]
+            write_outline(empty, snug.empty_now(describer), out)
+            write_regions(empty, out[OUTLINE:])
+            write_fits(describer, setup, observation, empty, out[OUTLINE + REGIONS :])
+            write_context(describer, setup, observation, empty, out[OUTLINE + REGIONS + FITS :])
+
+
+@kernel
+def write_outline(empty: Board, before: Board, out: Floats) -> None:
+    border, lone, dead_ends, corridors = boards.outline(empty)
+    left, blocks = boards.count(empty), boards.blocks(empty)
+    out[0] = left / 32
+    out[1] = math.log(1 + left) / 2
+    out[2] = (boards.count(before) - left) / 4
+    out[3] = (border - boards.outline(before)[0]) / 4
+    out[4] = (border - 4 * math.sqrt(left)) / 8  # Beyond a square's.
+    out[5], out[6], out[7] = lone / 2, dead_ends / 2, corridors / 2
+    out[8] = (left - boards.count(blocks)) / 8
+    out[9] = math.log(1 + boards.count(boards.blocks(blocks)))
+
+
+@kernel
+def write_regions(empty: Board, out: Floats) -> None:
+    """How many regions there are of each area; and the squares outside the largest one."""
+    left, largest = boards.count(empty), 0
+    while empty[0] | empty[1]:
+        region = boards.first_region(empty)
+        out[min(boards.count(region), SIZES) - 1] += 1
+        largest = max(largest, boards.count(region))
+        empty = boards.without(empty, region)
+    out[SIZES] = (left - largest) / 4
+
+
+@kernel
+def write_fits(
+    describer: Describer, setup: Setup, observation: Floats, empty: Board, out: Floats
+) -> None:
+    """How many of the deck's cards of each area would fit; and how well they do on the whole."""
+    for row in range(LARGEST_SIDE):
+        for offset in range(row * SIDE, row * SIDE + LARGEST_SIDE):
+            describer.shifted[offset, 0], describer.shifted[offset, 1] = shifted_back(empty, offset)
+    cards = fitting = area = freedom = filling = 0.0
+    for shape in range(setup.num_deck_shapes):
+        copies = observation[describer.deck_at + shape] * COUNT_SCALE
+        cards += copies
+        ways = count_ways(describer, setup, shape) if copies else 0
+        if ways:
+            out[min(setup.areas[shape], SIZES) - 1] += copies / 4
+            fitting += copies
+            area += copies * setup.areas[shape]
+            freedom += copies * math.sqrt(math.sqrt(ways))
+            filling += copies * (setup.areas[shape] == boards.count(empty))
+    cards = max(cards, 1.0)
+    out[SIZES], out[SIZES + 1] = 2 * fitting / cards, area / cards / 2
+    out[SIZES + 2], out[SIZES + 3] = freedom / cards, 4 * filling / cards
+
+
+@kernel
+def count_ways(describer: Describer, setup: Setup, shape: int) -> int:
+    ways = 0
+    for orientation in range(ORIENTATIONS):
+        corners = setup.corners[shape, orientation, 0], setup.corners[shape, orientation, 1]
+        if corners[0]:
+            for cell in range(setup.areas[shape]):
+                free = describer.shifted[setup.offsets[shape, orientation, cell]]
+                corners = boards.both(corners, (free[0], free[1]))
+            ways += boards.count(corners)
+    return ways
+
+
+@kernel
+def write_context(
+    describer: Describer, setup: Setup, observation: Floats, empty: Board, out: Floats
+) -> None:
+    """The deck's cards of each area, and how the rivals stand, or how many sheets are to come."""
+    for shape in range(setup.num_deck_shapes):
+        copies = observation[describer.deck_at + shape] * COUNT_SCALE
+        out[min(setup.areas[shape], SIZES) - 1] += copies / 4
+        out[SIZES] += copies / 16
+    best_in = best_out = float(SQUARES)
+    for rival in range(1, setup.num_players):
+        left = observation[describer.empty_at + rival] * EMPTY_SCALE
+        if observation[describer.out_at + rival]:
+            best_out = min(best_out, left)
+            out[SIZES + 1] += 1 / 2
+        else:
+            best_in = min(best_in, left)
+    own = boards.count(empty)
+    out[SIZES + 2] = max(-2.0, min((best_in - own) / 4, 2.0))
+    out[SIZES + 3] = max(-2.0, min((best_out - own) / 4, 2.0))
+    out[SIZES + 4] = best_out < SQUARES
+    if setup.num_players == 1:
+        out[SIZES + 5] = setup.num_sheets - observation[describer.sheet_at] * SHEET_SCALE

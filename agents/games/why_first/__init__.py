@@ -1,0 +1,3 @@
+"""The baselines of Why First?."""
+
+__all__: list[str] = []

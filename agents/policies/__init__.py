@@ -1,0 +1,3 @@
+"""Trained policies on NumPy alone, and the file that holds one."""
+
+__all__: list[str] = []

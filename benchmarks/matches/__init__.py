@@ -1,0 +1,3 @@
+"""Matches on duplicate deals, and what they say of each agent."""
+
+__all__: list[str] = []

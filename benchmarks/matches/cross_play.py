@@ -1,0 +1,52 @@
+"""Tables of one agent against a table of another, all on the same deals."""
+
+import dataclasses
+from collections.abc import Iterator, Mapping
+
+from runnerup.agents.catalogue import AgentSource
+from runnerup.benchmarks.matches.duplicate import Match
+from runnerup.benchmarks.matches.summaries import Side, paired_differences
+from runnerup.benchmarks.schema.outcome import AgentResult, CrossPlay, is_solo
+from runnerup.benchmarks.stats.ratings import ratings_from
+from runnerup.benchmarks.stats.tally import Tally
+from runnerup.envs.core.game import Game
+
+ALONE = "alone"
+
+
+@dataclasses.dataclass(frozen=True)
+class Grid:
+    """The matches of each of `agents` against each of `opponents`, both by their labels."""
+
+    game: Game
+    agents: Mapping[str, AgentSource]
+    opponents: Mapping[str, AgentSource]
+    deals: int
+    seed: int
+    records: int = 0
+
+    def matches(self) -> dict[tuple[str, str], Match]:
+        rivals = {label: [source] for label, source in self.opponents.items()}
+        return {
+            (label, against): Match(self.game, [source, *rest], self.deals, self.seed, self.records)
+            for label, source in self.agents.items()
+            for against, rest in ({ALONE: []} if is_solo(self.game) else rivals).items()
+        }
+
+    def singles(self, tallies: Iterator[Tally]) -> dict[tuple[str, str], Side]:
+        """The single agent's side of each match. It takes one of `tallies` for each."""
+        return {pair: Side(match, next(tallies), 0) for pair, match in self.matches().items()}
+
+
+def cross_play_from(singles: Mapping[tuple[str, str], Side]) -> CrossPlay:
+    match = next(iter(singles.values())).match
+    table: dict[str, dict[str, AgentResult]] = {}
+    columns: dict[str | None, dict[str, Side]] = {}
+    duels = {}
+    for (label, against), side in singles.items():
+        table.setdefault(label, {})[against] = side.result(label)
+        columns.setdefault(against, {})[label] = side
+        if label != against and not is_solo(match.game):
+            duels[label, against] = side.win_share(), Side(side.match, side.tally, 1).win_share()
+    ratings = ratings_from(duels, match.game.num_players, match.seed) if duels else None
+    return CrossPlay(table, paired_differences(columns), ratings)

@@ -1,0 +1,111 @@
+"""From the tallies of matches to each agent's results."""
+
+import collections
+import dataclasses
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from runnerup.agents.catalogue import AgentSource, name_of
+from runnerup.base.arrays import Bools, Floats
+from runnerup.benchmarks.matches.duplicate import Match
+from runnerup.benchmarks.schema.outcome import AgentResult, Difference, SeatResult, Timing, is_solo
+from runnerup.benchmarks.stats.intervals import Resampled, clear_signs
+from runnerup.benchmarks.stats.tally import Tally
+
+
+@dataclasses.dataclass(frozen=True)
+class Side:
+    """One of the agents of a match that has been played."""
+
+    match: Match
+    tally: Tally
+    index: int
+
+    @property
+    def places(self) -> Bools:
+        places: Bools = self.match.agent_at == self.index
+        return places
+
+    def win_share(self, seat: int | None = None) -> Resampled:
+        return self.tally.win_share(self.places, seat)
+
+    def mean_return(self, seat: int | None = None) -> Resampled:
+        return self.tally.mean_return(self.places, seat)
+
+    def result(self, name: str) -> AgentResult:
+        overall = self._in_seat(None)
+        return AgentResult(
+            name,
+            int(self.places.sum()),
+            overall.win_share,
+            overall.mean_return,
+            overall.return_interval,
+            [self._in_seat(seat) for seat in range(len(self.places))],
+            self.tally.interval_ratio(self.places),
+        )
+
+    def _in_seat(self, seat: int | None) -> SeatResult:
+        returns = self.mean_return(seat)
+        return SeatResult(
+            self.win_share(seat).estimate(), returns.mean, returns.estimate_if_enough()
+        )
+
+
+def labels_of(agents: Iterable[AgentSource | str]) -> list[str]:
+    """Their names, with a number after any that came before."""
+    labels: list[str] = []
+    for name in map(name_of, agents):
+        numbered = (f"{name} ({copy})" for copy in itertools.count(2))
+        labels.append(
+            next(each for each in itertools.chain([name], numbered) if each not in labels)
+        )
+    return labels
+
+
+def paired_differences(groups: Mapping[str | None, Mapping[str, Side]]) -> list[Difference]:
+    """Between each two of each group, which is keyed by whom they played against."""
+    pairs = [
+        (first, second, against, sides[first], sides[second])
+        for against, sides in groups.items()
+        for first, second in itertools.combinations(sides, 2)
+    ]
+    wins = [one.win_share() - other.win_share() for *_, one, other in pairs]
+    returns = [one.mean_return() - other.mean_return() for *_, one, other in pairs]
+    signs = clear_signs(returns if pairs and is_solo(pairs[0][3].match.game) else wins)
+    return [
+        Difference(
+            first,
+            second,
+            against,
+            won.estimate(),
+            returned.mean,
+            returned.estimate_if_enough(),
+            better={1: first, -1: second}.get(sign),
+        )
+        for (first, second, against, *_), won, returned, sign in zip(
+            pairs, wins, returns, signs, strict=True
+        )
+    ]
+
+
+def timing_of(sides: Iterable[tuple[str, Side]]) -> list[Timing]:
+    by_name: dict[str, list[Floats]] = collections.defaultdict(list)
+    for name, side in sides:
+        by_name[name] += [effort[side.places].sum(axis=0) for effort in side.tally.efforts]
+    return [_timing(name, efforts) for name, efforts in by_name.items()]
+
+
+def _timing(name: str, efforts: Sequence[Floats]) -> Timing:
+    """The median job's, by decisions, so that a job that had to compile doesn't count."""
+    decisions, *seconds = np.array(efforts).T
+    clock, processor = (
+        float(
+            np.quantile(
+                each / decisions.clip(1), 0.5, weights=decisions.clip(1), method="inverted_cdf"
+            )
+        )
+        for each in seconds
+    )
+    return Timing(name, int(decisions.sum()), clock, processor)

@@ -1,0 +1,3 @@
+"""The classes of results, and the file that holds them."""
+
+__all__: list[str] = []

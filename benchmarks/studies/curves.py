@@ -1,0 +1,73 @@
+"""Learning curves, from the tables that training runs keep."""
+
+import csv
+import math
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from runnerup.agents.catalogue import AgentSource, weights_path
+from runnerup.agents.policies.weights_file import FILE_IN_RUN
+from runnerup.base.reading import read_text, reading
+from runnerup.benchmarks.schema.outcome import Curve, is_solo
+from runnerup.benchmarks.stats.over_seeds import interquartile_mean
+from runnerup.envs.core.game import Game
+
+_MOST_POINTS = 200
+
+
+def curves_of_agents(game: Game, agents: Mapping[str, AgentSource]) -> list[Curve]:
+    """Of those that are runs."""
+    paths = {label: weights_path(source) for label, source in agents.items()}
+    runs = {
+        label: path.parent for label, path in paths.items() if path and path.name == FILE_IN_RUN
+    }
+    return [curve for label, run in runs.items() for curve in curves_of_run(game, label, run)]
+
+
+def curves_of_run(game: Game, name: str, run: Path) -> list[Curve]:
+    columns = _columns(run / "curve.csv")
+    if is_solo(game):
+        measures = {key: "mean return" for key in columns if key == "return_against_random"}
+    else:
+        measures = {key: key.replace("_", " ") for key in columns if key.startswith("win_share")}
+    return [
+        _curve(name, measure, columns["steps"], columns[key]) for key, measure in measures.items()
+    ]
+
+
+def training_curve(name: str, run: Path) -> Curve:
+    columns = _columns(run / "progress.csv")
+    return _curve(name, "mean return while training", columns["steps"], columns["mean_return"])
+
+
+def over_runs(curves: Sequence[Curve], seed: int) -> list[Curve]:
+    """For each measure, the runs' interquartile mean at the first run's steps."""
+    combined = []
+    for measure in dict.fromkeys(curve.measure for curve in curves):
+        first, *_ = runs = [curve for curve in curves if curve.measure == measure]
+        aligned = np.array([np.interp(first.steps, run.steps, run.values) for run in runs])
+        points = [interquartile_mean(scores, seed) for scores in aligned.T]
+        values = [point.interquartile_mean for point in points]
+        intervals = [point.interval for point in points if point.interval]
+        combined.append(Curve(first.name, measure, first.steps, values, intervals))
+    return combined
+
+
+def _curve(name: str, measure: str, steps: list[float], values: list[float]) -> Curve:
+    kept = np.linspace(0, len(steps) - 1, min(len(steps), _MOST_POINTS)).round().astype(int)
+    return Curve(name, measure, [int(steps[at]) for at in kept], [values[at] for at in kept])
+
+
+def _columns(path: Path) -> dict[str, list[float]]:
+    """Those that have a number in every row."""
+    if not path.is_file():
+        return {}
+    with reading(path, "a run's table"):
+        rows = list(csv.DictReader(read_text(path, megabytes=256).splitlines()))
+        full = [key for key in (rows[0] if rows else []) if all(row.get(key) for row in rows)]
+        columns = {key: [float(row[key]) for row in rows] for key in full}
+        if rows and not all(0 <= steps < 2**63 for steps in columns.get("steps", [math.nan])):
+            raise ValueError("it has no column of steps")
+    return {key: values for key, values in columns.items() if all(map(math.isfinite, values))}

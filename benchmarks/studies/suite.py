@@ -1,0 +1,134 @@
+"""Fixed suites: games, options, deals and opponents that are the same for everybody."""
+
+import tomllib
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from runnerup.agents.catalogue import AgentSource, agent_from, name_of
+from runnerup.base import checks
+from runnerup.base.paths import PathName
+from runnerup.benchmarks.jobs.workspace import open_workspace
+from runnerup.benchmarks.matches.cross_play import Grid, cross_play_from
+from runnerup.benchmarks.matches.duplicate import checked_records, play_matches
+from runnerup.benchmarks.matches.summaries import labels_of, timing_of
+from runnerup.benchmarks.schema.outcome import Results, SuiteResults
+from runnerup.benchmarks.stats.ratings import MOST_AGENTS
+from runnerup.benchmarks.studies.curves import curves_of_agents
+from runnerup.benchmarks.studies.plans import command_line, plan_of
+from runnerup.benchmarks.studies.publish import finish
+from runnerup.envs.catalogue import make_game
+from runnerup.envs.core.game import Game
+from runnerup.envs.core.provenance import versions_with
+
+_SUITES = Path(__file__).parents[1] / "suites"
+
+
+def run_suite(
+    suite: str = "standard",
+    agents: Sequence[AgentSource] | None = None,
+    *,
+    game: str | None = None,
+    deals: int | None = None,
+    out: PathName | None = None,
+    on_progress: Callable[[float], None] | None = None,
+    record: int = 0,
+    workers: int | None = None,
+    ray: str | None = None,
+    report: bool = True,
+) -> SuiteResults:
+    """Play each agent, by default the quick baselines, in each event that it fits.
+
+    `game` keeps to that game's events, and `deals` to the suite's first deals, for a slow agent.
+    `on_progress` gets the share of the work that is done.
+    """
+    known = sorted(path.stem for path in _SUITES.glob("*.toml"))
+    suite = checks.named("suite", suite, known)
+    fixed = tomllib.loads((_SUITES / f"{suite}.toml").read_text("utf-8"))
+    deals = checks.integer("deals", fixed["deals"] if deals is None else deals, 1, fixed["deals"])
+    record, game = checked_records(record, out), None if game is None else make_game(game).name
+    sources = checks.items(
+        "agents", fixed["baselines"] if agents is None else agents, 1, MOST_AGENTS
+    )
+    events = {
+        name: event for name, event in fixed["events"].items() if game in (None, event["game"])
+    }
+    if not events:
+        raise ValueError(f"the suite {suite} has no event of {game}")
+
+    # An agent that only shares an opponent's name must not be rated as that opponent.
+    reserved = {name for event in events.values() for name in event.get("opponents", [])}
+    taken = [name for name in sorted(reserved) if name not in sources]
+    labelled = dict(zip(labels_of([*taken, *sources])[len(taken) :], sources, strict=True))
+    grids, misfits = {}, {}
+    for name, event in events.items():
+        rules = make_game(event["game"], **event.get("options", {}))
+        misfits[name] = _misfits(rules, labelled)
+        fitting = {label: labelled[label] for label in labelled if label not in misfits[name]}
+        opponents = {opponent: opponent for opponent in event.get("opponents", [])}
+        if fitting:
+            grids[name] = Grid(rules, fitting, opponents, deals, fixed["seed"], record)
+    for label in labelled if agents is not None else []:
+        if all(label in reasons for reasons in misfits.values()):
+            raise ValueError(next(iter(misfits.values()))[label])
+    curves = {name: curves_of_agents(grid.game, grid.agents) for name, grid in grids.items()}
+
+    command = command_line(
+        ["benchmark", *([game] if game else [])],
+        None,
+        sources,
+        suite=suite,
+        agents=None if agents is None else [name_of(source) for source in sources],
+        deals=None if deals == fixed["deals"] else deals,
+        record=record or None,
+    )
+    with open_workspace(out, plan_of(command, sources), workers, ray) as space:
+        matches = [match for grid in grids.values() for match in grid.matches().values()]
+        tallies = iter(play_matches(matches, space, on_progress))
+
+    played = {}
+    for name, grid in grids.items():
+        singles = grid.singles(tallies)
+        played[name] = Results(
+            grid.game,
+            deals,
+            grid.seed,
+            agents=[],
+            cross_play=cross_play_from(singles),
+            curves=curves[name],
+            timing=timing_of((label, side) for (label, _), side in singles.items()),
+        )
+    skipped = [
+        f"{label} in {name}: {reason}"
+        for name, reasons in misfits.items()
+        for label, reason in reasons.items()
+    ]
+    results = SuiteResults(
+        suite,
+        fixed["version"],
+        fixed["deals"],
+        played,
+        skipped if agents is not None else [],
+        command=command,
+        versions=versions_with("scipy"),
+    )
+    return finish(results, space, report)
+
+
+def _misfits(game: Game, agents: Mapping[str, AgentSource]) -> dict[str, str]:
+    """An agent declines a game by raising a ValueError when it is made."""
+    reasons = {}
+    for label, source in agents.items():
+        try:
+            agent_from(source, game)
+        except ValueError as error:
+            reasons[label] = f"{error}{_origin(error)}"
+    return reasons
+
+
+def _origin(error: ValueError) -> str:
+    """Where in the user's code it was raised, since a plain bug can be a ValueError too."""
+    ours = Path(__file__).parents[2]
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [frame for frame in frames if not Path(frame.filename).is_relative_to(ours)]
+    return f" ({Path(theirs[0].filename).name}:{theirs[0].lineno})" if theirs else ""

@@ -1,0 +1,156 @@
+"""Training over seeds and settings, with every run judged on the same deals."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from runnerup.agents.catalogue import AgentSource, agent_from, name_of
+from runnerup.base import checks
+from runnerup.base.arrays import Json
+from runnerup.base.paths import PathName
+from runnerup.benchmarks.jobs import training
+from runnerup.benchmarks.jobs.progress import share_of
+from runnerup.benchmarks.jobs.workspace import open_workspace
+from runnerup.benchmarks.matches.cross_play import Grid
+from runnerup.benchmarks.matches.duplicate import MOST_DEALS, play_matches
+from runnerup.benchmarks.matches.summaries import labels_of
+from runnerup.benchmarks.schema.outcome import (
+    AgentResult,
+    RunResult,
+    SettingResult,
+    SweepResults,
+    is_solo,
+)
+from runnerup.benchmarks.stats.over_seeds import interquartile_mean
+from runnerup.benchmarks.stats.ratings import MOST_AGENTS
+from runnerup.benchmarks.stats.tally import Tally
+from runnerup.benchmarks.studies.curves import curves_of_run, over_runs
+from runnerup.benchmarks.studies.plans import command_line, plan_of
+from runnerup.benchmarks.studies.publish import finish
+from runnerup.envs.core.game import Game, check_game
+from runnerup.envs.core.provenance import as_typed, versions_with
+
+MOST_RUNS = 1000
+_TRAINING_SHARE = 0.9
+
+
+def run_sweep(
+    game: Game,
+    out: PathName,
+    *,
+    seeds: Sequence[int] = (0, 1, 2, 3, 4),
+    vary: Mapping[str, Sequence[Any]] | None = None,
+    settings: Mapping[str, Any] | None = None,
+    config: PathName | None = None,
+    against: Sequence[AgentSource] = ("random", "heuristic"),
+    deals: int = 2000,
+    seed: int = 0,
+    on_progress: Callable[[float], None] | None = None,
+    workers: int | None = None,
+    ray: str | None = None,
+    report: bool = True,
+) -> SweepResults:
+    """Train a run for each of `seeds` and each combination of the values in `vary`.
+
+    `settings` and the TOML file `config` are for all runs. Each then plays `deals` deals, which
+    `seed` decides, against each of `against`.
+    """
+    check_game(game)
+    deals, seed = checks.integer("deals", deals, 1, MOST_DEALS), checks.seed(seed)
+    seeds = checks.integers("seeds", seeds, 0, checks.MAX_SEED, 1, MOST_RUNS)
+    settings = dict(settings or {})
+    vary = {key: checks.items(key, values, 1, MOST_RUNS) for key, values in (vary or {}).items()}
+    variants = {
+        name: training.resolved_settings(game, config, settings | changes)
+        for name, changes in _combinations(seeds, vary, settings).items()
+    }
+    rivals = checks.items("against", against, 1, MOST_AGENTS)
+    for rival in rivals:
+        agent_from(rival, game)
+    command = command_line(
+        ["sweep", game.name],
+        game,
+        rivals,
+        seeds=seeds,
+        vary=vary,
+        set=settings,
+        config=config,
+        against=[name_of(rival) for rival in rivals],
+        deals=deals,
+        seed=seed,
+    )
+
+    with open_workspace(out, plan_of(command, rivals, settings=variants), workers, ray) as space:
+        root = Path(space.folder or out)
+        folders = {
+            name: {each: f"runs/setting-{number}/seed-{each}" for each in seeds}
+            for number, name in enumerate(variants)
+        }
+        jobs = [
+            training.Training(game, root / folder, variants[name] | {"seed": each})
+            for name in variants
+            for each, folder in folders[name].items()
+        ]
+        for done, _ in enumerate(space.run(jobs), start=1):
+            if on_progress:
+                on_progress(_TRAINING_SHARE * done / len(jobs))
+        opponents = dict(zip(labels_of(rivals), rivals, strict=True))
+        grids = {
+            name: Grid(game, {run: root / run for run in runs.values()}, opponents, deals, seed)
+            for name, runs in folders.items()
+        }
+        matches = [match for grid in grids.values() for match in grid.matches().values()]
+        tallies = iter(play_matches(matches, space, share_of(on_progress, _TRAINING_SHARE, 1)))
+
+    summaries, curves = [], []
+    for name, grid in grids.items():
+        shared = {key: value for key, value in variants[name].items() if key != "seed"}
+        summaries.append(_summary(name, shared, folders[name], grid, tallies))
+        runs = [curve for run in grid.agents for curve in curves_of_run(game, name, root / run)]
+        curves += over_runs(runs, seed)
+    versions = versions_with("scipy", *training.PACKAGES)
+    results = SweepResults(game, deals, seed, summaries, curves, command=command, versions=versions)
+    return finish(results, space, report)
+
+
+def _combinations(seeds: list[int], vary: dict[str, list[Any]], settings: Json) -> dict[str, Json]:
+    """By a name such as `ent_coef=0.1, n_epochs=2`."""
+    if "seed" in vary or "seed" in settings:
+        raise ValueError("seed can't be among the settings: give the runs' seeds as seeds")
+    if both := vary.keys() & settings.keys():
+        raise ValueError(f"{min(both)} is both set and varied")
+    for name, values in {"seeds": seeds, **vary}.items():
+        if len({as_typed(value) for value in values}) < len(values):
+            raise ValueError(f"{name} has a value twice: {checks.shown(values)}")
+    checks.integer(
+        "the number of runs", len(seeds) * math.prod(map(len, vary.values())), 1, MOST_RUNS
+    )
+    changes = [dict(zip(vary, values, strict=True)) for values in itertools.product(*vary.values())]
+    return {
+        ", ".join(f"{key}={as_typed(value)}" for key, value in each.items()) or "all runs": each
+        for each in changes
+    }
+
+
+def _summary(
+    name: str, settings: Json, folders: dict[int, str], grid: Grid, tallies: Iterator[Tally]
+) -> SettingResult:
+    played: dict[str, dict[str, AgentResult]] = {}
+    for (folder, rival), side in grid.singles(tallies).items():
+        played.setdefault(folder, {})[rival] = side.result(folder)
+    runs = [RunResult(seed, folder, played[folder]) for seed, folder in folders.items()]
+    scores = [
+        [
+            each.mean_return if is_solo(grid.game) else each.win_share.mean
+            for each in run.against.values()
+        ]
+        for run in runs
+    ]
+    by_rival = {
+        rival: interquartile_mean(column, grid.seed)
+        for rival, column in zip(runs[0].against, zip(*scores, strict=True), strict=True)
+    }
+    overall = interquartile_mean(scores, grid.seed, same_runs=True)
+    return SettingResult(name, settings, runs, overall, by_rival)

@@ -1,0 +1,3 @@
+"""A run's folder: its manifest, checkpoint and logs."""
+
+__all__: list[str] = []
