@@ -1,12 +1,8 @@
-"""The agents, which `runnerup.make_agent` makes, and the exact solver of First to Reverse."""
+"""The agents, which `runnerup.make_agent` makes, and exact solutions."""
 
-from runnerup.agents.games.first_to_reverse.solver import (
-    BestResponse,
-    Solution,
-    best_responses,
-    solve,
-)
+from runnerup.agents.exact import best_responses, solve
 from runnerup.agents.match import AgentError
 from runnerup.agents.search import SearchAgent
+from runnerup.agents.solutions import BestResponse, Solution
 
 __all__ = ["AgentError", "BestResponse", "SearchAgent", "Solution", "best_responses", "solve"]

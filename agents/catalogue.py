@@ -1,26 +1,30 @@
 """Agents by name."""
 
-import contextlib
-import contextvars
 import copy
 import functools
-import importlib
 import inspect
 import os
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeAlias, TypeGuard
 
-from runnerup.agents.games.first_to_reverse.solver import exact_agent
-from runnerup.agents.heuristic import HeuristicAgent
-from runnerup.agents.policies.weights_file import FILE_IN_RUN, load_weights, shipped_agent
+from runnerup.agents.exact import exact_agent
+from runnerup.agents.heuristic import heuristic_agent
+from runnerup.agents.policies.agent import PolicyAgent
+from runnerup.agents.policies.weights_file import (
+    FILE_IN_RUN,
+    load_weights,
+    runs_code,
+    shipped_agent,
+)
 from runnerup.agents.random import RandomAgent
 from runnerup.agents.search import SearchAgent
 from runnerup.base import checks
+from runnerup.base.importing import imported, is_import_path
 from runnerup.base.paths import PathName, checked_path
 from runnerup.envs.core.agent import Agent, reseed
-from runnerup.envs.core.game import Game, check_game
+from runnerup.envs.core.game import Game, require_game
 from runnerup.envs.kernels.streams import given_or_fresh
 
 AgentSource: TypeAlias = PathName | Agent | Callable[[Game], Agent]
@@ -28,32 +32,44 @@ Opponents: TypeAlias = AgentSource | Sequence[AgentSource]
 
 _BUILT_IN: dict[str, Callable[[Game], Agent]] = {
     "random": lambda game: RandomAgent(),
-    "heuristic": lambda game: HeuristicAgent(),
+    "heuristic": heuristic_agent,
     "search": SearchAgent,
     "ppo": shipped_agent,
     "exact": exact_agent,
 }
-_LONGEST_CAUSE = 400
-_IMPORT_PATH = re.compile(r"([^\W\d][\w.]*):([^\W\d]\w*)")
-_ALIASES: contextvars.ContextVar[Mapping[str, AgentSource]] = contextvars.ContextVar("aliases")
 
 
-def make_agent(name: PathName, game: Game, seed: int | None = None) -> Agent:
-    """The agent with a built-in name, in a run's folder or weights file, or at `module:name`."""
+class TrustedFile(ABC):
+    """Names an agent in a file whose code its user has vouched for."""
+
+    file: Path
+
+    @abstractmethod
+    def __call__(self, game: Game) -> Agent: ...
+
+
+def make_agent(
+    name: AgentSource, game: Game, seed: int | None = None, *, greedy: bool | None = None
+) -> Agent:
+    """The agent with a built-in name, in a run's folder or weights file, or at `module:name`.
+
+    `greedy` makes a trained policy play its most likely action, or if false sample from its
+    distribution. By default it does as its file says.
+    """
     seed = given_or_fresh(seed)
     agent = agent_from(name, game)
+    if greedy is not None:
+        if not isinstance(agent, PolicyAgent):
+            raise ValueError(f"greedy is for trained policies, and {name_of(name)} is none")
+        agent = PolicyAgent(agent.policy, checks.flag("greedy", greedy))
     reseed(agent, seed)
     return agent
 
 
 def agent_from(source: AgentSource, game: Game, other_names: Sequence[str] = ()) -> Agent:
     """A new agent from a name or from a callable that takes the game. An agent stays itself."""
-    check_game(game)
-    if isinstance(source, str):
-        source = _ALIASES.get({}).get(source, source)
-        if _is_agent(source):
-            return _copy_of(source)  # A name always makes a new one.
-    if _is_agent(source):
+    require_game(game)
+    if is_agent(source):
         return source
     make = _find(source, other_names) if isinstance(source, str | os.PathLike) else source
     if callable(make) and not _takes_one_argument(make):
@@ -80,7 +96,7 @@ def _takes_one_argument(make: Callable[..., object]) -> bool:
     return True
 
 
-def _is_agent(source: object) -> TypeGuard[Agent]:
+def is_agent(source: object) -> TypeGuard[Agent]:
     return isinstance(source, Agent) and not isinstance(source, type)
 
 
@@ -95,6 +111,12 @@ def _copy_of(agent: Agent) -> Agent:
         ) from error
 
 
+def own_agent(source: AgentSource, game: Game) -> Agent:
+    """One that shares no memory with any other, even if `source` is an agent itself."""
+    agent = agent_from(source, game)
+    return _copy_of(agent) if agent is source else agent
+
+
 def agents_for(seated: Sequence[AgentSource], game: Game) -> list[Agent]:
     """An agent of its own for each seat."""
     agents: list[Agent] = []
@@ -105,11 +127,12 @@ def agents_for(seated: Sequence[AgentSource], game: Game) -> list[Agent]:
     return agents
 
 
-def opponent_sources(opponents: Opponents, game: Game) -> list[AgentSource]:
-    """One for each seat but the learner's, from one source or a list of them."""
+def line_up_of(opponents: Opponents, game: Game) -> tuple[list[Callable[[], Agent]], list[str]]:
+    """For each seat but the learner's, what makes its agent, and its name."""
     count = game.num_players - 1
     given = opponents if isinstance(opponents, list | tuple) else [opponents] * count
-    return checks.items("opponents", given, count)
+    sources = checks.items("opponents", given, count)
+    return [functools.partial(agent_from, each, game) for each in sources], [*map(name_of, sources)]
 
 
 def name_of(source: AgentSource) -> str:
@@ -118,24 +141,16 @@ def name_of(source: AgentSource) -> str:
     return str(getattr(source, "__name__", type(source).__name__))
 
 
-@contextlib.contextmanager
-def known_as(name: str, source: AgentSource) -> Iterator[None]:
-    """Let `name` stand for `source` meanwhile, since a run's settings can hold only names."""
-    token = _ALIASES.set({name: source})
-    try:
-        yield
-    finally:
-        _ALIASES.reset(token)
-
-
 def weights_path(source: AgentSource, other_names: Sequence[str] = ()) -> Path | None:
     """The file that `source` names, itself or through a run's folder, if it names one.
 
     `other_names` are what else a misspelt name may have been meant for.
     """
+    if isinstance(source, TrustedFile):
+        return source.file
     if not isinstance(source, str | os.PathLike):
         return None
-    if isinstance(source, str) and (source.lower() in _BUILT_IN or _IMPORT_PATH.fullmatch(source)):
+    if isinstance(source, str) and (source.lower() in _BUILT_IN or is_import_path(source)):
         return None
     path = checked_path("an agent's name", source)
     if path.suffix == ".py":
@@ -153,20 +168,17 @@ def weights_path(source: AgentSource, other_names: Sequence[str] = ()) -> Path |
     return path
 
 
+def needs_trust(name: str) -> bool:
+    """Whether it is a file or a run that can't be loaded without running code."""
+    try:
+        path = weights_path(name)
+        return path is not None and runs_code(path)
+    except ValueError:  # Loading it will say what is wrong.
+        return False
+
+
 def _find(name: PathName, other_names: Sequence[str]) -> Callable[[Game], Agent]:
     if path := weights_path(name, other_names):
         return functools.partial(load_weights, path)
-    return _BUILT_IN.get(str(name).lower()) or _import(*str(name).split(":"))
-
-
-def _import(module: str, name: str) -> Callable[[Game], Agent]:
-    try:
-        imported = importlib.import_module(module.removesuffix(".py"))
-    except (ImportError, SyntaxError) as error:
-        cause = checks.shortened(f"{module}:{name}: {error}", _LONGEST_CAUSE)
-        raise ValueError(f"can't import the agent {cause}") from error
-    if not hasattr(imported, name):
-        hint = checks.suggestion(name, dir(imported)) or "its module has no such name"
-        raise ValueError(f"can't import the agent {checks.shown(f'{module}:{name}')}: {hint}")
-    maker: Callable[[Game], Agent] = getattr(imported, name)
-    return maker
+    make: Callable[[Game], Agent] = _BUILT_IN.get(str(name).lower()) or imported("agent", str(name))
+    return make

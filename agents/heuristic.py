@@ -1,13 +1,14 @@
 """The agent `heuristic`."""
 
 import functools
-import importlib
 from collections.abc import Callable
-from types import ModuleType
 
 import numpy as np
 
+from runnerup.agents.baselines import baselines_of
+from runnerup.agents.shortlist import Heuristic
 from runnerup.base.arrays import Bools, Floats, Ints, Records
+from runnerup.envs.core import raw
 from runnerup.envs.core.agent import certainly
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.view import View
@@ -28,32 +29,43 @@ class HeuristicAgent:
     def shortlists(self, view: View, length: int) -> Ints:
         """[N, length], each row's best actions, best first, and then -1."""
         game, actions = view.game, np.full((len(view), length), -1)
-        suggest = _loop(heuristic_of(game))
-        suggest(new_guide(game, length), game._setups, *view._for_kernels(), actions)
+        heuristic = heuristic_of(game)
+        guides = new_guide(heuristic, game, length)
+        _loop(heuristic)(guides, raw.setups(game), *raw.kernel_inputs(view), actions)
         return actions
 
 
-def heuristic_of(game: Game) -> ModuleType:
-    return importlib.import_module(f"{__package__}.games.{game.name}.heuristic")
+def heuristic_agent(game: Game) -> HeuristicAgent:
+    heuristic_of(game)
+    return HeuristicAgent()
 
 
-def new_guide(game: Game, capacity: int) -> Records:
+def heuristic_of(game: Game) -> Heuristic:
+    if heuristic := baselines_of(game).heuristic:
+        return heuristic
+    raise ValueError(f"{game.name} has no heuristic: try random or search")
+
+
+def new_guide(heuristic: Heuristic, game: Game, capacity: int) -> Records:
     """A guide is also scratch, so each call into native code gets its own."""
-    guides = np.frombuffer(bytearray(_prepared(game)), record_dtype(heuristic_of(game).Guide))
+    guides = np.frombuffer(bytearray(_prepared(heuristic, game)), record_dtype(heuristic.guide))
     guides["capacity"] = capacity
     return guides
 
 
 @functools.lru_cache(maxsize=32)
-def _prepared(game: Game) -> bytes:
-    heuristic = heuristic_of(game)
-    guides = np.zeros(1, record_dtype(heuristic.Guide))
-    heuristic.prepare(game, guides[0])
+def _prepared(heuristic: Heuristic, game: Game) -> bytes:
+    guides = np.zeros(1, record_dtype(heuristic.guide))
+    if heuristic.prepare:
+        heuristic.prepare(game, guides[0])
     return guides.tobytes()
 
 
 @functools.cache
-def _loop(heuristic: ModuleType) -> Callable[..., None]:
+def _loop(heuristic: Heuristic) -> Callable[..., None]:
+    suggest = heuristic.suggest
+
+    @entry_point
     def suggest_rows(
         guides: Records, setups: Records, observations: Floats, masks: Bools, actions: Ints
     ) -> None:
@@ -63,9 +75,8 @@ def _loop(heuristic: ModuleType) -> Callable[..., None]:
                 actions[row, 0] = setup.wait_action
                 continue
             guide.count = 0
-            heuristic.suggest(guide, setup, observations[row], masks[row])
-            for place in range(guide.count):
-                actions[row, place] = guide.actions[place]
+            suggest(guide, setup, observations[row], masks[row])
+            for rank in range(guide.count):
+                actions[row, rank] = guide.actions[rank]
 
-    suggest_rows.__qualname__ = f"{heuristic.__name__}.suggest_rows"
-    return entry_point(suggest_rows)
+    return suggest_rows

@@ -10,6 +10,7 @@ import numpy as np
 from runnerup.agents.catalogue import AgentSource, agents_for, name_of
 from runnerup.base import checks
 from runnerup.base.arrays import Floats, Ints, Words
+from runnerup.envs.core import raw
 from runnerup.envs.core.agent import Agent, reseed
 from runnerup.envs.core.batch import Batch
 from runnerup.envs.core.final import Final
@@ -115,7 +116,7 @@ def _ask(agent: Agent, batch: Batch, seat: int, step: int, effort: Floats) -> In
 
 def _occasion(view: View, step: int) -> str:
     """An agent is asked about all rows at once, so no one of them can be blamed."""
-    first = f"seed {view._tables['seed'][0]}"
+    first = f"seed {raw.tables(view)['seed'][0]}"
     games = first if len(view) == 1 else f"{len(view)} games at once, the first with {first}"
     return f"step {step}, {games}"
 

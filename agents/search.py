@@ -1,20 +1,24 @@
-"""The agent `search`: flat Monte Carlo over imagined games, for any game."""
+"""The agent `search`: flat Monte Carlo over determinizations, for any game."""
 
 import functools
 import math
 from collections.abc import Callable
-from types import ModuleType
+from typing import Any
 
 import numpy as np
 
-from runnerup.agents.heuristic import HeuristicAgent, heuristic_of, new_guide
+from runnerup.agents.baselines import baselines_of
+from runnerup.agents.heuristic import HeuristicAgent, new_guide
+from runnerup.agents.shortlist import Heuristic
 from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Ints, Records, Words
+from runnerup.envs.core import raw
 from runnerup.envs.core.agent import check_same_game
 from runnerup.envs.core.game import Game
-from runnerup.envs.core.view import View, imagine
-from runnerup.envs.kernels.compiling import entry_point
+from runnerup.envs.core.view import View, determinize
+from runnerup.envs.kernels.compiling import entry_point, fast_kernel
 from runnerup.envs.kernels.masks import draw_one, padded_masks
+from runnerup.envs.kernels.rules import Rules
 from runnerup.envs.kernels.streams import Purpose, derive_seed, stream
 from runnerup.envs.kernels.tables import as_bytes, clear, from_bytes
 
@@ -24,19 +28,28 @@ _RANDOM_ACTIONS = int(Purpose.RANDOM_ACTIONS)
 _BENEFIT_OF_THE_DOUBT = 0.5
 
 
+@fast_kernel
+def _suggest_nothing(guide: Any, setup: Any, observation: Floats, mask: Bools) -> None:
+    """It is never asked, since no step is guided."""
+
+
+_UNGUIDED = Heuristic(suggest=_suggest_nothing, guided_steps=0)
+
+
 class SearchAgent:
-    """Tries the heuristic's best few actions on the same imagined deals, halving them in rounds.
+    """Flat Monte Carlo search over determinizations, with sequential halving.
+
+    It compares the heuristic's best few actions, and rolls out with the heuristic. In a game that
+    has none, it compares all legal actions, and rolls out at random.
 
     Args:
-        rollouts: the budget for one decision. The default takes about 20 ms. It is a count and
-            not a time, so that results repeat.
+        rollouts: the budget for one decision. The default takes about 20 ms in our games. It is a
+            count and not a time, so that results repeat.
     """
 
     def __init__(self, game: Game, rollouts: int | None = None) -> None:
         self._game = game
-        self._heuristic = HeuristicAgent()
-        self._settings = heuristic_of(game).SEARCH
-        usual = int(self._settings.effort / (game.num_players + 0.5))
+        usual = int(self._heuristic.effort / (game.num_players + 0.5))
         budget = usual if rollouts is None else rollouts
         self._budget = checks.integer("rollouts", budget, 1, _MOST_ROLLOUTS)
         self.reseed(0)
@@ -49,22 +62,35 @@ class SearchAgent:
     def act(self, view: View) -> Ints:
         """One action for each row of the view."""
         check_same_game(view, self._game)
-        shortlists = self._heuristic.shortlists(view, self._settings.candidates)
+        shortlists = self._shortlists(view)
         actions = shortlists[:, 0].copy()
         for row in np.flatnonzero(shortlists[:, 1] >= 0):
             candidates = shortlists[row][shortlists[row] >= 0]
-            actions[row] = self._best_of(candidates, view._tables[row : row + 1], view.seat)
+            actions[row] = self._best_of(candidates, raw.tables(view)[row : row + 1], view.seat)
         return actions
+
+    @property
+    def _heuristic(self) -> Heuristic:
+        return baselines_of(self._game).heuristic or _UNGUIDED
+
+    def _shortlists(self, view: View) -> Ints:
+        """[N, 2 or more], each row's candidates, and then -1."""
+        if self._heuristic is not _UNGUIDED:
+            return HeuristicAgent().shortlists(view, self._heuristic.candidates)
+        _, masks = raw.kernel_inputs(view)
+        legal_first = np.argsort(~masks, axis=1, kind="stable")
+        return np.where(np.take_along_axis(masks, legal_first, axis=1), legal_first, -1)
 
     def _best_of(self, candidates: Ints, table: Records, seat: int) -> int:
         """The first candidate, the heuristic's choice, is in every round as the one to beat."""
         num_rounds = math.ceil(math.log2(len(candidates)))
         rewards = np.zeros((0, len(candidates)))
+        benefit = 0 if self._heuristic is _UNGUIDED else _BENEFIT_OF_THE_DOUBT
         for _ in range(num_rounds):
             deals = max(self._budget // (num_rounds * len(candidates)), 2)
             rewards = np.vstack([rewards, self._roll_out(table, seat, candidates, deals)])
             gains = rewards - rewards[:, :1]
-            doubt = _BENEFIT_OF_THE_DOUBT * gains.std(axis=0) / math.sqrt(len(gains))
+            doubt = benefit * gains.std(axis=0) / math.sqrt(len(gains))
             merits = gains.mean(axis=0) - doubt
             best = int(candidates[merits.argmax()])
             challengers = 1 + np.argsort(-merits[1:], kind="stable")[: len(candidates) // 2]
@@ -73,21 +99,20 @@ class SearchAgent:
         return best
 
     def _roll_out(self, table: Records, seat: int, candidates: Ints, deals: int) -> Floats:
-        """[deal, candidate]: the seat's next reward. Only imagined games get any further."""
-        game = self._game
+        """[deal, candidate]: what the seat earns in each rollout."""
+        game, heuristic = self._game, self._heuristic
         self._num_rounds += 1
         seed = derive_seed(self._seed, Purpose.AGENT, self._num_rounds)
-        imagined = imagine(game, table, seat, deals, seed)
-        tables = from_bytes(as_bytes(imagined).repeat(len(candidates), axis=0), table.dtype)
+        copies = determinize(game, table, seat, deals, seed)
+        tables = from_bytes(as_bytes(copies).repeat(len(candidates), axis=0), table.dtype)
         rewards = np.zeros((deals, len(candidates)))
         mask = padded_masks((), game.num_actions)
-        _rollout_loop(game._rules, game._observe, heuristic_of(game))(
+        _rollout_loop(game.rules, heuristic)(
             tables,
-            game._setups,
-            new_guide(game, 1),
+            raw.setups(game),
+            new_guide(heuristic, game, 1),
             seat,
             candidates,
-            self._settings.guided_steps,
             rewards.reshape(-1),
             np.zeros(game.observation_size, np.float32),
             mask,
@@ -98,16 +123,18 @@ class SearchAgent:
 
 
 @functools.cache
-def _rollout_loop(
-    rules: ModuleType, observe: ModuleType, heuristic: ModuleType
-) -> Callable[..., None]:
+def _rollout_loop(rules: Rules, heuristic: Heuristic) -> Callable[..., None]:
+    must_act, mark_legal, play = rules.must_act, rules.mark_legal, rules.play
+    for_seat, suggest = rules.for_seat, heuristic.suggest
+    guided_steps, stops_at_reward = heuristic.guided_steps, heuristic.stops_at_reward
+
+    @entry_point
     def roll_out_rows(
         tables: Records,
         setups: Records,
         guides: Records,
         searcher: int,
         candidates: Ints,
-        guided_steps: int,
         rewards: Floats,
         observation: Floats,
         mask: Bools,
@@ -119,9 +146,9 @@ def _rollout_loop(
         for row in range(len(tables)):
             table, candidate = tables[row], row % len(candidates)
             before, step = table.returns[searcher], 0
-            while not table.done and table.returns[searcher] == before:
+            while not table.done and (table.returns[searcher] == before or not stops_at_reward):
                 for seat in range(setup.num_players):
-                    if not rules.must_act(table, seat):
+                    if not must_act(table, seat):
                         actions[seat] = setup.wait_action
                     elif step == 0 and seat == searcher:
                         actions[seat] = candidates[candidate]
@@ -129,21 +156,21 @@ def _rollout_loop(
                         actions[seat] = opening[seat]  # Rivals can't see which one is tried.
                     else:
                         clear(mask)
-                        rules.mark_legal(table, setup, seat, mask)
+                        mark_legal(table, setup, seat, mask)
                         if step < guided_steps:
                             clear(observation)
-                            observe.for_seat(table, setup, seat, observation)
+                            for_seat(table, setup, seat, observation)
                             guide.count = 0
-                            heuristic.suggest(guide, setup, observation, mask)
+                            suggest(guide, setup, observation, mask)
                             actions[seat] = guide.actions[0]
                         else:
                             key = stream(table.seed, _RANDOM_ACTIONS, step)
                             actions[seat] = draw_one(mask_words, key, seat)
                     if step == 0:
                         opening[seat] = actions[seat]
-                rules.play(table, setup, actions)
+                play(table, setup, actions)
+                table.steps += 1
                 step += 1
             rewards[row] = table.returns[searcher] - before
 
-    roll_out_rows.__qualname__ = f"{heuristic.__name__}.roll_out_rows"
-    return entry_point(roll_out_rows)
+    return roll_out_rows

@@ -1,4 +1,4 @@
-"""Train a stock MaskablePPO on Why First?, and benchmark it.
+"""Train a stock MaskablePPO on Why First? by self-play, and benchmark it.
 
 python examples/stock_sb3.py [STEPS]
 """
@@ -32,7 +32,7 @@ def main(steps: int = 1_000_000) -> None:
         gamma=1.0,
         seed=0,
     )
-    model.learn(steps)
+    model.learn(steps, callback=runnerup.train.SelfPlayCallback(["self", "past"]))
 
     results = runnerup.benchmarks.run_benchmark(vec.game, [ModelAgent(model), "random"])
     print("win share against random:", results.agents[0].win_share)

@@ -134,6 +134,13 @@ def it_works_in_sb3s_spawned_processes(site: Installation) -> None:
     site.run(site.program("spawn_sb3.py"))
 
 
+def the_example_game_installs_and_is_found(site: Installation) -> None:
+    site.venv.install(ROOT / "examples" / "kuhn")
+    site.run([site.venv.python, "-c", "import runnerup; runnerup.testing.check_game('kuhn')"])
+    printed = site.run([site.runnerup, "benchmark", "kuhn", "--agents", "search", "--deals", "99"])
+    require("Kuhn poker" in printed, printed)
+
+
 def benchmark_of_ppo(game: str) -> list[str]:
     return ["benchmark", game, "--agents", "ppo", "random", "--deals", "20"]
 
@@ -144,6 +151,7 @@ WHEEL_CHECKS = [
     it_plays_every_game_and_benchmarks_ppo,
     it_works_read_only_with_no_home,
     it_works_in_gymnasiums_spawned_processes,
+    the_example_game_installs_and_is_found,
     a_missing_extra_is_named,
     the_demo_runs_with_the_train_extra,
     it_works_in_sb3s_spawned_processes,

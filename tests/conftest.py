@@ -1,6 +1,7 @@
 import os
 import signal
 
+import pytest
 from hypothesis import settings
 
 # Parallel test processes would otherwise fight over the cores.
@@ -14,6 +15,19 @@ settings.register_profile(
     "long", derandomize=False, deadline=None, database=None, max_examples=1200
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _registered_games_are_forgotten(monkeypatch):
+    from runnerup.envs import catalogue
+
+    monkeypatch.setattr(catalogue, "_GAMES", dict(catalogue._GAMES))
+
+
+def pytest_configure():
+    from runnerup.envs import catalogue
+
+    catalogue._UNLOADED.clear()  # A developer's own installed games have no tests here.
 
 
 def pytest_addoption(parser):

@@ -7,9 +7,28 @@ import inspect
 
 from runnerup.cli import _COMMANDS
 
-MODULES = ["runnerup", "runnerup.agents", "runnerup.train", "runnerup.benchmarks", "runnerup.shims"]
+MODULES = [
+    "runnerup",
+    "runnerup.agents",
+    "runnerup.train",
+    "runnerup.benchmarks",
+    "runnerup.shims",
+    "runnerup.kit",
+    "runnerup.testing",
+]
 # Users get these from a game, so their constructors are not public.
-MADE_FOR_USERS = {"Agent", "AgentError", "Batch", "Game", "State", "View"}
+MADE_FOR_USERS = {
+    "Agent",
+    "AgentError",
+    "Batch",
+    "Game",
+    "State",
+    "View",
+    "BaseSetup",
+    "BaseTable",
+    "Shortlist",
+}
+ALIASES = {"Bools", "Floats", "Ints"}
 
 
 def names_in(module_name):
@@ -36,6 +55,7 @@ def fields_of(cls):
 
 def signature_of(function):
     """With neither annotations nor `self`."""
+    function = getattr(function, "py_func", function)
     parameters = inspect.signature(function).parameters.values()
     return inspect.Signature(
         [each.replace(annotation=each.empty) for each in parameters if each.name != "self"]

@@ -28,7 +28,7 @@ def first_steps(record, count):
     return shorter
 
 
-def as_imagined_by(seat, record):
+def as_determinized_for(seat, record):
     """The record with each of its states swapped for one that `seat` can't tell from it."""
     twin = record.copy()
     twin._states = [state.resample(seat, step) for step, state in enumerate(record._states)]

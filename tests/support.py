@@ -7,12 +7,14 @@ from pathlib import Path
 import numpy as np
 
 import runnerup
+from runnerup.built_in import GAMES
 
 TESTS = Path(__file__).parent
+EXAMPLES = TESTS.parent / "examples"
 
 
 def facts_of(game_name):
-    """What the contract suite needs to know of a game: see docs/adding-a-game.md."""
+    """What the contract suite needs to know of a game: see CONTRIBUTING.md."""
     return importlib.import_module(f"tests.envs.{game_name}.facts")
 
 
@@ -20,7 +22,7 @@ def every_game():
     """Each game in the catalogue with each of its option sets, by a readable name."""
     return {
         f"{name}-{label}": runnerup.make_game(name, **options)
-        for name in runnerup.games()
+        for name in (game.name for game in GAMES)
         for label, options in {"default": {}, **facts_of(name).OPTION_SETS}.items()
     }
 

@@ -5,14 +5,28 @@ import runpy
 import pytest
 
 from runnerup import games, make_game
-from tests.support import TESTS, walk
-
-EXAMPLES = TESTS.parent / "examples"
+from tests.support import EXAMPLES, walk
 
 
 def test_stock_sb3(capsys):
     runpy.run_path(str(EXAMPLES / "stock_sb3.py"))["main"](steps=1)
     assert "win share against random: Estimate(mean=0." in capsys.readouterr().out
+
+
+def test_own_network(capsys, monkeypatch, tmp_path):
+    monkeypatch.syspath_prepend(EXAMPLES)
+    importlib.import_module("own_network").main(1, tmp_path)
+    assert "win share against random: Estimate(mean=0." in capsys.readouterr().out
+    assert "kl_to_magnet" in (tmp_path / "progress.csv").read_text()
+
+
+def test_own_loop_learns_in_under_100_lines(capsys, monkeypatch):
+    monkeypatch.syspath_prepend(EXAMPLES)
+    example = importlib.import_module("own_loop")
+    monkeypatch.setattr(example, "GAME", make_game("why_first", stages=1))
+    example.main(25)
+    assert float(re.search(r"against random: .*low=([\d.]+)", capsys.readouterr().out)[1]) > 0.27
+    assert len((EXAMPLES / "own_loop.py").read_text().splitlines()) < 100
 
 
 def test_own_agent(capsys):

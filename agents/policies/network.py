@@ -1,19 +1,18 @@
-"""A trained policy, run on NumPy alone."""
+"""A trained network of ReLU layers, run on NumPy alone."""
 
 import dataclasses
+import itertools
+from typing import Any, Self
 
 import numpy as np
 
-from runnerup.agents.games.second_chance import features
+from runnerup.agents.policies.kinds import kind_named
 from runnerup.base import checks
-from runnerup.base.arrays import Floats, Ints
-from runnerup.envs.core.agent import certainly
+from runnerup.base.arrays import Bools, Floats, Json
 from runnerup.envs.core.game import Game
-from runnerup.envs.core.view import View
-from runnerup.envs.kernels.streams import Purpose, derive_seed
-from runnerup.envs.second_chance.game import SecondChance
 
-FLAT, PLACEMENTS = "flat", "placements"
+# Far beyond what training reaches. A damaged weight near float32's limit would overflow in play.
+LARGEST_WEIGHT = 1e12
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -24,26 +23,48 @@ class Layer:
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Network:
-    """Layers with ReLU between them.
-
-    A flat policy maps the observation to a logit for each action. One over placements maps each
-    candidate's features to its logit.
-    """
-
-    policy: str
+    kind: str
     layers: list[Layer]
 
-    def logits(self, game: Game, observations: Floats) -> Floats:
-        sizes = len(self.layers[0].weights), len(self.layers[-1].biases)
-        if sizes != network_sizes(self.policy, game):
+    @classmethod
+    def from_arrays(cls, arrays: dict[str, Any], kind: str, game: Game) -> Self:
+        layers: list[Layer] = []
+        width, outputs = kind_named(kind, game).sizes(game)
+        for index in itertools.count():
+            weights, biases = arrays.get(f"weights_{index}"), arrays.get(f"biases_{index}")
+            if weights is None or biases is None:
+                break
+            if biases.ndim != 1 or weights.shape != (width, len(biases)):
+                raise ValueError(f"layer {index} has shape {weights.shape}, but {width} inputs")
+            for part in (weights, biases):
+                check_weights(f"layer {index}", part)
+            layers.append(Layer(weights, biases))
+            width = len(biases)
+        if not layers or width != outputs:
+            raise ValueError(f"its layers don't end in {outputs} outputs")
+        network = cls(kind, layers)
+        checks.keys("the archive", arrays, network.arrays())
+        return network
+
+    def architecture(self) -> Json:
+        hidden = [len(layer.biases) for layer in self.layers[:-1]]
+        return {"policy": self.kind, "hidden_layers": hidden, "policy_kwargs": {}}
+
+    def arrays(self) -> dict[str, Any]:
+        return {
+            f"{part}_{index}": getattr(layer, part)
+            for index, layer in enumerate(self.layers)
+            for part in ("weights", "biases")
+        }
+
+    def logits(self, game: Game, observations: Floats, masks: Bools) -> Floats:
+        kind = kind_named(self.kind, game)
+        if (len(self.layers[0].weights), len(self.layers[-1].biases)) != kind.sizes(game):
             raise ValueError(f"these weights were not trained for {game}")
-        if self.policy == FLAT:
-            return self._run(observations)
-        actions, described = features.describe(game, observations)
-        logits = np.full((len(actions), game.num_actions), -np.inf, np.float32)
-        rows, places = np.nonzero(actions >= 0)
-        logits[rows, actions[rows, places]] = self._run(described[rows, places])[:, 0]
-        return logits
+        return kind.logits(self._run, game, observations)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
 
     def _run(self, inputs: Floats) -> Floats:
         *hidden, last = self.layers
@@ -56,45 +77,8 @@ class Network:
         return outputs
 
 
-def network_sizes(policy: object, game: Game) -> tuple[int, int]:
-    """How many inputs and outputs such a policy has in this game."""
-    if checks.one_of("policy", policy, [FLAT, PLACEMENTS]) == FLAT:
-        return game.observation_size, game.num_actions
-    if not isinstance(game, SecondChance):
-        raise ValueError(f"the policy {PLACEMENTS!r} needs tiles to place: {game.name} has none")
-    return features.NUM_FEATURES, 1
-
-
-class NetworkAgent:
-    """Plays the network's favourite legal action, or if not `greedy` draws from its softmax."""
-
-    def __init__(self, network: Network, greedy: bool) -> None:
-        self.network = network
-        self.greedy = greedy
-        self.reseed(0)
-
-    def reseed(self, seed: int) -> None:
-        self._rng = np.random.default_rng(derive_seed(checks.seed(seed), Purpose.AGENT))
-
-    def act(self, view: View) -> Ints:
-        logits = self._legal_logits(view)
-        if not self.greedy:
-            logits = logits + self._rng.gumbel(size=logits.shape)
-        actions: Ints = logits.argmax(axis=1)
-        return actions
-
-    def probabilities(self, view: View) -> Floats:
-        logits = self._legal_logits(view).astype(np.float64)
-        if self.greedy:
-            return certainly(logits.argmax(axis=1), view)
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        chances: Floats = odds / odds.sum(axis=1, keepdims=True)
-        return chances
-
-    def _legal_logits(self, view: View) -> Floats:
-        logits = np.zeros(view.masks.shape, np.float32)
-        has_choice = view.masks.sum(axis=1) > 1
-        if has_choice.any():
-            logits[has_choice] = self.network.logits(view.game, view.observations[has_choice])
-        logits[~view.masks] = -np.inf
-        return logits
+def check_weights(name: str, array: Any) -> None:
+    if array.dtype.kind != "f" or not (abs(array.astype(np.longdouble)) <= LARGEST_WEIGHT).all():
+        raise ValueError(
+            f"{name} holds something other than finite numbers of at most {LARGEST_WEIGHT:g}"
+        )

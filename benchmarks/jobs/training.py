@@ -1,46 +1,60 @@
-"""Training a run, as a job."""
+"""Training a run, as a job. Only these functions import torch, and only when they are called."""
+
+from __future__ import annotations
 
 import dataclasses
-import json
+import os
+from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from runnerup.agents.catalogue import AgentSource, known_as
-from runnerup.base.arrays import Json
+from runnerup.agents.catalogue import AgentSource, TrustedFile, name_of
+from runnerup.base.importing import is_import_path, with_classes_named
 from runnerup.base.paths import PathName
+from runnerup.envs.catalogue import register_game
 from runnerup.envs.core.game import Game
 
-TARGET = "target"
-PACKAGES = "torch", "stable-baselines3", "sb3-contrib"
+if TYPE_CHECKING:
+    from runnerup.train.learner.trainer import Experiment
 
 
 @dataclasses.dataclass(frozen=True)
 class Training:
     """It goes on from the run's last checkpoint, so it costs little to do again."""
 
-    game: Game
+    experiment: Experiment
     folder: Path
-    settings: Json
-    target: AgentSource = "random"  # What the name TARGET stands for among the opponents.
 
     def __call__(self) -> None:
-        from runnerup.train import resume_training, train_agent
-        from runnerup.train.runs.manifest import MANIFEST
+        from runnerup.train.runs.folder import train_or_resume
 
-        with known_as(TARGET, self.target):
-            if (self.folder / MANIFEST).exists():
-                resume_training(self.folder)
-            else:
-                train_agent(self.game.name, self.folder, options=self.game.options, **self.settings)
+        register_game(type(self.experiment.game))  # A worker knows only the installed games.
+        train_or_resume(self.experiment, self.folder)
 
     def __str__(self) -> str:
         return f"the training of {self.folder}"
 
+    def agent(self) -> AgentSource:
+        """Once it is done. Its policy's class was the user's own choice, so it is trusted."""
+        from runnerup.train import TrustedModel
 
-def resolved_settings(game: Game, file: PathName | None, settings: Json) -> Json:
-    """All of a run's settings, checked."""
-    from runnerup.train.config import read_settings
-    from runnerup.train.runs.folder import checked_config
+        is_own_class = is_import_path(self.experiment.settings.policy)
+        return TrustedModel(self.folder) if is_own_class else self.folder
 
-    given = (read_settings(file) if file else {}) | settings
-    as_stored: Json = json.loads(json.dumps(dataclasses.asdict(checked_config(game, None, given))))
-    return as_stored
+
+def experiment_for(
+    game: Game, file: PathName | None, settings: Mapping[str, Any], trust: bool
+) -> Experiment:
+    from runnerup.train.runs.experiments import new_experiment
+
+    return new_experiment(game, file, settings, trust)
+
+
+def as_named(value: Any) -> Any:
+    """Settings as a command holds them: with names for agents, paths and classes."""
+    if isinstance(value, Mapping):
+        return {key: as_named(entry) for key, entry in value.items()}
+    if isinstance(value, list | tuple):
+        return [as_named(entry) for entry in value]
+    is_file = isinstance(value, TrustedFile | os.PathLike)
+    return name_of(value) if is_file else with_classes_named("a setting", value)

@@ -2,10 +2,12 @@
 
 import contextlib
 import dataclasses
+import shlex
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from runnerup.agents.baselines import BASIC
 from runnerup.base import checks
 from runnerup.base.arrays import Json
 from runnerup.base.paths import PathName, checked_path
@@ -14,10 +16,10 @@ from runnerup.base.writing import claim_folder, drafts_in, write_json
 from runnerup.benchmarks.jobs.local_pool import LocalPool
 from runnerup.benchmarks.jobs.pool import Job, Pool, run_here
 from runnerup.benchmarks.jobs.ray_pool import RayPool
+from runnerup.benchmarks.schema.results_file import RESULTS_FILE
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 PLAN_FILE = "plan.json"
-RESULTS_FILE = "results.json"
 MOST_WORKERS = 4096
 _LONGEST_COMMAND = 500
 
@@ -68,6 +70,7 @@ def _claim(folder: Path, plan: Json) -> list[str]:
     content = read_json(path, "a plan", megabytes=16)
     with reading(path, "a plan"):
         begun = checked_format(content, FORMAT_VERSION)
+        begun = _from_version_1(begun, plan) if begun["format_version"] == 1 else begun
     for key, value in plan.items():
         if key != "code" and begun.get(key) != value:
             command = checks.shortened(str(begun.get("command")), _LONGEST_COMMAND)
@@ -85,3 +88,20 @@ def _claim(folder: Path, plan: Json) -> list[str]:
         f"Caution: the code of {' or '.join(plan['code'])} changed after part of this run was "
         "done. If it now plays differently, these figures mix the two: use a new folder."
     ]
+
+
+def _from_version_1(begun: Json, plan: Json) -> Json:
+    """Its command named neither the game's version nor the recipe, and it had fewer settings."""
+    program, study, game, *rest = (*shlex.split(str(begun["command"])), "", "", "")
+    rest = rest[:-3]
+    if "--suite" not in (game, *rest):
+        game += "-v0"
+    if study == "sweep" or (study == "exploit" and rest[1:3] != ["--steps", "0"]):
+        at = int(study == "exploit")  # After its agent.
+        rest[at:at] = "--recipe", BASIC
+    settings = {
+        name: plan.get("settings", {}).get(name, {}) | dict(checks.mapping("settings", each))
+        for name, each in checks.mapping("settings", begun.get("settings", {})).items()
+    }
+    command = shlex.join([program, study, game, *rest])
+    return begun | {"format_version": FORMAT_VERSION, "command": command, "settings": settings}

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from runnerup.agents.catalogue import AgentSource
 from runnerup.benchmarks.matches.duplicate import Match
 from runnerup.benchmarks.matches.summaries import Side, paired_differences
-from runnerup.benchmarks.schema.outcome import AgentResult, CrossPlay, is_solo
+from runnerup.benchmarks.schema.games import is_solo
+from runnerup.benchmarks.schema.outcome import AgentResult, CrossPlay
 from runnerup.benchmarks.stats.ratings import ratings_from
 from runnerup.benchmarks.stats.tally import Tally
 from runnerup.envs.core.game import Game

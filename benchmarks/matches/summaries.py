@@ -10,7 +10,8 @@ import numpy as np
 from runnerup.agents.catalogue import AgentSource, name_of
 from runnerup.base.arrays import Bools, Floats
 from runnerup.benchmarks.matches.duplicate import Match
-from runnerup.benchmarks.schema.outcome import AgentResult, Difference, SeatResult, Timing, is_solo
+from runnerup.benchmarks.schema.games import is_solo
+from runnerup.benchmarks.schema.outcome import AgentResult, Difference, SeatResult, Timing
 from runnerup.benchmarks.stats.intervals import Resampled, clear_signs
 from runnerup.benchmarks.stats.tally import Tally
 

@@ -34,10 +34,7 @@ def write_files(results: AnyResults, folder: Path) -> Path:
             pictures[block.name] = base64.b64encode(formats["svg"]).decode()
 
     played = results.events.values() if isinstance(results, SuiteResults) else [results]
-    games = [
-        (f"{each.game.name}-v{each.game.version}", as_typed(each.game.options), each.seed)
-        for each in played
-    ]
+    games = [(each.game.id, as_typed(each.game.options), each.seed) for each in played]
     page = _template().render(results=results, sections=sections, pictures=pictures, games=games)
     files |= {"results.csv": as_csv(results).encode(), PAGE: page.encode()}
     for name, content in files.items():

@@ -16,6 +16,7 @@ from runnerup.benchmarks.report.blocks import (
     interval,
     number,
 )
+from runnerup.benchmarks.schema.games import AnyGame, about, is_solo
 from runnerup.benchmarks.schema.outcome import (
     AgentResult,
     CrossPlay,
@@ -23,11 +24,9 @@ from runnerup.benchmarks.schema.outcome import (
     Results,
     SeatResult,
     Timing,
-    is_solo,
 )
 from runnerup.benchmarks.stats.intervals import Estimate
 from runnerup.benchmarks.stats.ratings import Ratings
-from runnerup.envs.core.game import Game
 
 
 def match_blocks(results: Results) -> Iterator[Block]:
@@ -41,11 +40,11 @@ def match_blocks(results: Results) -> Iterator[Block]:
         yield _timing(results.timing)
 
 
-def measure_of(game: Game) -> str:
+def measure_of(game: AnyGame) -> str:
     return "mean return" if is_solo(game) else "win share"
 
 
-def score_of(game: Game, result: AgentResult | SeatResult) -> tuple[float, Estimate | None]:
+def score_of(game: AnyGame, result: AgentResult | SeatResult) -> tuple[float, Estimate | None]:
     """The figure that agents are compared by."""
     if is_solo(game):
         return result.mean_return, result.return_interval
@@ -56,8 +55,8 @@ def plotted(value: float, estimate: Estimate | None) -> Estimate:
     return estimate or Estimate(value, value, value)
 
 
-def chance_in(game: Game) -> float | None:
-    return None if is_solo(game) else 1 / game._num_contenders()
+def chance_in(game: AnyGame) -> float | None:
+    return None if is_solo(game) else 1 / (game.num_players + about(game).num_dummies)
 
 
 def figures_of(result: AgentResult) -> list[str]:
@@ -81,7 +80,7 @@ def _one_table(results: Results) -> Iterator[Block]:
         yield _by_seat("seats", game, ["agent"], {(label,): agents[label] for label in agents})
 
 
-def _cross_play(game: Game, cross_play: CrossPlay) -> Iterator[Block]:
+def _cross_play(game: AnyGame, cross_play: CrossPlay) -> Iterator[Block]:
     table, measure = cross_play.table, measure_of(game)
     rivals = list(dict.fromkeys(rival for row in table.values() for rival in row))
     title = measure.capitalize() + (
@@ -154,7 +153,7 @@ def _differences(name: str, title: str, differences: list[Difference]) -> Table:
 
 def _by_seat(
     name: str,
-    game: Game,
+    game: AnyGame,
     headers: list[str],
     results: Mapping[tuple[str, ...], AgentResult],
     is_detail: bool = False,
@@ -182,7 +181,7 @@ def _timing(timing: list[Timing]) -> Table:
         ]
         for each in timing
     ]
-    headers = ["agent", "decisions", "by the clock", "of the processor"]
+    headers = ["agent", "decisions", "wall time", "CPU time"]
     return Table(
         "time", "Time per decision", headers, rows, "On one thread, for many games at once."
     )

@@ -21,17 +21,16 @@ from runnerup.benchmarks.report.match_blocks import (
     plotted,
     score_of,
 )
+from runnerup.benchmarks.schema.games import AnyGame, about, is_solo
 from runnerup.benchmarks.schema.outcome import (
     AnyResults,
     ExploitResults,
     Results,
     SuiteResults,
     SweepResults,
-    is_solo,
 )
 from runnerup.benchmarks.stats.intervals import Estimate
-from runnerup.envs.core.game import Game
-from runnerup.envs.core.provenance import as_typed, changed_options
+from runnerup.envs.core.provenance import as_typed
 
 
 def sections_of(results: AnyResults) -> list[Section]:
@@ -52,8 +51,10 @@ def _sections(results: AnyResults) -> list[Section]:
             return [_sweep(results)]
 
 
-def title_of(game: Game) -> str:
-    options = ", ".join(f"{key}={as_typed(value)}" for key, value in changed_options(game).items())
+def title_of(game: AnyGame) -> str:
+    options = ", ".join(
+        f"{key}={as_typed(value)}" for key, value in about(game).changed_options.items()
+    )
     return f"{game.title} ({options})" if options else game.title
 
 

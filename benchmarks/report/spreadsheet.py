@@ -7,6 +7,7 @@ from typing import Any
 
 from runnerup.base.text import printable
 from runnerup.benchmarks.matches.summaries import labels_of
+from runnerup.benchmarks.schema.games import AnyGame, about
 from runnerup.benchmarks.schema.outcome import (
     AgentResult,
     AnyResults,
@@ -18,8 +19,7 @@ from runnerup.benchmarks.schema.outcome import (
     SweepResults,
 )
 from runnerup.benchmarks.stats.intervals import Estimate
-from runnerup.envs.core.game import Game
-from runnerup.envs.core.provenance import as_typed, changed_options
+from runnerup.envs.core.provenance import as_typed
 
 COLUMNS = [
     *("game", "options", "deals", "agent", "less", "against", "seat"),
@@ -114,9 +114,11 @@ def _figures(result: AgentResult | SeatResult | Difference, suffix: str = "") ->
     yield _row(f"mean_return{suffix}", result.mean_return, result.return_interval)
 
 
-def _game(game: Game) -> dict[str, str]:
-    options = " ".join(f"{key}={as_typed(value)}" for key, value in changed_options(game).items())
-    return {"game": f"{game.name}-v{game.version}", "options": options}
+def _game(game: AnyGame) -> dict[str, str]:
+    options = " ".join(
+        f"{key}={as_typed(value)}" for key, value in about(game).changed_options.items()
+    )
+    return {"game": game.id, "options": options}
 
 
 def _under(rows: _Rows, **labels: object) -> _Rows:

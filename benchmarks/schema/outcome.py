@@ -1,12 +1,27 @@
-"""What each kind of measurement returns. `results.json` holds these same fields."""
+"""What each kind of measurement returns. `results.json` holds these same fields.
 
+Pydantic reads the annotations and the validators when a file is loaded, and only then.
+"""
+
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Annotated, Any, Self, TypeAlias
 
+from pydantic import AfterValidator, PlainValidator, model_validator
+
+from runnerup.base import checks
+from runnerup.base.validation import STORED, THE_VALUE, Count, Figure, entries
+from runnerup.benchmarks.schema.games import AnyGame, with_game
 from runnerup.benchmarks.stats.intervals import Estimate
 from runnerup.benchmarks.stats.over_seeds import Aggregate
-from runnerup.benchmarks.stats.ratings import Ratings
-from runnerup.envs.core.game import Game
+from runnerup.benchmarks.stats.ratings import MOST_NAMES, Ratings
+
+# Each is beyond what a run writes. More would take hours to draw.
+_MOST_EVENTS = 100
+_MOST_SETTINGS = 1000
+_MOST_MEASURES = 8
+_Named = entries(1, MOST_NAMES)
+_Game = Annotated[AnyGame, PlainValidator(lambda game: game)]  # `with_game` has checked it.
 
 
 @dataclass(frozen=True)
@@ -14,7 +29,7 @@ class SeatResult:
     """An agent's figures in one seat."""
 
     win_share: Estimate
-    mean_return: float
+    mean_return: Figure
     return_interval: Estimate | None
 
 
@@ -23,13 +38,13 @@ class AgentResult:
     """An agent's figures in one match."""
 
     name: str
-    seats: int  # How many it held in each game. Its figures are for one of them.
+    seats: Count  # How many it held in each game. Its figures are for one of them.
     win_share: Estimate
-    mean_return: float
+    mean_return: Figure
     return_interval: Estimate | None
     by_seat: list[SeatResult] = field(default_factory=list)
     # The width of the win share's interval, over its width if every game had its own deal.
-    interval_ratio: float | None = None
+    interval_ratio: Figure | None = None
 
 
 @dataclass(frozen=True)
@@ -40,7 +55,7 @@ class Difference:
     second: str
     against: str | None
     win_share: Estimate
-    mean_return: float
+    mean_return: Figure
     return_interval: Estimate | None
     better: str | None  # Named only if it is clear, with all the comparisons allowed for.
 
@@ -50,9 +65,9 @@ class Timing:
     """What an agent's decisions cost, on one thread."""
 
     name: str
-    decisions: int
-    seconds_per_decision: float
-    processor_seconds_per_decision: float
+    decisions: Count
+    seconds_per_decision: Figure
+    processor_seconds_per_decision: Figure
 
 
 @dataclass(frozen=True)
@@ -61,39 +76,73 @@ class Curve:
 
     name: str
     measure: str
-    steps: list[int]
-    values: list[float]
+    steps: list[Count]
+    values: list[Figure]
     intervals: list[Estimate] = field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _has_a_value_at_each_step(self) -> Self:
+        checks.items(f"{THE_VALUE}.values", self.values, len(self.steps))
+        checks.items(f"{THE_VALUE}.intervals", self.intervals or self.steps, len(self.steps))
+        return self
+
+
+def _of_few_measures(curves: list[Curve]) -> list[Curve]:
+    measures = {curve.measure for curve in curves}
+    checks.integer("the number of the curves' measures", len(measures), 0, _MOST_MEASURES)
+    return curves
+
+
+_Curves = Annotated[list[Curve], entries(0, 2 * _MOST_SETTINGS), AfterValidator(_of_few_measures)]
 
 
 @dataclass(frozen=True)
 class CrossPlay:
     """`table[a][b]` is one `a` against a table of `b`. In a solo game, `b` is "alone"."""
 
-    table: dict[str, dict[str, AgentResult]]
+    table: Annotated[dict[str, Annotated[dict[str, AgentResult], _Named]], _Named]
     differences: list[Difference]
     ratings: Ratings | None
+
+    @model_validator(mode="after")
+    def _is_a_full_table(self) -> Self:
+        _check_same_rivals("table", self.table.values())
+        return self
 
 
 @dataclass(frozen=True, kw_only=True)
 class _Provenance:
+    __pydantic_config__ = STORED  # The dataclasses within inherit it.
+
     command: str = ""
     versions: dict[str, str] = field(default_factory=dict, compare=False)
     cautions: list[str] = field(default_factory=list)
 
 
+class _OfOneGame(_Provenance):
+    @model_validator(mode="before")
+    @classmethod
+    def _has_its_game(cls, content: Any) -> Any:
+        return with_game(content)
+
+
 @dataclass(frozen=True)
-class Results(_Provenance):
+class Results(_OfOneGame):
     """What `run_benchmark` returns, and a suite holds for each event."""
 
-    game: Game
-    deals: int
-    seed: int
+    game: _Game
+    deals: Count
+    seed: Count
     agents: list[AgentResult]  # At one table; none if there are more agents than seats.
     differences: list[Difference] = field(default_factory=list)
     cross_play: CrossPlay | None = None
-    curves: list[Curve] = field(default_factory=list)
+    curves: _Curves = field(default_factory=list)
     timing: list[Timing] = field(default_factory=list, compare=False)
+
+    @model_validator(mode="after")
+    def _has_a_seat_for_each_agent(self) -> Self:
+        checks.items(f"{THE_VALUE}.agents", self.agents, 0, self.game.num_players)
+        return self
 
 
 @dataclass(frozen=True)
@@ -101,9 +150,9 @@ class SuiteResults(_Provenance):
     """What `run_suite` returns. `skipped` says which agent declined which event, and why."""
 
     suite: str
-    suite_version: int
-    suite_deals: int  # Results with fewer are for the suite's first deals only.
-    events: dict[str, Results]
+    suite_version: Count
+    suite_deals: Count  # Results with fewer are for the suite's first deals only.
+    events: Annotated[dict[str, Results], entries(0, _MOST_EVENTS)]
     skipped: list[str]
 
 
@@ -112,32 +161,32 @@ class Response:
     """One seat of `method` against a table of the agent. Gains are over the agent's own result."""
 
     method: str
-    deals: int
+    deals: Count
     result: AgentResult
     gain: Estimate
     gain_by_seat: list[Estimate]
-    return_gain: float
+    return_gain: Figure
     return_gain_interval: Estimate | None
 
 
 @dataclass(frozen=True)
-class ExploitResults(_Provenance):
+class ExploitResults(_OfOneGame):
     """What `run_exploit` returns."""
 
-    game: Game
+    game: _Game
     agent: str
-    seed: int
-    gain: float  # In win share, of the better response.
-    lower_bound: float  # The true best response gains at least this, with 95% confidence.
-    responses: list[Response]
-    curves: list[Curve]
+    seed: Count
+    gain: Figure  # In win share, of the better response.
+    lower_bound: Figure  # The true best response gains at least this, with 95% confidence.
+    responses: Annotated[list[Response], _Named]
+    curves: _Curves
 
 
 @dataclass(frozen=True)
 class RunResult:
     """One training run of a sweep, against each opponent."""
 
-    seed: int
+    seed: Count
     folder: str  # From the sweep's own.
     against: dict[str, AgentResult]
 
@@ -150,23 +199,35 @@ class SettingResult:
     settings: dict[str, Any]
     runs: list[RunResult]
     overall: Aggregate
-    against: dict[str, Aggregate]
+    against: Annotated[dict[str, Aggregate], _Named]
 
 
 @dataclass(frozen=True)
-class SweepResults(_Provenance):
+class SweepResults(_OfOneGame):
     """What `run_sweep` returns."""
 
-    game: Game
-    deals: int
-    seed: int
-    settings: list[SettingResult]
-    curves: list[Curve]
+    game: _Game
+    deals: Count
+    seed: Count
+    settings: Annotated[list[SettingResult], entries(1, _MOST_SETTINGS)]
+    curves: _Curves
+
+    @model_validator(mode="after")
+    def _is_a_full_table(self) -> Self:
+        rows: list[Collection[str]] = [setting.against for setting in self.settings]
+        runs = [run.against for setting in self.settings for run in setting.runs]
+        _check_same_rivals("settings", [*rows, *runs])
+        return self
 
 
 AnyResults: TypeAlias = Results | SuiteResults | ExploitResults | SweepResults
 
 
-def is_solo(game: Game) -> bool:
-    """With no rival, agents are compared by their return and not their win share."""
-    return game.num_players == 1
+def _check_same_rivals(name: str, rows: Iterable[Collection[str]]) -> None:
+    first, *others = rows
+    for row in others:
+        if set(row) != set(first):
+            raise ValueError(
+                f"{THE_VALUE}.{name} must have the same opponents throughout, "
+                f"not {checks.shown(list(first))} and {checks.shown(list(row))}"
+            )

@@ -28,7 +28,7 @@ def memory_growth(game: Game, steps: int) -> float:
 def start_up(game: Game, repeats: int) -> tuple[float, float]:
     """Seconds for a new process to make its first step, and that over the bare import's."""
     first_step = (
-        f"import runnerup; batch = runnerup.make_game({game.name!r}).new_batch(1, seed=0); "
+        f"import runnerup; batch = runnerup.make_game({game.id!r}).new_batch(1, seed=0); "
         "batch.step(batch.random_actions())"
     )
     _seconds_to_run(first_step)  # Warms the compile cache.

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import special
 
 from runnerup.base.arrays import Floats, Ints
+from runnerup.base.validation import Figure
 
 RESAMPLES = 2000
 FEWEST_DEALS_FOR_RETURNS = 30
@@ -22,9 +23,9 @@ _DECIMALS = 12  # Beyond these there is only rounding, which differs between pro
 class Estimate:
     """A mean, and the ends of its 95% interval."""
 
-    mean: float
-    low: float
-    high: float
+    mean: Figure
+    low: Figure
+    high: Figure
 
 
 @dataclasses.dataclass(frozen=True, eq=False)

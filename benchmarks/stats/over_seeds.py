@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from runnerup.base import checks
+from runnerup.base.validation import Figure
 from runnerup.benchmarks.stats.intervals import RESAMPLES, Estimate, standard_error_interval
 
 FEWEST_RUNS = 2
@@ -15,7 +16,7 @@ FEWEST_RUNS = 2
 class Aggregate:
     """The mean of the middle half of the scores. A single run has no interval."""
 
-    interquartile_mean: float
+    interquartile_mean: Figure
     interval: Estimate | None
 
 

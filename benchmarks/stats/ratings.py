@@ -5,7 +5,7 @@ import itertools
 import math
 from collections import deque
 from collections.abc import Mapping, Sequence
-from typing import TypeAlias
+from typing import Annotated, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +13,7 @@ from scipy import special
 
 from runnerup.base import checks
 from runnerup.base.arrays import Floats
+from runnerup.base.validation import entries
 from runnerup.benchmarks.stats.intervals import (
     Estimate,
     Resampled,
@@ -24,6 +25,7 @@ from runnerup.benchmarks.stats.tally import MOST_GROUPS
 from runnerup.envs.kernels.tables import MAX_PLAYERS
 
 MOST_AGENTS = 32
+MOST_NAMES = 2 * MOST_AGENTS  # A suite's opponents are rated too.
 _ELO = 400 / math.log(10)
 _PRIOR_WINS = 0.5  # For each side of each match, so that a rout's ratings are finite.
 _MOST_STEPS, _CONVERGED = 100, 1e-10
@@ -36,8 +38,8 @@ Duels: TypeAlias = Mapping[tuple[str, str], tuple[Resampled, Resampled]]
 class Ratings:
     """`elo` averages 0. Each cycle lists agents that beat the next, and the last the first."""
 
-    elo: dict[str, Estimate]
-    cycles: list[list[str]]
+    elo: Annotated[dict[str, Estimate], entries(1, MOST_NAMES)]
+    cycles: list[Annotated[list[str], entries(2, MOST_NAMES)]]
 
 
 def rate_agents(

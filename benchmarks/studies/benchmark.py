@@ -14,7 +14,7 @@ from runnerup.benchmarks.stats.ratings import MOST_AGENTS
 from runnerup.benchmarks.studies.curves import curves_of_agents
 from runnerup.benchmarks.studies.plans import command_line, plan_of
 from runnerup.benchmarks.studies.publish import finish
-from runnerup.envs.core.game import Game, check_game
+from runnerup.envs.core.game import Game, require_game
 from runnerup.envs.core.provenance import versions_with
 
 
@@ -38,7 +38,7 @@ def run_benchmark(
     With `cross_play` each also meets a table of each, and there may be more agents than seats.
     `on_progress` gets the number of deals played so far, by an average match.
     """
-    check_game(game)
+    require_game(game)
     deals, seed = checks.integer("deals", deals, 1, MOST_DEALS), checks.seed(seed)
     cross_play, record = checks.flag("cross_play", cross_play), checked_records(record, out)
     sources = _checked_agents(game, agents, cross_play)
@@ -49,7 +49,7 @@ def run_benchmark(
     grid = Grid(game, labelled if cross_play else {}, labelled, deals, seed, record)
     flags = {"deals": deals, "seed": seed, "cross_play": cross_play, "record": record or None}
     names = [name_of(source) for source in sources]
-    command = command_line(["benchmark", game.name], game, sources, agents=names, **flags)
+    command = command_line(["benchmark", game.id], game, sources, agents=names, **flags)
     with open_workspace(out, plan_of(command, sources), workers, ray) as space:
         in_deals = None if on_progress is None else lambda done: on_progress(round(done * deals))
         tallies = iter(play_matches([*table, *grid.matches().values()], space, in_deals))

@@ -10,7 +10,8 @@ import numpy as np
 from runnerup.agents.catalogue import AgentSource, weights_path
 from runnerup.agents.policies.weights_file import FILE_IN_RUN
 from runnerup.base.reading import read_text, reading
-from runnerup.benchmarks.schema.outcome import Curve, is_solo
+from runnerup.benchmarks.schema.games import is_solo
+from runnerup.benchmarks.schema.outcome import Curve
 from runnerup.benchmarks.stats.over_seeds import interquartile_mean
 from runnerup.envs.core.game import Game
 

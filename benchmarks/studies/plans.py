@@ -13,8 +13,9 @@ from typing import Any
 
 import cloudpickle
 
-from runnerup.agents.catalogue import AgentSource, name_of, weights_path
+from runnerup.agents.catalogue import AgentSource, TrustedFile, name_of, weights_path
 from runnerup.base.arrays import Json
+from runnerup.base.importing import is_import_path, module_of
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.provenance import as_flags, changed_options
 
@@ -28,7 +29,7 @@ def command_line(
     """
     line = ["runnerup", *words]
     flags["option"] = changed_options(game) if game else None
-    flags["trust"] = any(map(_trusted_file, sources))
+    flags["trust"] = any(isinstance(source, TrustedFile) for source in sources)
     for name, value in flags.items():
         flag = f"--{name.replace('_', '-')}"
         if isinstance(value, dict):
@@ -54,16 +55,18 @@ def _digests(agents: Sequence[AgentSource], read: Callable[[AgentSource], bytes]
 def _code(agent: AgentSource) -> bytes:
     """The file that defines a user's agent, though not what that file imports."""
     if isinstance(agent, str):
-        module = "" if weights_path(agent) else agent.rpartition(":")[0].removesuffix(".py")
+        module = module_of(agent) if is_import_path(agent) else ""
     else:
-        module = "" if isinstance(agent, os.PathLike) else getattr(agent, "__module__", "")
+        module = (
+            "" if isinstance(agent, os.PathLike | TrustedFile) else getattr(agent, "__module__", "")
+        )
     file = getattr(sys.modules.get(module), "__file__", None)
     return Path(file).read_bytes() if file and Path(file).is_file() else b""
 
 
 def _content(agent: AgentSource) -> bytes:
     """What tells it from another of its name."""
-    if file := _trusted_file(agent) or weights_path(agent):
+    if file := weights_path(agent):
         return file.read_bytes()
     is_defined = inspect.isfunction(agent) or inspect.isclass(agent)
     if isinstance(agent, str) or (is_defined and "<" not in getattr(agent, "__qualname__", "")):
@@ -72,9 +75,3 @@ def _content(agent: AgentSource) -> bytes:
         return bytes(cloudpickle.dumps(agent))
     except (pickle.PicklingError, TypeError):
         return secrets.token_bytes()  # Nothing could show that a later one is the same.
-
-
-def _trusted_file(agent: AgentSource) -> Path | None:
-    """Asked without importing `train`, which needs torch."""
-    kind = f"{type(agent).__module__}.{type(agent).__name__}"
-    return vars(agent)["_file"] if kind == "runnerup.train.sb3.trusted.TrustedModel" else None

@@ -17,7 +17,7 @@ from runnerup.benchmarks.stats.ratings import MOST_AGENTS
 from runnerup.benchmarks.studies.curves import curves_of_agents
 from runnerup.benchmarks.studies.plans import command_line, plan_of
 from runnerup.benchmarks.studies.publish import finish
-from runnerup.envs.catalogue import make_game
+from runnerup.envs.catalogue import game_class, make_game
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.provenance import versions_with
 
@@ -46,7 +46,7 @@ def run_suite(
     suite = checks.named("suite", suite, known)
     fixed = tomllib.loads((_SUITES / f"{suite}.toml").read_text("utf-8"))
     deals = checks.integer("deals", fixed["deals"] if deals is None else deals, 1, fixed["deals"])
-    record, game = checked_records(record, out), None if game is None else make_game(game).name
+    record, game = checked_records(record, out), None if game is None else game_class(game).name
     sources = checks.items(
         "agents", fixed["baselines"] if agents is None else agents, 1, MOST_AGENTS
     )
@@ -62,7 +62,7 @@ def run_suite(
     labelled = dict(zip(labels_of([*taken, *sources])[len(taken) :], sources, strict=True))
     grids, misfits = {}, {}
     for name, event in events.items():
-        rules = make_game(event["game"], **event.get("options", {}))
+        rules = make_game(f"{event['game']}-v{event.get('version', 0)}", **event.get("options", {}))
         misfits[name] = _misfits(rules, labelled)
         fitting = {label: labelled[label] for label in labelled if label not in misfits[name]}
         opponents = {opponent: opponent for opponent in event.get("opponents", [])}

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from runnerup.agents.baselines import rule_based_agents
 from runnerup.agents.catalogue import AgentSource, agent_from, name_of
 from runnerup.base import checks
 from runnerup.base.arrays import Json
@@ -16,23 +17,19 @@ from runnerup.benchmarks.jobs.workspace import open_workspace
 from runnerup.benchmarks.matches.cross_play import Grid
 from runnerup.benchmarks.matches.duplicate import MOST_DEALS, play_matches
 from runnerup.benchmarks.matches.summaries import labels_of
-from runnerup.benchmarks.schema.outcome import (
-    AgentResult,
-    RunResult,
-    SettingResult,
-    SweepResults,
-    is_solo,
-)
+from runnerup.benchmarks.schema.games import is_solo
+from runnerup.benchmarks.schema.outcome import AgentResult, RunResult, SettingResult, SweepResults
 from runnerup.benchmarks.stats.over_seeds import interquartile_mean
 from runnerup.benchmarks.stats.ratings import MOST_AGENTS
 from runnerup.benchmarks.stats.tally import Tally
 from runnerup.benchmarks.studies.curves import curves_of_run, over_runs
 from runnerup.benchmarks.studies.plans import command_line, plan_of
 from runnerup.benchmarks.studies.publish import finish
-from runnerup.envs.core.game import Game, check_game
-from runnerup.envs.core.provenance import as_typed, versions_with
+from runnerup.envs.core.game import Game, require_game
+from runnerup.envs.core.provenance import TRAINING_PACKAGES, as_typed, versions_with
 
 MOST_RUNS = 1000
+BASELINES = "random", "heuristic"
 _TRAINING_SHARE = 0.9
 
 
@@ -44,61 +41,68 @@ def run_sweep(
     vary: Mapping[str, Sequence[Any]] | None = None,
     settings: Mapping[str, Any] | None = None,
     config: PathName | None = None,
-    against: Sequence[AgentSource] = ("random", "heuristic"),
+    against: Sequence[AgentSource] = BASELINES,
     deals: int = 2000,
     seed: int = 0,
     on_progress: Callable[[float], None] | None = None,
     workers: int | None = None,
     ray: str | None = None,
     report: bool = True,
+    trust: bool = False,
 ) -> SweepResults:
     """Train a run for each of `seeds` and each combination of the values in `vary`.
 
     `settings` and the TOML file `config` are for all runs. Each then plays `deals` deals, which
-    `seed` decides, against each of `against`.
+    `seed` decides, against each of `against`; by default, those of the two that the game has.
+    `trust` is as in `train_agent`.
     """
-    check_game(game)
+    require_game(game)
     deals, seed = checks.integer("deals", deals, 1, MOST_DEALS), checks.seed(seed)
     seeds = checks.integers("seeds", seeds, 0, checks.MAX_SEED, 1, MOST_RUNS)
     settings = dict(settings or {})
     vary = {key: checks.items(key, values, 1, MOST_RUNS) for key, values in (vary or {}).items()}
     variants = {
-        name: training.resolved_settings(game, config, settings | changes)
+        name: training.experiment_for(game, config, settings | changes, trust)
         for name, changes in _combinations(seeds, vary, settings).items()
     }
+    against = rule_based_agents(game) if against is BASELINES else against
     rivals = checks.items("against", against, 1, MOST_AGENTS)
     for rival in rivals:
         agent_from(rival, game)
     command = command_line(
-        ["sweep", game.name],
+        ["sweep", game.id],
         game,
-        rivals,
+        [*rivals, *(agent for each in variants.values() for agent in each.agents.values())],
+        recipe=None if "recipe" in vary else next(iter(variants.values())).settings.recipe,
         seeds=seeds,
-        vary=vary,
-        set=settings,
+        vary=training.as_named(vary),
+        set={name: training.as_named(settings[name]) for name in settings if name != "recipe"},
         config=config,
         against=[name_of(rival) for rival in rivals],
         deals=deals,
         seed=seed,
     )
 
-    with open_workspace(out, plan_of(command, rivals, settings=variants), workers, ray) as space:
+    resolved = {name: each.settings.as_json() for name, each in variants.items()}
+    with open_workspace(out, plan_of(command, rivals, settings=resolved), workers, ray) as space:
         root = Path(space.folder or out)
         folders = {
             name: {each: f"runs/setting-{number}/seed-{each}" for each in seeds}
             for number, name in enumerate(variants)
         }
-        jobs = [
-            training.Training(game, root / folder, variants[name] | {"seed": each})
+        jobs = {
+            folder: training.Training(variants[name].with_settings(seed=each), root / folder)
             for name in variants
             for each, folder in folders[name].items()
-        ]
-        for done, _ in enumerate(space.run(jobs), start=1):
+        }
+        for done, _ in enumerate(space.run(jobs.values()), start=1):
             if on_progress:
                 on_progress(_TRAINING_SHARE * done / len(jobs))
         opponents = dict(zip(labels_of(rivals), rivals, strict=True))
         grids = {
-            name: Grid(game, {run: root / run for run in runs.values()}, opponents, deals, seed)
+            name: Grid(
+                game, {run: jobs[run].agent() for run in runs.values()}, opponents, deals, seed
+            )
             for name, runs in folders.items()
         }
         matches = [match for grid in grids.values() for match in grid.matches().values()]
@@ -106,11 +110,11 @@ def run_sweep(
 
     summaries, curves = [], []
     for name, grid in grids.items():
-        shared = {key: value for key, value in variants[name].items() if key != "seed"}
+        shared = {key: value for key, value in resolved[name].items() if key != "seed"}
         summaries.append(_summary(name, shared, folders[name], grid, tallies))
         runs = [curve for run in grid.agents for curve in curves_of_run(game, name, root / run)]
         curves += over_runs(runs, seed)
-    versions = versions_with("scipy", *training.PACKAGES)
+    versions = versions_with("scipy", *TRAINING_PACKAGES)
     results = SweepResults(game, deals, seed, summaries, curves, command=command, versions=versions)
     return finish(results, space, report)
 
@@ -122,16 +126,20 @@ def _combinations(seeds: list[int], vary: dict[str, list[Any]], settings: Json) 
     if both := vary.keys() & settings.keys():
         raise ValueError(f"{min(both)} is both set and varied")
     for name, values in {"seeds": seeds, **vary}.items():
-        if len({as_typed(value) for value in values}) < len(values):
+        if len({_typed(value) for value in values}) < len(values):
             raise ValueError(f"{name} has a value twice: {checks.shown(values)}")
     checks.integer(
         "the number of runs", len(seeds) * math.prod(map(len, vary.values())), 1, MOST_RUNS
     )
     changes = [dict(zip(vary, values, strict=True)) for values in itertools.product(*vary.values())]
     return {
-        ", ".join(f"{key}={as_typed(value)}" for key, value in each.items()) or "all runs": each
+        ", ".join(f"{key}={_typed(value)}" for key, value in each.items()) or "all runs": each
         for each in changes
     }
+
+
+def _typed(value: object) -> str:
+    return as_typed(training.as_named(value))
 
 
 def _summary(

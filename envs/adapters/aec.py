@@ -6,6 +6,7 @@ from pettingzoo import AECEnv
 
 from runnerup.base import checks
 from runnerup.envs.adapters.multi_seat import MultiSeat
+from runnerup.envs.core import raw
 from runnerup.envs.core.state import State
 
 
@@ -34,8 +35,8 @@ class AecEnv(MultiSeat, AECEnv[str, dict[str, Any], int | None]):
             return
 
         seat = self._seats[agent]
-        chosen = state._checked_action(seat, action)
-        illegal = not state._masks[0, seat, chosen]
+        chosen = raw.checked_action(state, seat, action)
+        illegal = not raw.padded_masks(state)[0, seat, chosen]
         self._chosen[seat] = self._referee.replace(state, seat, chosen) if illegal else chosen
         if illegal != self._substituted[seat]:
             self._substituted[seat] = illegal
@@ -51,7 +52,7 @@ class AecEnv(MultiSeat, AECEnv[str, dict[str, Any], int | None]):
     def _open_step(self, state: State) -> None:
         self.infos = self._infos(state, self._substituted)
         self._chosen = [self.game.wait_action] * self.game.num_players
-        self._still_to_ask = state._to_act[::-1]
+        self._still_to_ask = state.to_act[::-1]
         self.agent_selection = self.possible_agents[0 if state.done else self._still_to_ask.pop()]
 
     def _close_step(self, state: State) -> None:

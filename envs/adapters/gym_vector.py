@@ -11,6 +11,7 @@ from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Ints
 from runnerup.envs.adapters import spaces
 from runnerup.envs.adapters.single_seat import SingleSeat
+from runnerup.envs.core import raw
 from runnerup.envs.kernels.streams import Purpose, derive_seeds, given_or_fresh
 
 
@@ -26,7 +27,7 @@ class GymVectorEnv(VectorEnv[Floats, Ints, Any]):
         self._learner = learner  # First: Gymnasium closes even one that was refused.
         self.render_mode = learner.spectator.mode
         self.game = learner.game
-        self.num_envs = self.game._checked_batch_size(num_envs, "num_envs (the batch size)")
+        self.num_envs = raw.checked_batch_size(self.game, num_envs, "num_envs (the batch size)")
         self.single_observation_space = spaces.box(self.game.observation_layout)
         self.single_action_space = spaces.actions(self.game)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)

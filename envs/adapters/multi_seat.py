@@ -11,6 +11,7 @@ from runnerup.base.paths import PathName
 from runnerup.envs.adapters import spaces
 from runnerup.envs.adapters.referee import Referee
 from runnerup.envs.adapters.spectator import Spectator
+from runnerup.envs.core import raw
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.records import Record, default_players
 from runnerup.envs.core.state import State
@@ -111,9 +112,9 @@ class MultiSeat:
 
     def _play(self, state: State, actions: list[int]) -> tuple[list[float], bool]:
         """The rewards, and whether the game is now truncated."""
-        if self._spectator.is_on and state._tables["steps"][0] != self._cycles:
+        if self._spectator.is_on and raw.tables(state)["steps"][0] != self._cycles:
             raise ValueError("game_state was stepped directly, so the game's record has a gap")
-        rewards = state._play(actions)
+        rewards = raw.play_legal(state, actions)
         self._cycles += 1
         out_of_cycles = self._max_cycles is not None and self._cycles >= self._max_cycles
         if self._spectator.is_on:
@@ -126,10 +127,10 @@ class MultiSeat:
         return self._seats[agent]
 
     def _mask(self, state: State, seat: int) -> Ints:
-        return state._masks[0, seat, : self.game.num_actions].astype(np.int8)
+        return raw.padded_masks(state)[0, seat, : self.game.num_actions].astype(np.int8)
 
     def _observation(self, state: State, seat: int) -> dict[str, Any]:
-        return {"observation": state._observe(seat), "action_mask": self._mask(state, seat)}
+        return {"observation": raw.observe(state, seat), "action_mask": self._mask(state, seat)}
 
     def _infos(self, state: State, substituted: list[bool]) -> dict[str, dict[str, Any]]:
         return {

@@ -7,6 +7,7 @@ from pettingzoo import ParallelEnv as PettingZooParallelEnv
 
 from runnerup.base import checks
 from runnerup.envs.adapters.multi_seat import MultiSeat
+from runnerup.envs.core import raw
 from runnerup.envs.core.state import State
 
 _ByAgent = dict[str, dict[str, Any]]
@@ -27,7 +28,9 @@ class ParallelEnv(MultiSeat, PettingZooParallelEnv[str, dict[str, Any], int]):
     ) -> tuple[_ByAgent, dict[str, float], dict[str, bool], dict[str, bool], _ByAgent]:
         state = self._game_in_progress()
         chosen = self._actions_by_seat(state, actions)
-        substituted = [not state._masks[0, seat, action] for seat, action in enumerate(chosen)]
+        substituted = [
+            not raw.padded_masks(state)[0, seat, action] for seat, action in enumerate(chosen)
+        ]
         for seat, illegal in enumerate(substituted):
             if illegal:
                 chosen[seat] = self._referee.replace(state, seat, chosen[seat])
@@ -52,8 +55,8 @@ class ParallelEnv(MultiSeat, PettingZooParallelEnv[str, dict[str, Any], int]):
         chosen = [self.game.wait_action] * self.game.num_players
         for agent, action in actions.items():
             seat = self._seat_of(agent)
-            chosen[seat] = state._checked_action(seat, action)
-        for seat in state._to_act:
+            chosen[seat] = raw.checked_action(state, seat, action)
+        for seat in state.to_act:
             if self.possible_agents[seat] not in actions:
                 raise ValueError(f"{self.possible_agents[seat]} must act, but has no action")
         return chosen

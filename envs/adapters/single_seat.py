@@ -10,8 +10,10 @@ from numpy.typing import ArrayLike
 
 from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Ints, Words
+from runnerup.envs.adapters.line_ups import LineUp
 from runnerup.envs.adapters.referee import Referee
 from runnerup.envs.adapters.spectator import Spectator
+from runnerup.envs.core import raw
 from runnerup.envs.core.agent import Agent, ask, reseed
 from runnerup.envs.core.batch import Batch
 from runnerup.envs.core.game import Game
@@ -42,17 +44,11 @@ class SingleSeat:
     ) -> None:
         self.game = game
         self.spectator = spectator
-        self._names = list(names)
-        self._fixed_seat = None if seat is None else game._checked_seat(seat)
+        self._fixed_seat = None if seat is None else raw.checked_seat(game, seat)
         self._referee = Referee(illegal)
         self._skip_forced = checks.flag("skip_forced", skip_forced)
-        # Opponent i sits in seat i, or in seat i + 1 where the learner's seat comes before.
-        self._opponents = [
-            (rival_seat, after_learner, make_agent())
-            for index, make_agent in enumerate(opponents)
-            for rival_seat, after_learner in ((index, False), (index + 1, True))
-            if seat is None or after_learner == (seat <= index)
-        ]
+        self._line_ups = [LineUp(opponents, names, self._fixed_seat)]
+        self._line_ups[0].rivals()  # A bad name should fail now.
         self._batch: Batch | None = None
         self._between_turns = False
 
@@ -78,8 +74,9 @@ class SingleSeat:
         self._rows = np.arange(len(batch))
         self._unpaid = np.zeros(len(batch))
         self.seats: Ints = np.zeros(len(batch), np.int64)
-        for number, (_, _, agent) in enumerate(self._opponents):
-            reseed(agent, derive_seed(int(batch.seeds[0]), Purpose.AGENT, number))
+        self._seed, self._num_seeded = int(batch.seeds[0]), 0
+        for line_up in self._line_ups:
+            line_up.is_seeded = False
         self._sit_down(np.ones(len(batch), np.bool_))
 
     def start_next(self, where: Bools | None = None) -> None:
@@ -88,6 +85,14 @@ class SingleSeat:
         if where.any():
             self.batch.reset(where)
             self._sit_down(where)
+
+    def swap_opponents(
+        self, opponents: Sequence[Callable[[], Agent]], names: Sequence[str], where: Bools
+    ) -> None:
+        """From the next game on, in those rows. Games in progress keep theirs."""
+        for line_up in self._line_ups:
+            line_up.booked = line_up.booked & ~where
+        self._line_ups.append(LineUp(opponents, names, self._fixed_seat, where))
 
     def step(self, actions: ArrayLike) -> tuple[Floats, Bools, Bools]:
         """The rewards, where the game is over, and where an action was substituted.
@@ -102,7 +107,7 @@ class SingleSeat:
         substituted = live & ~(inside & batch.masks[self._rows, self.seats, chosen * inside])
         for row in np.flatnonzero(substituted).tolist():
             state, seat = batch.state(row), int(self.seats[row])
-            action = state._checked_action(seat, np.asarray(actions)[row])
+            action = raw.checked_action(state, seat, np.asarray(actions)[row])
             chosen[row] = self._referee.replace(state, seat, action)
 
         self._play(live, chosen)
@@ -117,12 +122,26 @@ class SingleSeat:
         else:
             self.seats[where] = self._fixed_seat
         self._unpaid[where] = 0
-        if self.spectator.is_on:
-            for row, seed in zip(self._rows[where], self.batch.seeds[where], strict=True):
-                seat = int(self.seats[row])
-                players = [*self._names[:seat], "learner", *self._names[seat:]]
-                self.spectator.begin(int(row), seed, players, seat)
+        for line_up in self._line_ups:
+            line_up.seated = np.where(where, line_up.booked, line_up.seated)
+            if line_up.seated.any() and not line_up.is_seeded:
+                self._reseed(line_up)
+            if self.spectator.is_on:
+                self._announce(line_up, where & line_up.seated)
+        self._line_ups = [each for each in self._line_ups if (each.seated | each.booked).any()]
         self._play_to_next_turn(where, skip_forced=False)
+
+    def _reseed(self, line_up: LineUp) -> None:
+        for rival in line_up.rivals():
+            reseed(rival.agent, derive_seed(self._seed, Purpose.AGENT, self._num_seeded))
+            self._num_seeded += 1
+        line_up.is_seeded = True
+
+    def _announce(self, line_up: LineUp, where: Bools) -> None:
+        for row, seed in zip(self._rows[where], self.batch.seeds[where], strict=True):
+            seat = int(self.seats[row])
+            players = [*line_up.names[:seat], "learner", *line_up.names[seat:]]
+            self.spectator.begin(int(row), seed, players, seat)
 
     def _play_to_next_turn(self, where: Bools, skip_forced: bool) -> None:
         self._between_turns = True
@@ -141,12 +160,16 @@ class SingleSeat:
         batch = self.batch
         actions = np.full(batch.to_act.shape, self.game.wait_action)
         actions[self._rows, self.seats] = learner_actions
-        for seat, after_learner, agent in self._opponents:
-            its_rows = where & (self.seats < seat if after_learner else self.seats > seat)
-            if its_rows.any():
-                view = batch.view(seat)
-                view._pause(~its_rows)
-                actions[its_rows, seat] = ask(agent, view)[its_rows]
+        for line_up in self._line_ups:
+            rows = slice(None) if line_up.rows is None else line_up.rows
+            playing, seats = (where & line_up.seated)[rows], self.seats[rows]
+            for rival in line_up.rivals() if playing.any() else []:
+                is_its_seat = seats < rival.seat if rival.sits_after_learner else seats > rival.seat
+                if (its_rows := playing & is_its_seat).any():
+                    view = raw.view_of_rows(batch, rival.seat, line_up.rows)
+                    raw.pause(view, ~its_rows)
+                    answer = ask(rival.agent, view)[its_rows]
+                    actions[self._rows[rows][its_rows], rival.seat] = answer
         rewards, _ = batch.step(actions, where)
         self._unpaid += rewards[self._rows, self.seats]
         if self.spectator.is_on:

@@ -2,10 +2,10 @@
 
 import copy
 import functools
+import inspect
 import itertools
-from abc import ABC, abstractmethod
+import json
 from collections.abc import Iterable, Mapping, Sequence
-from types import ModuleType
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -13,22 +13,34 @@ import psutil
 
 from runnerup.base import checks
 from runnerup.base.arrays import Floats, Json, Records, Words
+from runnerup.envs.core import positions
 from runnerup.envs.core.batch import Batch
-from runnerup.envs.core.layout import Layout
 from runnerup.envs.core.state import State
+from runnerup.envs.core.traits import Traits
 from runnerup.envs.kernels.engine import engine_for
+from runnerup.envs.kernels.layout import for_each_seat, within_bounds
+from runnerup.envs.kernels.rules import Rules
 from runnerup.envs.kernels.streams import Purpose, derive_seeds, given_or_fresh
 
 MAX_BATCH_SIZE = 2**20
+_MOST_MOVES = 2**20
 
 
-class Game(ABC):
-    """Made by `runnerup.make_game`. It never changes, so states and threads can share it.
+class Game:
+    """A game with its options fixed, as `make_game` gives it. It never changes.
+
+    A game of your own is a subclass, whose `__init__` takes the options as keywords with defaults.
+    The methods from `fill_setup` on are for it to override, if it wants to.
 
     Attributes:
         name: as `runnerup.games()` gives it. `title` and `summary` are for people.
-        version: the `-v0` of the environment ids.
-        player_counts: the values that `num_players` may take.
+        version: it goes up whenever the rules, actions, observations or a seed's deals change.
+        player_counts: the range of values that `num_players` may take.
+        rules: its kernels, as a `Rules`.
+        baselines: its heuristic, policy features, recipes and weights, as a `Baselines` or as the
+            `module:name` of one.
+        display: the names of the modules that show it in words and pictures.
+        traits: its information, dynamics, returns and length, as a `Traits`.
         num_players: the seats, which count from 0.
         num_actions: all actions, legal or not. The last is `wait_action`.
         observation_size: the length of what a seat observes.
@@ -37,28 +49,44 @@ class Game(ABC):
 
     name: ClassVar[str]
     title: ClassVar[str]
-    summary: ClassVar[str]
-    version: ClassVar[int]
+    summary: ClassVar[str] = ""
+    version: ClassVar[int] = 0
     player_counts: ClassVar[range]
-    _rules: ModuleType
-    _observe: ModuleType
+    rules: ClassVar[Rules]
+    baselines: ClassVar[object] = None
+    display: ClassVar[Sequence[str]] = ()
 
-    def __init__(self, options: Json, num_moves: int) -> None:
-        """`options` are checked and complete. `num_moves` counts every action but `wait`."""
-        self._options = options
-        self._engine = engine_for(self._rules, self._observe)
-        self.num_players: int = options["num_players"]
-        self.num_actions = num_moves + 1
-        self.wait_action = num_moves
+    def __init_subclass__(cls) -> None:
+        if "name" in vars(cls) and "title" not in vars(cls):
+            cls.title = cls.name
+
+    def __init__(self, options: Json, num_moves: int, traits: Traits) -> None:
+        """`options` are all of the subclass's keywords. `num_moves` leaves `wait` out."""
+        if traits.information == "imperfect" and self.rules.redraw is None:
+            raise ValueError(f"{self.name} has imperfect information, so its rules need redraw")
+        # A worker or a file would make the game again without an option that was left out.
+        checks.keys(f"{self.name}'s options", options, inspect.signature(type(self)).parameters)
+        self.num_players = self._checked_players(options.get("num_players", self.player_counts[0]))
+        self._options = _as_stored(options)
+        self._engine = engine_for(self.rules)
+        self.traits = traits
+        self.wait_action = checks.integer("num_moves", num_moves, 1, _MOST_MOVES)
+        self.num_actions = self.wait_action + 1
 
         self._setups = np.zeros(1, self._engine.setup_dtype)
         self._setup: Any = self._setups[0]
         self._setup.num_players = self.num_players
         self._setup.wait_action = self.wait_action
-        self._fill_setup(self._setup)
-        self.observation_layout: Layout = self._observe.observation_layout(self._setup)
-        self.state_layout: Layout = self._observe.state_layout(self._setup)
-        self.observation_size = self.observation_layout.size
+        self.fill_setup(self._setup)
+        self.observation_layout = seen = self.rules.observation_layout(self._setup)
+        self.observation_size = seen.size
+        own = self.rules.state_layout
+        self.state_layout = own(self._setup) if own else for_each_seat(seen, self.num_players)
+
+    @property
+    def id(self) -> str:
+        """The name and the version, such as `why_first-v0`."""
+        return f"{self.name}-v{self.version}"
 
     @property
     def options(self) -> Json:
@@ -73,7 +101,7 @@ class Game(ABC):
         """The state at `position`, with `seed` deciding all chance from there on."""
         tables = np.zeros(1, self._engine.table_dtype)
         tables["seed"] = given_or_fresh(seed)
-        self._load_position(tables, position)
+        self.load_position(tables[0], self._setup, position)
         return State(self, tables)
 
     def new_batch(
@@ -113,6 +141,37 @@ class Game(ABC):
         tables = np.frombuffer(bytearray().join(rows), self._engine.table_dtype)
         return Batch(self, tables, auto_reset=False)
 
+    def fill_setup(self, setup: Any) -> None:
+        """Write what the options fix into the setup record."""
+
+    def move_name(self, table: Any, setup: Any, seat: int, action: int) -> str:
+        """The name of any action but `wait`, legal or not. Records hold it, so never change it."""
+        return f"move {action}"
+
+    def position_of(self, table: Any, setup: Any) -> Json:
+        """All that `load_position` needs to make this table again; by default, its fields."""
+        return positions.fields_of(table, self.num_players)
+
+    def load_position(self, table: Any, setup: Any, position: Mapping[str, Any]) -> None:
+        """Check `position`, and write it into a table that is zeros but for its seed.
+
+        By default it checks that the fields are well formed, and that the seats can observe it.
+        """
+        positions.load_fields(table, self.num_players, position)
+        try:
+            self._check_playable(State(self, np.frombuffer(table, table.dtype)))
+        except IndexError:
+            raise ValueError("the position makes the rules index out of bounds") from None
+
+    def scores_of(self, table: Any, setup: Any) -> list[float]:
+        """Each seat's running score, which the setting `shaping` uses; by default, its return."""
+        scores: list[float] = table.returns[: self.num_players].tolist()
+        return scores
+
+    def result_of(self, table: Any, setup: Any) -> Json:
+        """What `State.result` holds besides the winners and the returns."""
+        return {}
+
     def __setattr__(self, name: str, value: Any) -> None:
         # Arrays are sized by these, and kernels trust the sizes.
         if not name.startswith("_") and name in vars(self):
@@ -127,7 +186,7 @@ class Game(ABC):
 
     def __repr__(self) -> str:
         options = ", ".join(f"{key}={checks.shown(value)}" for key, value in self._options.items())
-        return f"{self.name}-v{self.version}({options})"
+        return f"{self.id}({options})"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return functools.partial(type(self), **self._options), ()
@@ -148,7 +207,10 @@ class Game(ABC):
     @classmethod
     def _checked_players(cls, num_players: object) -> int:
         counts = cls.player_counts
-        return checks.integer("num_players", num_players, counts[0], counts[-1])
+        count = checks.integer("num_players", num_players, counts[0], counts[-1])
+        if count not in counts:
+            raise ValueError(f"num_players must be one of {list(counts)}, not {count}")
+        return count
 
     def _checked_batch_size(self, size: object, name: str = "batch size") -> int:
         """The system would grant more memory than it has, and then kill us for filling it."""
@@ -165,46 +227,31 @@ class Game(ABC):
     def _checked_seat(self, seat: object) -> int:
         return checks.integer("seat", seat, 0, self.num_players - 1)
 
-    def _num_contenders(self) -> int:
-        """How many can win, dummies included."""
-        return self.num_players
-
-    def _options_with_decisions(self) -> Json:
-        """If no seat ever has a choice under these options, the changes that would give it one."""
-        return {}
-
-    def _options_drawn_anew(self) -> list[str]:
-        """The options that each game draws for itself, so that a policy learns all their values."""
-        return []
-
-    @abstractmethod
-    def _fill_setup(self, setup: Any) -> None:
-        """Write what the options fix."""
-
-    @abstractmethod
-    def _move_name(self, table: Any, seat: int, action: int) -> str:
-        """The name of any action but `wait`, whether or not it is legal."""
-
-    @abstractmethod
-    def _load_position(self, tables: Records, position: object) -> None:
-        """Check `position`, and write it to the one table, which is blank but for its seed."""
-
-    @abstractmethod
-    def _position(self, table: Any) -> Json:
-        """All that `_load_position` needs to make this table again."""
-
-    @abstractmethod
-    def _scores(self, table: Any) -> list[int]:
-        """Each seat's running score."""
-
-    @abstractmethod
-    def _result(self, table: Any) -> Json:
-        """What the game adds to the winners and returns."""
+    def _check_playable(self, state: State) -> None:
+        """For a position that may have been checked for its form only."""
+        is_over = bool(state._tables["done"][0])
+        if state.done != is_over or not all(map(state.legal_actions, state.to_act)):
+            raise ValueError("the position is not over, but a move is lacking")
+        for seat in range(self.num_players):
+            holds = within_bounds(self.observation_layout, state.observe(seat))
+            for name, field in self.observation_layout.items():
+                if not holds[field.slice].all():
+                    raise ValueError(f"the position puts seat {seat}'s {name} out of its bounds")
 
 
-def check_game(game: object) -> None:
+def require_game(game: object) -> None:
     if not isinstance(game, Game):
         raise ValueError(f"game must come from make_game, not be {checks.shown(game)}")
+
+
+def _as_stored(options: Json) -> Json:
+    """So that a game equals the one that a file names."""
+    try:
+        text = json.dumps(options, allow_nan=False, default=np.generic.item)
+    except (TypeError, ValueError):
+        raise ValueError(f"options must be JSON, not {checks.shown(options)}") from None
+    stored: Json = json.loads(text)
+    return stored
 
 
 @functools.cache

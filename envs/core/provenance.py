@@ -8,6 +8,8 @@ from typing import Any
 from runnerup.base.arrays import Json
 from runnerup.envs.core.game import Game
 
+TRAINING_PACKAGES = "torch", "stable-baselines3", "sb3-contrib"
+
 
 def identity_of(game: Game) -> Json:
     return {"game": game.name, "game_version": game.version, "options": game.options}

@@ -9,7 +9,7 @@ from runnerup.base import checks
 from runnerup.base.arrays import Ints, Json
 from runnerup.base.paths import PathName, checked_path
 from runnerup.base.writing import write_atomically
-from runnerup.envs.core.game import Game, check_game
+from runnerup.envs.core.game import Game, require_game
 from runnerup.envs.core.provenance import identity_of
 from runnerup.envs.core.state import State
 
@@ -27,7 +27,7 @@ class Record:
     def __init__(
         self, game: Game, seed: int | None = None, players: Sequence[str] | None = None
     ) -> None:
-        check_game(game)
+        require_game(game)
         self.game = game
         self.players = default_players(game) if players is None else _checked_names(game, players)
         self._states = [game.new_state(seed)]
@@ -45,7 +45,7 @@ class Record:
 
     @property
     def seed(self) -> int:
-        """It deals the game."""
+        """The seed of the game."""
         return self._states[0].seed
 
     @property

@@ -9,7 +9,7 @@ import numpy as np
 
 from runnerup.base import checks
 from runnerup.base.arrays import Floats, Json, Records
-from runnerup.envs.core.view import View, imagine
+from runnerup.envs.core.view import View, determinize
 from runnerup.envs.kernels.masks import padded_masks
 from runnerup.envs.kernels.tables import copy_tables
 
@@ -57,9 +57,9 @@ class State:
         return np.flatnonzero(self._tables["win_shares"][0]).tolist()
 
     @property
-    def scores(self) -> list[int]:
+    def scores(self) -> list[float]:
         """Each seat's running score, in the game's own terms. It is not a reward."""
-        return self.game._scores(self._tables[0])
+        return self.game.scores_of(self._tables[0], self.game._setup)
 
     def legal_actions(self, seat: int) -> list[int]:
         """Ascending; only `game.wait_action` for an idle seat."""
@@ -71,7 +71,7 @@ class State:
         action = checks.integer("action", action, 0, self.game.num_actions - 1)
         if action == self.game.wait_action:
             return _WAIT
-        return self.game._move_name(self._tables[0], seat, action)
+        return self.game.move_name(self._tables[0], self.game._setup, seat, action)
 
     def action_from_name(self, seat: int, name: str) -> int:
         """The legal action of that name, whatever its letter case and spacing."""
@@ -79,7 +79,7 @@ class State:
         if isinstance(name, str):
             wanted = name.lower().split()
             for legal_name, action in legal.items():
-                if legal_name.split() == wanted:
+                if legal_name.lower().split() == wanted:
                     return action
         hint = checks.suggestion(name, legal)
         raise ValueError(
@@ -119,11 +119,11 @@ class State:
 
     def position(self) -> Json:
         """The game as JSON that `game.state_from` reads. It holds no random state."""
-        return self.game._position(self._tables[0])
+        return self.game.position_of(self._tables[0], self.game._setup)
 
     def result(self) -> Json:
         """The winners, the returns and the game's own figures, as they stand, as JSON."""
-        own = self.game._result(self._tables[0])
+        own = self.game.result_of(self._tables[0], self.game._setup)
         return {"winners": self.winners, "returns": self.returns, **own}
 
     def copy(self) -> State:
@@ -133,7 +133,7 @@ class State:
     def resample(self, seat: int, seed: int) -> State:
         """A state that `seat` can't tell from this one, with all that it doesn't know redrawn."""
         seat = self.game._checked_seat(seat)
-        return State(self.game, imagine(self.game, self._tables, seat, 1, seed))
+        return State(self.game, determinize(self.game, self._tables, seat, 1, seed))
 
     __copy__ = copy
 

@@ -59,12 +59,12 @@ class View:
         return self._observe()
 
     def resample(self, k: int, seed: int) -> Batch:
-        """`k` games for each row in turn that this seat can't tell from it; no auto-reset."""
+        """`k` determinizations of each row in turn: games that this seat can't tell from it."""
         from runnerup.envs.core.batch import Batch  # A batch makes views too.
 
         k = self.game._checked_batch_size(k, "k (the batch size for each row)")
         self.game._checked_batch_size(len(self) * k, "batch size (rows times k)")
-        return Batch(self.game, imagine(self.game, self._tables, self.seat, k, seed), False)
+        return Batch(self.game, determinize(self.game, self._tables, self.seat, k, seed), False)
 
     def _observe(self) -> Floats:
         game = self.game
@@ -92,9 +92,9 @@ class View:
             self.paused |= paused
 
 
-def imagine(game: Game, tables: Records, seat: int, k: int, seed: int) -> Records:
+def determinize(game: Game, tables: Records, seat: int, k: int, seed: int) -> Records:
     """`k` copies of each table, with a new future and with what `seat` doesn't know redrawn."""
     seeds = derive_seeds(checks.seed(seed), Purpose.RESAMPLE, len(tables) * k)
-    imagined = from_bytes(as_bytes(tables).repeat(k, axis=0), tables.dtype)
-    game._engine.redraw(imagined, game._setups, seat, seeds)
-    return imagined
+    copies = from_bytes(as_bytes(tables).repeat(k, axis=0), tables.dtype)
+    game._engine.redraw(copies, game._setups, seat, seeds)
+    return copies

@@ -3,12 +3,28 @@
 from collections.abc import Sequence
 
 from runnerup.base import checks
-from runnerup.base.arrays import Json, Records
+from runnerup.base.arrays import Json
 from runnerup.envs.core.game import Game
+from runnerup.envs.core.traits import Traits
 from runnerup.envs.first_to_reverse import observe, positions, rules
 from runnerup.envs.first_to_reverse.rules import DICE, FARTHEST_TURNAROUND, SEATS, Setup, Table
+from runnerup.envs.kernels.rules import Rules
 
 _MOVE_NAMES = {rules.MOVE: "move", rules.REROLL: "reroll"}
+
+RULES = Rules(
+    table=Table,
+    setup=Setup,
+    start=rules.start,
+    must_act=rules.must_act,
+    mark_legal=rules.mark_legal,
+    play=rules.play,
+    redraw=rules.redraw,
+    observation_layout=observe.observation_layout,
+    for_seat=observe.for_seat,
+    state_layout=observe.state_layout,
+    for_critic=observe.for_critic,
+)
 
 
 class FirstToReverse(Game):
@@ -17,8 +33,9 @@ class FirstToReverse(Game):
     summary = "A dice race, turn by turn, that is solved exactly."
     version = 0
     player_counts = range(SEATS, SEATS + 1)
-    _rules = rules
-    _observe = observe
+    rules = RULES
+    baselines = "runnerup.agents.games.first_to_reverse.baselines:BASELINES"
+    display = tuple(f"{__package__}.render.{part}" for part in ("story", "text", "picture"))
 
     def __init__(
         self,
@@ -27,36 +44,42 @@ class FirstToReverse(Game):
         turnarounds: Sequence[int] = (12, 20, 29, 43),
         reroll: bool = False,
     ) -> None:
-        options = {
+        options: Json = {
             "num_players": self._checked_players(num_players),
             "turnarounds": checks.integers(
                 "turnarounds", turnarounds, 1, FARTHEST_TURNAROUND, SEATS
             ),
             "reroll": checks.flag("reroll", reroll),
         }
-        super().__init__(options, num_moves=len(_MOVE_NAMES))
+        traits = Traits(
+            information="perfect",
+            dynamics="sequential",
+            min_return=0,
+            max_return=1,
+            return_sum=1,
+            max_steps=None,  # Pawns can block each other for any number of turns.
+            options_for_decisions={} if reroll else {"reroll": True},
+        )
+        super().__init__(options, len(_MOVE_NAMES), traits)
 
-    def _options_with_decisions(self) -> Json:
-        return {} if self._options["reroll"] else {"reroll": True}
-
-    def _fill_setup(self, setup: Setup) -> None:
+    def fill_setup(self, setup: Setup) -> None:
         setup.may_reroll = self._options["reroll"]
         setup.turnarounds[:] = self._options["turnarounds"]
         for seat, dice in enumerate(DICE):
             setup.faces[seat, : len(dice)] = dice
 
-    def _move_name(self, table: Table, seat: int, action: int) -> str:
+    def move_name(self, table: Table, setup: Setup, seat: int, action: int) -> str:
         return _MOVE_NAMES[action]
 
-    def _load_position(self, tables: Records, position: object) -> None:
-        positions.load(tables[0], self._setup, position)
-        rules.complete_positions(tables, self._setups)
+    def load_position(self, table: Table, setup: Setup, position: object) -> None:
+        positions.load(table, setup, position)
+        rules.complete_position(table, setup)
 
-    def _position(self, table: Table) -> Json:
+    def position_of(self, table: Table, setup: Setup) -> Json:
         return positions.describe(table)
 
-    def _scores(self, table: Table) -> list[int]:
+    def scores_of(self, table: Table, setup: Setup) -> list[float]:
         return [-int(space) for space in table.spaces]
 
-    def _result(self, table: Table) -> Json:
+    def result_of(self, table: Table, setup: Setup) -> Json:
         return {"places": [int(place) or None for place in table.places]}

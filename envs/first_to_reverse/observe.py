@@ -5,9 +5,9 @@ The last step's move is there all the same: it was `reroll` if `rerolled` is set
 """
 
 from runnerup.base.arrays import Floats
-from runnerup.envs.core.layout import Field, Layout
 from runnerup.envs.first_to_reverse.rules import DICE, FARTHEST_TURNAROUND, SEATS, Setup, Table
-from runnerup.envs.kernels.compiling import kernel
+from runnerup.envs.kernels.compiling import fast_kernel
+from runnerup.envs.kernels.layout import Field, Layout
 
 SPACE_SCALE = 16
 ROLL_SCALE = 4
@@ -37,7 +37,7 @@ def state_layout(setup: Setup) -> Layout:
     return _LAYOUT
 
 
-@kernel
+@fast_kernel
 def for_seat(table: Table, setup: Setup, seat: int, out: Floats) -> None:
     out[SEAT + seat] = 1
     for offset in range(SEATS):
@@ -52,6 +52,6 @@ def for_seat(table: Table, setup: Setup, seat: int, out: Floats) -> None:
     out[BLOCKED] = table.blocked
 
 
-@kernel
+@fast_kernel
 def for_critic(table: Table, setup: Setup, out: Floats) -> None:
     for_seat(table, setup, 0, out)

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from runnerup.base.arrays import Bools, Ints, Records
-from runnerup.envs.kernels.compiling import entry_point, kernel
+from runnerup.base.arrays import Bools, Ints
+from runnerup.envs.kernels.compiling import entry_point, fast_kernel
 from runnerup.envs.kernels.streams import below, stream
 from runnerup.envs.kernels.tables import BaseSetup, BaseTable, clear, seat_after
 
@@ -37,23 +37,23 @@ class Table(BaseTable):
     turns_taken: Annotated[Ints, "i4", SEATS]
 
 
-@kernel
+@fast_kernel
 def start(table: Table, setup: Setup) -> None:
     roll_dice(table, setup)
 
 
-@kernel
+@fast_kernel
 def must_act(table: Table, seat: int) -> bool:
     return seat == table.to_move
 
 
-@kernel
+@fast_kernel
 def mark_legal(table: Table, setup: Setup, seat: int, mask: Bools) -> None:
     mask[MOVE] = True
     mask[REROLL] = setup.may_reroll and not table.rerolled
 
 
-@kernel
+@fast_kernel
 def play(table: Table, setup: Setup, actions: Ints) -> None:
     if actions[table.to_move] == REROLL:
         table.rerolled = 1
@@ -67,7 +67,7 @@ def play(table: Table, setup: Setup, actions: Ints) -> None:
     roll_dice(table, setup)
 
 
-@kernel
+@fast_kernel
 def roll_dice(table: Table, setup: Setup) -> None:
     seat = table.to_move
     key = stream(table.seed, ROLLS, seat)
@@ -79,7 +79,7 @@ def roll_dice(table: Table, setup: Setup) -> None:
     look_ahead(table, setup)
 
 
-@kernel
+@fast_kernel
 def look_ahead(table: Table, setup: Setup) -> None:
     seat = table.to_move
     table.landing = landing(
@@ -88,14 +88,14 @@ def look_ahead(table: Table, setup: Setup) -> None:
     table.blocked = is_blocked(table.spaces, seat, table.landing)
 
 
-@kernel
+@fast_kernel
 def landing(space: int, roll: int, turnaround: int, returning: int) -> int:
     """What is left of a roll at the pawn's own turnaround is spent on the way back."""
     reached = space - roll if returning else turnaround - abs(turnaround - space - roll)
     return max(reached, HOME)
 
 
-@kernel
+@fast_kernel
 def is_blocked(spaces: Ints, seat: int, target: int) -> bool:
     """Pawns share no space but the first."""
     occupied = False
@@ -104,13 +104,13 @@ def is_blocked(spaces: Ints, seat: int, target: int) -> bool:
     return occupied & (target != HOME)
 
 
-@kernel
+@fast_kernel
 def heads_home(space: int, roll: int, turnaround: int, returning: int) -> bool:
     """Whether all pawns run toward the finish once this move is made."""
     return (returning != 0) | (space + roll >= turnaround)
 
 
-@kernel
+@fast_kernel
 def move_pawn(table: Table, setup: Setup) -> None:
     seat = table.to_move
     table.returning = heads_home(
@@ -122,7 +122,7 @@ def move_pawn(table: Table, setup: Setup) -> None:
         table.places[seat] = table.num_home
 
 
-@kernel
+@fast_kernel
 def pass_the_turn(table: Table) -> None:
     table.turns_taken[table.to_move] += 1
     table.rerolled = 0
@@ -131,7 +131,7 @@ def pass_the_turn(table: Table) -> None:
         table.to_move = seat_after(table.to_move, 1, SEATS)
 
 
-@kernel
+@fast_kernel
 def finish(table: Table) -> None:
     """All are home, and the first of them has won."""
     for seat in range(SEATS):
@@ -139,15 +139,14 @@ def finish(table: Table) -> None:
     table.done = 1
 
 
-@kernel
+@fast_kernel
 def redraw(table: Table, setup: Setup, seat: int) -> None:
     """Only the dice to come are unknown, and the new seed decides those."""
     clear(table.turns_taken)
 
 
 @entry_point
-def complete_positions(tables: Records, setups: Records) -> None:
-    for row in range(len(tables)):
-        look_ahead(tables[row], setups[0])
-        if tables[row].num_home == SEATS:
-            finish(tables[row])
+def complete_position(table: Table, setup: Setup) -> None:
+    look_ahead(table, setup)
+    if table.num_home == SEATS:
+        finish(table)

@@ -1,61 +1,57 @@
-"""The loops that run any game's kernels over an array of tables.
-
-A game supplies two modules of kernels, each of which sees one table:
-
-    rules.Table, rules.Setup                     the records
-    rules.start(table, setup)                    the table is all zeros but for its seed
-    rules.must_act(table, seat)                  never asked of a finished game
-    rules.mark_legal(table, setup, seat, mask)   only for a seat that must act; `mask` is clear
-    rules.play(table, setup, actions)            one legal action a seat
-    rules.redraw(table, setup, seat)             all that `seat` doesn't know, from the new seed
-    observe.for_seat(table, setup, seat, out)    `out` is all zeros
-    observe.for_critic(table, setup, out)
-"""
+"""The loops that run any game's kernels over an array of tables."""
 
 import functools
-from collections.abc import Callable
-from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from runnerup.base.arrays import Bools, Floats, Ints, Records, Words
-from runnerup.envs.kernels.compiling import entry_point, kernel
+from runnerup.envs.kernels.compiling import entry_point, fast_kernel
+from runnerup.envs.kernels.rules import Rules
 from runnerup.envs.kernels.streams import next_seed
 from runnerup.envs.kernels.tables import record_dtype
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 
-
-@kernel
+@fast_kernel
 def clear_rows(rows: Bools | Floats) -> None:
     for row in range(rows.shape[0]):
         for entry in range(rows.shape[1]):
             rows[row, entry] = 0
 
 
+@fast_kernel
+def _redraw_nothing(table: Any, setup: Any, seat: int) -> None:
+    """With no secrets, the new seed is all that a determinization needs."""
+
+
 class Engine:
     """One game's loops. Those that take `where` leave the other rows alone."""
 
-    def __init__(self, rules: ModuleType, observe: ModuleType) -> None:
-        self.table_dtype = record_dtype(rules.Table)
-        self.setup_dtype = record_dtype(rules.Setup)
+    def __init__(self, rules: Rules) -> None:
+        self.table_dtype = record_dtype(rules.table)
+        self.setup_dtype = record_dtype(rules.setup)
         blank = np.zeros(1, self.table_dtype)
+        start_one, play_one, for_seat = rules.start, rules.play, rules.for_seat
+        must_act, mark_legal = rules.must_act, rules.mark_legal
+        redraw_one = rules.redraw or _redraw_nothing
 
-        # Numba caches a closure over modules, though not one over kernels. It files it by name.
-        def loop(function: _Function) -> _Function:
-            function.__qualname__ = f"{rules.__name__}.{function.__name__}_rows"
-            return entry_point(function)
+        @fast_kernel
+        def for_all_seats(table: Any, setup: Any, out: Floats) -> None:
+            size = len(out) // setup.num_players
+            for seat in range(setup.num_players):
+                for_seat(table, setup, seat, out[seat * size : (seat + 1) * size])
 
-        @loop
+        for_critic = rules.for_critic or for_all_seats
+
+        @entry_point
         def start(tables: Records, setups: Records, where: Bools, seeds: Words) -> None:
             for row in range(len(tables)):
                 if where[row]:
                     tables[row] = blank[0]
                     tables[row].seed = seeds[row]
-                    rules.start(tables[row], setups[0])
+                    start_one(tables[row], setups[0])
 
-        @loop
+        @entry_point
         def play(
             tables: Records,
             setups: Records,
@@ -70,13 +66,13 @@ class Engine:
                 if where[row] and not table.done:
                     for seat in range(rewards.shape[1]):
                         rewards[row, seat] -= table.returns[seat]
-                    rules.play(table, setups[0], actions[row])
+                    play_one(table, setups[0], actions[row])
                     for seat in range(rewards.shape[1]):
                         rewards[row, seat] += table.returns[seat]
                     table.steps += 1
                     ended[row] = table.done
 
-        @loop
+        @entry_point
         def retire(
             tables: Records,
             setups: Records,
@@ -97,9 +93,9 @@ class Engine:
                 if ended[row] and restarts:
                     tables[row] = blank[0]
                     tables[row].seed = next_seed(final[row].seed)
-                    rules.start(tables[row], setups[0])
+                    start_one(tables[row], setups[0])
 
-        @loop
+        @entry_point
         def fill_masks(
             tables: Records, setups: Records, where: Bools, masks: Bools, to_act: Bools
         ) -> None:
@@ -110,13 +106,13 @@ class Engine:
                     clear_rows(masks[row])
                     for seat in range(masks.shape[1]):
                         mask = masks[row, seat]
-                        to_act[row, seat] = not table.done and rules.must_act(table, seat)
+                        to_act[row, seat] = not table.done and must_act(table, seat)
                         if to_act[row, seat]:
-                            rules.mark_legal(table, setup, seat, mask)
+                            mark_legal(table, setup, seat, mask)
                         else:
                             mask[setup.wait_action] = True
 
-        @loop
+        @entry_point
         def fill_observations(
             tables: Records, setups: Records, where: Bools, first_seat: int, observations: Floats
         ) -> None:
@@ -126,18 +122,18 @@ class Engine:
                     clear_rows(observations[row])
                     for index in range(observations.shape[1]):
                         out = observations[row, index]
-                        observe.for_seat(tables[row], setups[0], first_seat + index, out)
+                        for_seat(tables[row], setups[0], first_seat + index, out)
 
-        @loop
+        @entry_point
         def fill_global_states(tables: Records, setups: Records, zeros: Floats) -> None:
             for row in range(len(tables)):
-                observe.for_critic(tables[row], setups[0], zeros[row])
+                for_critic(tables[row], setups[0], zeros[row])
 
-        @loop
+        @entry_point
         def redraw(tables: Records, setups: Records, seat: int, seeds: Words) -> None:
             for row in range(len(tables)):
                 tables[row].seed = seeds[row]
-                rules.redraw(tables[row], setups[0], seat)
+                redraw_one(tables[row], setups[0], seat)
 
         self.start = start
         self.play = play
@@ -149,5 +145,5 @@ class Engine:
 
 
 @functools.cache
-def engine_for(rules: ModuleType, observe: ModuleType) -> Engine:
-    return Engine(rules, observe)
+def engine_for(rules: Rules) -> Engine:
+    return Engine(rules)

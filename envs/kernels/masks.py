@@ -3,7 +3,7 @@
 import numpy as np
 
 from runnerup.base.arrays import Bools, Ints, Words
-from runnerup.envs.kernels.compiling import entry_point, kernel
+from runnerup.envs.kernels.compiling import entry_point, fast_kernel
 from runnerup.envs.kernels.streams import Purpose, below, stream
 
 # Masks are padded to whole words, so that eight actions can be counted with one multiplication.
@@ -33,7 +33,7 @@ def _draw_legal(masks: Words, seed: np.uint64, number: int, actions: Ints) -> No
         actions[row] = draw_one(masks[row], key, row)
 
 
-@kernel
+@fast_kernel
 def draw_one(words: Words, key: np.uint64, draw: int) -> int:
     """A legal action of one padded mask, by draw number `draw` of a stream."""
     num_legal = 0
@@ -46,12 +46,12 @@ def draw_one(words: Words, key: np.uint64, draw: int) -> int:
     return _nth_legal(words, first, nth)
 
 
-@kernel
+@fast_kernel
 def _count(word: np.uint64) -> int:
     return int(np.int64((word * _ONE_IN_EACH_BYTE) >> _TOP_BYTE))
 
 
-@kernel
+@fast_kernel
 def _count_block(words: Words, first: int) -> int:
     by_byte = np.uint64(0)
     for index in range(first, min(first + _BLOCK, len(words))):
@@ -59,7 +59,7 @@ def _count_block(words: Words, first: int) -> int:
     return _count(by_byte)
 
 
-@kernel
+@fast_kernel
 def _nth_legal(words: Words, first: int, nth: int) -> int:
     """The block's legal action with `nth` before it. It never branches on the random `nth`."""
     word = first

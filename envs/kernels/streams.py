@@ -11,7 +11,7 @@ import numpy as np
 
 from runnerup.base import checks
 from runnerup.base.arrays import Ints, Words
-from runnerup.envs.kernels.compiling import entry_point, kernel
+from runnerup.envs.kernels.compiling import entry_point, fast_kernel, kernel
 from runnerup.envs.kernels.tables import clear
 
 # The constants of SplitMix64 (Steele, Lea and Flood), with Stafford's thirteenth mixer.
@@ -36,12 +36,12 @@ class Purpose(IntEnum):
 
 
 # A derived seed's top two bits say what it is for, so that the deals of evaluation can never be
-# those of training, and an imagined game never has the future of a real one.
+# those of training, and a determinization never has the future of a real one.
 _RANGE_OF = {Purpose.EVALUATION: 1, Purpose.RESAMPLE: 2}
 _NEXT_GAME = int(Purpose.NEXT_GAME)
 
 
-@kernel
+@fast_kernel
 def branch(key: np.uint64, label: int) -> np.uint64:
     """Output number `label` of the SplitMix64 sequence that starts at `key`."""
     mixed = key + _GAMMA * np.uint64(label + 1)
@@ -50,13 +50,13 @@ def branch(key: np.uint64, label: int) -> np.uint64:
     return mixed ^ (mixed >> np.uint64(31))
 
 
-@kernel
+@fast_kernel
 def stream(seed: np.uint64, purpose: int, number: int) -> np.uint64:
-    """The key of one stream, such as stage 3's deal."""
+    """The key of one random stream, such as stage 3's deal. Number your purposes from 0 to 99."""
     return branch(branch(branch(seed, 0), purpose), number)
 
 
-@kernel
+@fast_kernel
 def below(key: np.uint64, draw: int, bound: int) -> int:
     """A stream's draw number `draw`, from 0 to `bound - 1`, biased by at most `bound / 2**32`."""
     return int(np.int64(((branch(key, draw) >> np.uint64(32)) * np.uint64(bound)) >> np.uint64(32)))
@@ -70,7 +70,7 @@ def shuffle(cards: Ints, count: int, key: np.uint64) -> None:
         cards[last], cards[other] = cards[other], cards[last]
 
 
-@kernel
+@fast_kernel
 def shuffled_deck(counts: Ints, key: np.uint64, deck: Ints) -> int:
     """Fill `deck` with `counts[kind]` cards of each kind in a random order; return how many."""
     clear(deck)
@@ -83,12 +83,12 @@ def shuffled_deck(counts: Ints, key: np.uint64, deck: Ints) -> int:
     return size
 
 
-@kernel
+@fast_kernel
 def _child(parent: np.uint64, purpose: int, number: int, tag: int) -> np.uint64:
     return (stream(parent, purpose, number) >> np.uint64(2)) | (np.uint64(tag) << np.uint64(62))
 
 
-@kernel
+@fast_kernel
 def next_seed(seed: np.uint64) -> np.uint64:
     """Of the game that follows this one in a batch's row."""
     return _child(seed, _NEXT_GAME, 0, 0)

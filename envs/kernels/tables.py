@@ -2,8 +2,7 @@
 
 A *table* is one game in progress, and a *setup* is what its options fix for all of its games.
 Each is declared as a class of `Annotated[type, dtype, *shape]` fields, so that mypy checks the
-kernels; at run time it is a NumPy record. Name no field after an attribute of `np.record`
-(`round`, `size`, `data`, `flags`), and store flags as integers: Boolean sub-arrays crash Numba.
+kernels; at run time it is a NumPy record.
 """
 
 import functools
@@ -12,22 +11,37 @@ from typing import Annotated, Any, get_type_hints
 import numpy as np
 
 from runnerup.base.arrays import Bools, Floats, Ints, Records
-from runnerup.envs.kernels.compiling import kernel
+from runnerup.envs.kernels.compiling import fast_kernel
 
 MAX_PLAYERS = 6
 
 
 class BaseTable:
+    """One game in progress. A subclass adds fields such as `cards: Annotated[Ints, "i1", 2]`.
+
+    Attributes:
+        seed: all of the game's chance must come from it.
+        steps: how many steps have been played. It is counted for you.
+        done: 1 once the game is over.
+        returns: each seat's rewards so far. A step's rewards are the change.
+        win_shares: 1/k for each of k winners. A dummy can win, and a solo game can be lost.
+    """
+
     seed: Annotated[np.uint64, "u8"]
     steps: Annotated[int, "i8"]
     done: Annotated[int, "i8"]
-    # A game adds to `returns`; a step's rewards are the change.
     returns: Annotated[Floats, "f8", MAX_PLAYERS]
-    # 1/k for each of k winners. It needn't sum to 1: a dummy can win, and a solo game be lost.
     win_shares: Annotated[Floats, "f8", MAX_PLAYERS]
 
 
 class BaseSetup:
+    """What the options fix for all games. A subclass adds fields, which `Game.fill_setup` writes.
+
+    Attributes:
+        num_players: the number of seats.
+        wait_action: the action of a seat that has no move.
+    """
+
     num_players: Annotated[int, "i8"]
     wait_action: Annotated[int, "i8"]
 
@@ -35,8 +49,17 @@ class BaseSetup:
 @functools.cache
 def record_dtype(declaration: type) -> np.dtype[Any]:
     hints = get_type_hints(declaration, include_extras=True)
-    fields = [(name, hint.__metadata__[0], hint.__metadata__[1:]) for name, hint in hints.items()]
+    fields = [_field(declaration, name, hint) for name, hint in hints.items()]
     return np.dtype((np.record, np.dtype(fields, align=True)))
+
+
+def _field(declaration: type, name: str, hint: Any) -> tuple[str, Any, tuple[int, ...]]:
+    label, (dtype, *shape) = f"{declaration.__name__}.{name}", getattr(hint, "__metadata__", ["O"])
+    if np.dtype(dtype).kind not in "iuf":  # Boolean sub-arrays crash Numba.
+        raise ValueError(f'{label} must be integers or floats, declared as in Annotated[int, "i8"]')
+    if hasattr(np.record, name):  # Python would read that attribute, and kernels the field.
+        raise ValueError(f"{label} has the name of an attribute of NumPy's records: rename it")
+    return name, dtype, tuple(shape)
 
 
 def as_bytes(tables: Records) -> Records:
@@ -52,19 +75,19 @@ def copy_tables(tables: Records) -> Records:
     return from_bytes(as_bytes(tables).copy(), tables.dtype)
 
 
-@kernel
+@fast_kernel
 def fill(values: Ints | Floats | Bools, value: int) -> None:
     """As `values[:] = value`, which takes Numba seconds to compile."""
     for index in range(len(values)):
         values[index] = value
 
 
-@kernel
+@fast_kernel
 def clear(values: Ints | Floats | Bools) -> None:
     fill(values, 0)
 
 
-@kernel
+@fast_kernel
 def seat_after(seat: int, offset: int, num_players: int) -> int:
     """The seat `offset` places on, found without a division."""
     ahead = seat + offset

@@ -3,7 +3,7 @@
 import numpy as np
 
 from runnerup.base.arrays import Ints
-from runnerup.envs.kernels.compiling import kernel
+from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.kernels.streams import branch, shuffled_deck, stream
 from runnerup.envs.kernels.tables import clear
 from runnerup.envs.pod_racing.table import (
@@ -18,7 +18,7 @@ from runnerup.envs.pod_racing.table import (
 )
 
 
-@kernel
+@fast_kernel
 def shuffle_discards(table: Table, racer: int) -> None:
     """They form a new deck."""
     move_all(table.discards[racer], table.in_deck[racer])
@@ -27,7 +27,7 @@ def shuffle_discards(table: Table, racer: int) -> None:
     table.shuffles[racer] += 1
 
 
-@kernel
+@fast_kernel
 def draw_hand(table: Table, racer: int) -> None:
     """Three cards, or what there is; a racer with none at all is given a low-energy card."""
     for num_drawn in range(HAND_SIZE):
@@ -39,7 +39,7 @@ def draw_hand(table: Table, racer: int) -> None:
             table.hands[racer, LOW_ENERGY] = 1
 
 
-@kernel
+@fast_kernel
 def play_card(table: Table, racer: int, kind: int) -> None:
     """That card leaves the game, and the rest of the hand is discarded."""
     table.last_cards[racer] = CARD_VALUES[racer % SHIPS, kind]
@@ -48,14 +48,14 @@ def play_card(table: Table, racer: int, kind: int) -> None:
     move_all(table.hands[racer], table.discards[racer])
 
 
-@kernel
+@fast_kernel
 def take_low_energy(table: Table, racer: int) -> None:
     table.discards[racer, LOW_ENERGY] += 1
     table.known_discards[racer] += 1
     table.last_low_energy[racer] += 1
 
 
-@kernel
+@fast_kernel
 def redraw_cards(table: Table, racer: int, is_own: bool, key: np.uint64) -> None:
     """An own deck only gets a new order. A rival's cards are dealt anew into piles as large."""
     hand, discards = table.hands[racer], table.discards[racer]
@@ -73,12 +73,12 @@ def redraw_cards(table: Table, racer: int, is_own: bool, key: np.uint64) -> None
     table.shuffles[racer] = 0
 
 
-@kernel
+@fast_kernel
 def shuffle_deck(table: Table, racer: int, key: np.uint64) -> None:
     table.deck_sizes[racer] = shuffled_deck(table.in_deck[racer], key, table.decks[racer])
 
 
-@kernel
+@fast_kernel
 def take_top_card(table: Table, racer: int, pile: Ints) -> None:
     table.deck_sizes[racer] -= 1
     kind = table.decks[racer, table.deck_sizes[racer]]
@@ -86,7 +86,7 @@ def take_top_card(table: Table, racer: int, pile: Ints) -> None:
     pile[kind] += 1
 
 
-@kernel
+@fast_kernel
 def move_all(source: Ints, pile: Ints) -> int:
     """Returns how many cards that was."""
     num_moved = 0

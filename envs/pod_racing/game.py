@@ -1,10 +1,13 @@
 """Pod Racing: its options, its moves' names, and how the core reaches its rules."""
 
+import math
 from collections.abc import Sequence
 
 from runnerup.base import checks
-from runnerup.base.arrays import Json, Records
+from runnerup.base.arrays import Json
 from runnerup.envs.core.game import Game
+from runnerup.envs.core.traits import Traits
+from runnerup.envs.kernels.rules import Rules
 from runnerup.envs.pod_racing import observe, positions, rules, tracks
 from runnerup.envs.pod_racing.table import (
     BURSTSHIP,
@@ -31,6 +34,20 @@ _MOVE_NAMES = [
     ),
 ]
 
+RULES = Rules(
+    table=Table,
+    setup=Setup,
+    start=rules.start,
+    must_act=rules.must_act,
+    mark_legal=rules.mark_legal,
+    play=rules.play,
+    redraw=rules.redraw,
+    observation_layout=observe.observation_layout,
+    for_seat=observe.for_seat,
+    state_layout=observe.state_layout,
+    for_critic=observe.for_critic,
+)
+
 
 class PodRacing(Game):
     name = "pod_racing"
@@ -38,8 +55,9 @@ class PodRacing(Game):
     summary = "Sealed bids, then a card race with two racers a player."
     version = 0
     player_counts = range(SEATS, SEATS + 1)
-    _rules = rules
-    _observe = observe
+    rules = RULES
+    baselines = "runnerup.agents.games.pod_racing.baselines:BASELINES"
+    display = tuple(f"{__package__}.render.{part}" for part in ("story", "text", "picture"))
 
     def __init__(
         self,
@@ -51,38 +69,46 @@ class PodRacing(Game):
     ) -> None:
         track = tracks.checked_track(track)
         self._letters = tracks.letters_of(track)
-        options = {
+        options: Json = {
             "num_players": self._checked_players(num_players),
             "track": track,
             "garnets": checks.integers("garnets", garnets, 0, LARGEST_POOL, SEATS),
             "garnet_value": checks.real("garnet_value", garnet_value, 0, 1),
         }
-        super().__init__(options, num_moves=len(_MOVE_NAMES))
+        # Each racer gets a bid and a list, and in each turn the leader moves by its card or more.
+        most_turns = math.ceil((GRID_SPACES + len(self._letters)) / CARD_VALUES.min())
+        traits = Traits(
+            information="imperfect",
+            dynamics="simultaneous",
+            min_return=-1 - options["garnet_value"] * max(options["garnets"]),
+            max_return=1 + options["garnet_value"] * PRIZE,
+            return_sum=None if garnet_value else 0,
+            max_steps=SHIPS * (1 + SPOTS) + most_turns,
+            random_options=("track",) if track == tracks.RANDOM else (),
+        )
+        super().__init__(options, len(_MOVE_NAMES), traits)
 
-    def _options_drawn_anew(self) -> list[str]:
-        return ["track"] if self._options["track"] == tracks.RANDOM else []
-
-    def _fill_setup(self, setup: Setup) -> None:
+    def fill_setup(self, setup: Setup) -> None:
         setup.finish = GRID_SPACES + len(self._letters)
         setup.random_track = self._options["track"] == tracks.RANDOM
         setup.garnet_value = self._options["garnet_value"]
         setup.pools[:] = self._options["garnets"]
         tracks.write_letters(self._letters, setup.terrain)
 
-    def _move_name(self, table: Table, seat: int, action: int) -> str:
+    def move_name(self, table: Table, setup: Setup, seat: int, action: int) -> str:
         return _MOVE_NAMES[action]
 
-    def _load_position(self, tables: Records, position: object) -> None:
-        positions.load(tables[0], self._setup, position)
-        rules.complete_position(tables, self._setups)
+    def load_position(self, table: Table, setup: Setup, position: object) -> None:
+        positions.load(table, setup, position)
+        rules.complete_position(table, setup)
 
-    def _position(self, table: Table) -> Json:
-        return positions.describe(table, self._setup)
+    def position_of(self, table: Table, setup: Setup) -> Json:
+        return positions.describe(table, setup)
 
-    def _scores(self, table: Table) -> list[int]:
+    def scores_of(self, table: Table, setup: Setup) -> list[float]:
         return [int(spaces.max()) for spaces in table.spaces.reshape(SEATS, SHIPS)]
 
-    def _result(self, table: Table) -> Json:
+    def result_of(self, table: Table, setup: Setup) -> Json:
         garnets = table.garnets.tolist()
         if not table.done:
             return {"token": None, "candidate": None, "garnets": garnets, "placings": []}

@@ -3,7 +3,7 @@
 import numpy as np
 
 from runnerup.base.arrays import Bools
-from runnerup.envs.kernels.compiling import kernel
+from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.kernels.streams import below, branch, stream
 from runnerup.envs.kernels.tables import clear
 from runnerup.envs.pod_racing.table import (
@@ -25,7 +25,7 @@ from runnerup.envs.pod_racing.table import (
 NUM_LOTS = 2**31
 
 
-@kernel
+@fast_kernel
 def mark_set_up_moves(table: Table, seat: int, mask: Bools) -> None:
     if table.tasks[seat] <= BID_CONTROLSHIP:
         for bid in range(garnets_to_bid(table, seat) + 1):
@@ -36,18 +36,18 @@ def mark_set_up_moves(table: Table, seat: int, mask: Bools) -> None:
         mask[SPOT_REST] = True
 
 
-@kernel
+@fast_kernel
 def garnets_to_bid(table: Table, seat: int) -> int:
     return int(table.garnets[seat] - table.bids[SHIPS * seat])
 
 
-@kernel
+@fast_kernel
 def racer_in_hand(table: Table, seat: int) -> int:
     """The racer that the seat is now bidding or listing for."""
     return SHIPS * seat + int(table.tasks[seat]) % SHIPS
 
 
-@kernel
+@fast_kernel
 def make_set_up_move(table: Table, seat: int, action: int) -> None:
     racer = racer_in_hand(table, seat)
     if table.tasks[seat] < LIST_BURSTSHIP:
@@ -63,13 +63,13 @@ def make_set_up_move(table: Table, seat: int, action: int) -> None:
         table.tasks[seat] += 1
 
 
-@kernel
+@fast_kernel
 def list_spot(table: Table, racer: int, spot: int) -> None:
     table.num_listed[racer] += 1
     table.priorities[racer, spot] = table.num_listed[racer]
 
 
-@kernel
+@fast_kernel
 def all_ready(table: Table) -> bool:
     num_ready = 0
     for seat in range(SEATS):
@@ -77,7 +77,7 @@ def all_ready(table: Table) -> bool:
     return num_ready == SEATS
 
 
-@kernel
+@fast_kernel
 def set_grid(table: Table) -> None:
     """Each racer in turn takes the first free spot on its list, and every bid is paid."""
     queue_racers(table)
@@ -99,7 +99,7 @@ def set_grid(table: Table) -> None:
     table.setup_steps = 0
 
 
-@kernel
+@fast_kernel
 def queue_racers(table: Table) -> None:
     """Put the racers in `order` as they are served."""
     key = stream(table.seed, LOTS, 0)
@@ -111,7 +111,7 @@ def queue_racers(table: Table) -> None:
         table.order[place] = racer
 
 
-@kernel
+@fast_kernel
 def is_served_before(table: Table, key: np.uint64, racer: int, other: int) -> bool:
     """The higher bid; then the higher share of the owner's pool; then the lower lot."""
     if table.bids[racer] != table.bids[other]:
@@ -122,7 +122,7 @@ def is_served_before(table: Table, key: np.uint64, racer: int, other: int) -> bo
     return lot_of(table, key, racer) < lot_of(table, key, other)
 
 
-@kernel
+@fast_kernel
 def lot_of(table: Table, key: np.uint64, racer: int) -> int:
     """A racer's random number. Of a player's two that are tied, the Burstship gets the lower."""
     teammate = racer ^ 1
@@ -132,7 +132,7 @@ def lot_of(table: Table, key: np.uint64, racer: int) -> int:
     return min(lot, teammates_lot) if racer < teammate else max(lot, teammates_lot)
 
 
-@kernel
+@fast_kernel
 def first_free_spot(table: Table, racer: int, taken: int) -> int:
     chosen, its_priority = 0, SPOTS + 1
     for spot in range(SPOTS):
@@ -141,13 +141,13 @@ def first_free_spot(table: Table, racer: int, taken: int) -> int:
     return chosen
 
 
-@kernel
+@fast_kernel
 def clear_list(table: Table, racer: int) -> None:
     clear(table.priorities[racer])
     table.num_listed[racer] = 0
 
 
-@kernel
+@fast_kernel
 def redraw_set_up(table: Table, seat: int, key: np.uint64) -> None:
     """Replay the rivals' steps so far at random. All that is known is that someone isn't ready."""
     attempt = 0
@@ -158,7 +158,7 @@ def redraw_set_up(table: Table, seat: int, key: np.uint64) -> None:
                 replay_at_random(table, rival, branch(key, attempt * SEATS + rival))
 
 
-@kernel
+@fast_kernel
 def replay_at_random(table: Table, seat: int, key: np.uint64) -> None:
     table.tasks[seat] = BID_BURSTSHIP
     for racer in range(SHIPS * seat, SHIPS * (seat + 1)):
@@ -169,7 +169,7 @@ def replay_at_random(table: Table, seat: int, key: np.uint64) -> None:
             make_set_up_move(table, seat, random_set_up_move(table, seat, key, step))
 
 
-@kernel
+@fast_kernel
 def random_set_up_move(table: Table, seat: int, key: np.uint64, step: int) -> int:
     if table.tasks[seat] <= BID_CONTROLSHIP:
         return below(key, step, garnets_to_bid(table, seat) + 1)

@@ -4,8 +4,8 @@ Each kernel writes its fields in the order of the layout, from `at` on, and retu
 """
 
 from runnerup.base.arrays import Floats, Ints
-from runnerup.envs.core.layout import Field, Layout
-from runnerup.envs.kernels.compiling import kernel
+from runnerup.envs.kernels.compiling import fast_kernel
+from runnerup.envs.kernels.layout import Field, Layout
 from runnerup.envs.pod_racing.race import asteroid_limit, reach
 from runnerup.envs.pod_racing.rules import is_racing
 from runnerup.envs.pod_racing.table import (
@@ -120,7 +120,7 @@ def _public_fields(setup: Setup) -> dict[str, Field]:
     }
 
 
-@kernel
+@fast_kernel
 def for_seat(table: Table, setup: Setup, seat: int, out: Floats) -> None:
     out[seat] = 1
     at = write_private(table, seat, 1, out, SEATS)
@@ -129,12 +129,12 @@ def for_seat(table: Table, setup: Setup, seat: int, out: Floats) -> None:
     write_public(table, setup, seat, out, at + SURROUNDINGS)
 
 
-@kernel
+@fast_kernel
 def for_critic(table: Table, setup: Setup, out: Floats) -> None:
     write_public(table, setup, 0, out, write_private(table, 0, SEATS, out, 0))
 
 
-@kernel
+@fast_kernel
 def write_private(table: Table, first_seat: int, num_seats: int, out: Floats, at: int) -> int:
     first, count = SHIPS * first_seat, SHIPS * num_seats
     for index in range(num_seats):
@@ -148,7 +148,7 @@ def write_private(table: Table, first_seat: int, num_seats: int, out: Floats, at
     return write_rows(table.discards, first, count, PILE_SCALE, out, at)
 
 
-@kernel
+@fast_kernel
 def write_rows(rows: Ints, first: int, count: int, scale: int, out: Floats, at: int) -> int:
     width = rows.shape[1]
     for row in range(count):
@@ -157,7 +157,7 @@ def write_rows(rows: Ints, first: int, count: int, scale: int, out: Floats, at: 
     return at + count * int(width)
 
 
-@kernel
+@fast_kernel
 def write_surroundings(table: Table, first_racer: int, out: Floats, at: int) -> None:
     gaps = at + SHIPS * KINDS
     ahead = gaps + SHIPS * RACERS
@@ -177,7 +177,7 @@ def write_surroundings(table: Table, first_racer: int, out: Floats, at: int) -> 
             out[ahead + entry] = terrain != OPEN
 
 
-@kernel
+@fast_kernel
 def write_public(table: Table, setup: Setup, seat: int, out: Floats, at: int) -> None:
     first = SHIPS * seat
     for offset in range(SEATS):
@@ -198,7 +198,7 @@ def write_public(table: Table, setup: Setup, seat: int, out: Floats, at: int) ->
         out[at + letter] = table.terrain[GRID_SPACES + letter] / TERRAIN_SCALE
 
 
-@kernel
+@fast_kernel
 def write_race(table: Table, first_racer: int, out: Floats, at: int) -> None:
     for place in range(RACERS):
         racer = table.order[place]

@@ -4,7 +4,7 @@ A *place* is an index into `table.order`, so place 0 is the leader's.
 """
 
 from runnerup.base.arrays import Ints
-from runnerup.envs.kernels.compiling import kernel
+from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.pod_racing.cards import take_low_energy
 from runnerup.envs.pod_racing.table import (
     ASTEROIDS,
@@ -20,7 +20,7 @@ LEAST_IN_FLUX = 4
 MOST_IN_ASTEROIDS = 5
 
 
-@kernel
+@fast_kernel
 def move_racers(table: Table) -> None:
     """Leader first. A racer only passes those that have moved, so the rest keep their places."""
     for place in range(RACERS):
@@ -30,13 +30,13 @@ def move_racers(table: Table) -> None:
         advance(table, place, reach(table.terrain[space], limit, table.last_cards[racer]))
 
 
-@kernel
+@fast_kernel
 def reach(terrain: int, limit: int, card: int) -> int:
     """How far a card goes from a space with this terrain and asteroid limit."""
     return min(max(card, LEAST_IN_FLUX if terrain == FLUX else 0), limit)
 
 
-@kernel
+@fast_kernel
 def asteroid_limit(terrain: Ints, space: int) -> int:
     """A move in or into an Asteroid Field is at most 5, or as long as it takes to enter."""
     distance = LONGEST_MOVE
@@ -45,7 +45,7 @@ def asteroid_limit(terrain: Ints, space: int) -> int:
     return max(distance, MOST_IN_ASTEROIDS)
 
 
-@kernel
+@fast_kernel
 def advance(table: Table, place: int, distance: int) -> None:
     """Land on the target or the nearest space behind it with room, behind whoever is there."""
     racer = table.order[place]
@@ -60,7 +60,7 @@ def advance(table: Table, place: int, distance: int) -> None:
     table.order[place] = racer
 
 
-@kernel
+@fast_kernel
 def is_full(table: Table, space: int) -> bool:
     num_there = 0
     for racer in range(RACERS):
@@ -68,12 +68,12 @@ def is_full(table: Table, space: int) -> bool:
     return num_there >= room_on(table.terrain[space])
 
 
-@kernel
+@fast_kernel
 def room_on(terrain: int) -> int:
     return 1 if terrain == SOLAR_SYSTEM else 2
 
 
-@kernel
+@fast_kernel
 def chase(table: Table) -> None:
     """From the rearmost pack forward. A pack that joins the next is looked at again with it."""
     rear = RACERS - 1
@@ -89,14 +89,14 @@ def chase(table: Table) -> None:
             rear = lead - 1
 
 
-@kernel
+@fast_kernel
 def lead_of_pack(table: Table, place: int) -> int:
     while place > 0 and space_at(table, place - 1) - space_at(table, place) <= 1:
         place -= 1
     return place
 
 
-@kernel
+@fast_kernel
 def can_close(terrain: Ints, lead_space: int, gap: int) -> bool:
     """A gap of one, or from the Stands of two, with no Asteroids or Flux in it or at either end."""
     if gap > (2 if terrain[lead_space] == STANDS else 1):
@@ -107,7 +107,7 @@ def can_close(terrain: Ints, lead_space: int, gap: int) -> bool:
     return not hindered
 
 
-@kernel
+@fast_kernel
 def close_gap(table: Table, lead: int, rear: int, gap: int) -> int:
     """Move the pack up, front first, as far back as chasing is allowed. Returns the last mover."""
     lead_space = space_at(table, lead)
@@ -121,12 +121,12 @@ def close_gap(table: Table, lead: int, rear: int, gap: int) -> int:
     return rear
 
 
-@kernel
+@fast_kernel
 def bars_chasing(terrain: int) -> bool:
     return (terrain == ASTEROIDS) | (terrain == FLUX)
 
 
-@kernel
+@fast_kernel
 def atmosphere(table: Table) -> None:
     """Every racer on the lead space of a pack takes a low-energy card."""
     leads = True
@@ -137,6 +137,6 @@ def atmosphere(table: Table) -> None:
             take_low_energy(table, table.order[place])
 
 
-@kernel
+@fast_kernel
 def space_at(table: Table, place: int) -> int:
     return int(table.spaces[table.order[place]])

@@ -1,7 +1,7 @@
 """The course of a game of Pod Racing. Its parts are in `grid`, `cards` and `race`."""
 
-from runnerup.base.arrays import Bools, Ints, Records
-from runnerup.envs.kernels.compiling import entry_point, kernel
+from runnerup.base.arrays import Bools, Ints
+from runnerup.envs.kernels.compiling import entry_point, fast_kernel
 from runnerup.envs.kernels.streams import stream
 from runnerup.envs.pod_racing import cards, grid, race
 from runnerup.envs.pod_racing.table import (
@@ -26,7 +26,7 @@ from runnerup.envs.pod_racing.table import (
 from runnerup.envs.pod_racing.tracks import lay_random_track
 
 
-@kernel
+@fast_kernel
 def start(table: Table, setup: Setup) -> None:
     for space in range(ROAD):
         table.terrain[space] = setup.terrain[space]
@@ -40,17 +40,17 @@ def start(table: Table, setup: Setup) -> None:
         cards.shuffle_discards(table, racer)
 
 
-@kernel
+@fast_kernel
 def is_racing(table: Table) -> bool:
     return bool(table.tasks[0] == RACE)
 
 
-@kernel
+@fast_kernel
 def must_act(table: Table, seat: int) -> bool:
     return bool(table.tasks[seat] != READY)
 
 
-@kernel
+@fast_kernel
 def mark_legal(table: Table, setup: Setup, seat: int, mask: Bools) -> None:
     if not is_racing(table):
         grid.mark_set_up_moves(table, seat, mask)
@@ -61,7 +61,7 @@ def mark_legal(table: Table, setup: Setup, seat: int, mask: Bools) -> None:
             mask[FIRST_PLAY + first * KINDS + second] = (burst[first] > 0) & (control[second] > 0)
 
 
-@kernel
+@fast_kernel
 def play(table: Table, setup: Setup, actions: Ints) -> None:
     if is_racing(table):
         play_turn(table, actions)
@@ -74,7 +74,7 @@ def play(table: Table, setup: Setup, actions: Ints) -> None:
             cards.draw_hand(table, racer)
 
 
-@kernel
+@fast_kernel
 def play_set_up_step(table: Table, actions: Ints) -> None:
     table.setup_steps += 1
     for seat in range(SEATS):
@@ -86,7 +86,7 @@ def play_set_up_step(table: Table, actions: Ints) -> None:
             table.tasks[seat] = RACE
 
 
-@kernel
+@fast_kernel
 def play_turn(table: Table, actions: Ints) -> None:
     for seat in range(SEATS):
         burst_kind, control_kind = divmod(actions[seat] - FIRST_PLAY, KINDS)
@@ -97,12 +97,12 @@ def play_turn(table: Table, actions: Ints) -> None:
     race.atmosphere(table)
 
 
-@kernel
+@fast_kernel
 def has_crossed_the_line(table: Table, setup: Setup) -> bool:
     return race.space_at(table, 0) >= setup.finish
 
 
-@kernel
+@fast_kernel
 def finish(table: Table, setup: Setup) -> None:
     winner = table.order[0] // SHIPS
     for seat in range(SEATS):
@@ -115,7 +115,7 @@ def finish(table: Table, setup: Setup) -> None:
     table.done = 1
 
 
-@kernel
+@fast_kernel
 def elimination_candidate(table: Table) -> int:
     """The player whose better racer is placed worst: the last to appear in the order."""
     candidate = seats_seen = 0
@@ -127,7 +127,7 @@ def elimination_candidate(table: Table) -> int:
     return candidate
 
 
-@kernel
+@fast_kernel
 def redraw(table: Table, setup: Setup, seat: int) -> None:
     if not is_racing(table):
         grid.redraw_set_up(table, seat, stream(table.seed, REDRAW_SET_UP, 0))
@@ -137,6 +137,6 @@ def redraw(table: Table, setup: Setup, seat: int) -> None:
 
 
 @entry_point
-def complete_position(tables: Records, setups: Records) -> None:
-    if has_crossed_the_line(tables[0], setups[0]):
-        finish(tables[0], setups[0])
+def complete_position(table: Table, setup: Setup) -> None:
+    if has_crossed_the_line(table, setup):
+        finish(table, setup)

@@ -4,7 +4,7 @@ import numpy as np
 
 from runnerup.base import checks
 from runnerup.base.arrays import Ints
-from runnerup.envs.kernels.compiling import kernel
+from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.kernels.streams import below
 from runnerup.envs.pod_racing.table import (
     ASTEROIDS,
@@ -59,7 +59,7 @@ def write_letters(letters: str, terrain: Ints) -> None:
     terrain[GRID_SPACES : GRID_SPACES + len(letters)] = list(map(TERRAIN_LETTERS.index, letters))
 
 
-@kernel
+@fast_kernel
 def lay_random_track(terrain: Ints, finish: int, key: np.uint64) -> None:
     """Stretches of open road and regions of any terrain, by turns."""
     space, longest_open = GRID_SPACES, LONGEST_OPEN[below(key, 0, len(LONGEST_OPEN))]
@@ -73,6 +73,6 @@ def lay_random_track(terrain: Ints, finish: int, key: np.uint64) -> None:
         space = end
 
 
-@kernel
+@fast_kernel
 def between(key: np.uint64, draw: int, lowest: int, highest: int) -> int:
     return lowest + below(key, draw, highest - lowest + 1)

@@ -1,4 +1,4 @@
-"""Games as text and as pictures. Each game's own part is in the folder `render` beside its rules.
+"""Games as text and as pictures. A game's own part is in the modules of its `display`.
 
 Nothing here imports rich or pygame until something is drawn.
 """

@@ -16,5 +16,5 @@ def picture(scene: Scene) -> Image:
     colour = INK if scene.state.done else MUTED
     canvas.text(scene.status(), (left, middle + 1), 16, colour, room=right - left)
     body = Box(_MARGIN, _HEADING, WIDTH - 2 * _MARGIN, HEIGHT - _HEADING - _MARGIN)
-    scene.part("picture").draw(canvas, body, scene)
+    scene.part("draw")(canvas, body, scene)
     return canvas.pixels()

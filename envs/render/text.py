@@ -17,10 +17,14 @@ def full_text(scene: Scene) -> Text:
 
 def position_text(scene: Scene) -> Text:
     heading = Text.assemble((f"{scene.game.title}  ", "bold"), scene.status())
-    lines = [heading, *scene.part("text").board(scene)]
+    lines = [heading, *board_of(scene)]
     for line in lines:
         line.rstrip()
     return Text("\n").join(lines)
+
+
+def board_of(scene: Scene) -> list[Text]:
+    return [Text(line) if isinstance(line, str) else line for line in scene.part("board")(scene)]
 
 
 def patch(text: str, colour: str) -> Text:

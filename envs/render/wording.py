@@ -1,11 +1,6 @@
 """Small pieces of English that the games' stories share."""
 
-from collections.abc import Iterable
-
-
-def listed(items: Iterable[object]) -> str:
-    *others, last = map(str, items)
-    return f"{', '.join(others)} and {last}" if others else last
+from runnerup.base.text import listed
 
 
 def counted(count: int, noun: str) -> str:

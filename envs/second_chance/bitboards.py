@@ -6,7 +6,7 @@ Square `row * 9 + column` is the bit of that number. The split leaves both sign 
 from collections.abc import Iterable
 
 from runnerup.base.arrays import Bools, Floats, Ints
-from runnerup.envs.kernels.compiling import kernel
+from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.second_chance.shapes import SIDE, SQUARES
 
 WORDS = 2
@@ -23,20 +23,20 @@ def squares_of(board: Ints) -> list[int]:
     return [square for square in range(SQUARES) if bits >> square & 1]
 
 
-@kernel
+@fast_kernel
 def add_square(board: Ints, square: int) -> None:
     word = int(square >= TOP_SQUARES)
     board[word] |= 1 << (square - word * TOP_SQUARES)
 
 
-@kernel
+@fast_kernel
 def shifted_back(board: Ints | tuple[int, int], offset: int) -> tuple[int, int]:
     """The squares that lie `offset` before one of the board's."""
     carried = (board[1] & ((1 << offset) - 1)) << (TOP_SQUARES - offset)
     return board[0] >> offset | carried, board[1] >> offset
 
 
-@kernel
+@fast_kernel
 def unpack(top: int, bottom: int, out: Bools | Floats, at: int) -> None:
     """One entry for each square, from `at` on."""
     for square in range(TOP_SQUARES):

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from runnerup.base import checks
-from runnerup.base.arrays import Bools, Floats, Json, Records, read_only
+from runnerup.base.arrays import Bools, Floats, Json, read_only
 from runnerup.envs.core.game import Game
-from runnerup.envs.core.layout import checked_observations
+from runnerup.envs.core.traits import Traits
+from runnerup.envs.kernels.layout import checked_observations
+from runnerup.envs.kernels.rules import Rules
 from runnerup.envs.second_chance import observe, positions, rules
 from runnerup.envs.second_chance.bitboards import to_bitboard
 from runnerup.envs.second_chance.shapes import (
@@ -32,6 +34,20 @@ from runnerup.envs.second_chance.table import (
     Table,
 )
 
+RULES = Rules(
+    table=Table,
+    setup=Setup,
+    start=rules.start,
+    must_act=rules.must_act,
+    mark_legal=rules.mark_legal,
+    play=rules.play,
+    redraw=rules.redraw,
+    observation_layout=observe.observation_layout,
+    for_seat=observe.for_seat,
+    state_layout=observe.state_layout,
+    for_critic=observe.for_critic,
+)
+
 
 class SecondChance(Game):
     name = "second_chance"
@@ -39,8 +55,9 @@ class SecondChance(Game):
     summary = "All at once, players fill their own grids with polyominoes."
     version = 0
     player_counts = range(1, 7)
-    _rules = rules
-    _observe = observe
+    rules = RULES
+    baselines = "runnerup.agents.games.second_chance.baselines:BASELINES"
+    display = tuple(f"{__package__}.render.{part}" for part in ("story", "text", "picture"))
 
     def __init__(
         self,
@@ -54,13 +71,23 @@ class SecondChance(Game):
         self._deck = _parse_cards("deck", deck, SLOTS)
         self._starting_tiles = _parse_cards("starting_tiles", starting_tiles, num_players)
         self._shapes = list(dict.fromkeys(self._deck + self._starting_tiles))
-        options = {
+        options: Json = {
             "num_players": num_players,
             "sheets": checks.integer("sheets", sheets, 1, MOST_SHEETS),
             "deck": [card.spelling for card in self._deck],
             "starting_tiles": [tile.spelling for tile in self._starting_tiles],
         }
-        super().__init__(options, NUM_MOVES)
+        is_solo = num_players == 1
+        self._num_sheets: int = options["sheets"] if is_solo else 1
+        traits = Traits(
+            information="perfect",
+            dynamics="sequential" if is_solo else "simultaneous",
+            min_return=-SQUARES * self._num_sheets if is_solo else 0,
+            max_return=0 if is_solo else 1,
+            return_sum=None if is_solo else 1,
+            max_steps=self._num_sheets * (1 + len(self._deck)),  # Each later step takes a card.
+        )
+        super().__init__(options, NUM_MOVES, traits)
 
     @property
     def shapes(self) -> list[str]:
@@ -81,8 +108,8 @@ class SecondChance(Game):
         covered[..., :NUM_MOVES, :] = by_slot.reshape(*slots.shape[:-1], NUM_MOVES, SQUARES)
         return covered
 
-    def _fill_setup(self, setup: Setup) -> None:
-        setup.num_sheets = self._options["sheets"] if self.num_players == 1 else 1
+    def fill_setup(self, setup: Setup) -> None:
+        setup.num_sheets = self._num_sheets
         setup.num_shapes = len(self._shapes)
         setup.num_deck_shapes = len(set(self._deck))
         for card in self._deck:
@@ -100,24 +127,24 @@ class SecondChance(Game):
                 setup.corners_over_centre[number, orientation] = to_bitboard(over_centre)
         setup.largest_tile = setup.areas.max()
 
-    def _move_name(self, table: Table, seat: int, action: int) -> str:
+    def move_name(self, table: Table, setup: Setup, seat: int, action: int) -> str:
         slot, orientation, corner = np.unravel_index(action, (SLOTS, ORIENTATIONS, SQUARES))
         card = (table.revealed if table.phase == PLACE else [table.own_cards[seat], NO_CARD])[slot]
         squares = [] if card == NO_CARD else self._shapes[card].placements[orientation, corner]
         return " ".join(map(square_name, np.flatnonzero(squares).tolist())) or "no placement"
 
-    def _load_position(self, tables: Records, position: object) -> None:
-        positions.load(tables[0], self._setup, self._shapes, position)
-        rules.complete_position(tables, self._setups)
+    def load_position(self, table: Table, setup: Setup, position: object) -> None:
+        positions.load(table, setup, self._shapes, position)
+        rules.complete_position(table, setup)
 
-    def _position(self, table: Table) -> Json:
-        return positions.describe(table, self._setup, self._shapes)
+    def position_of(self, table: Table, setup: Setup) -> Json:
+        return positions.describe(table, setup, self._shapes)
 
-    def _scores(self, table: Table) -> list[int]:
+    def scores_of(self, table: Table, setup: Setup) -> list[float]:
         earlier = int((SQUARES - table.past_empty[: table.sheets_done]).sum())
         return [earlier + SQUARES - empty for empty in self._empty_squares(table)]
 
-    def _result(self, table: Table) -> Json:
+    def result_of(self, table: Table, setup: Setup) -> Json:
         return {
             "empty": self._empty_squares(table),
             "ones": table.ones[: self.num_players].astype(bool).tolist(),

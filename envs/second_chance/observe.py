@@ -4,8 +4,8 @@ Each kernel writes its fields in the order of the layout, from `at` on, and retu
 """
 
 from runnerup.base.arrays import Floats
-from runnerup.envs.core.layout import Field, Layout
-from runnerup.envs.kernels.compiling import kernel
+from runnerup.envs.kernels.compiling import fast_kernel
+from runnerup.envs.kernels.layout import Field, Layout
 from runnerup.envs.kernels.tables import seat_after
 from runnerup.envs.second_chance.bitboards import unpack
 from runnerup.envs.second_chance.placing import card_in_slot
@@ -73,7 +73,7 @@ def state_layout(setup: Setup) -> Layout:
     return observation_layout(setup)
 
 
-@kernel
+@fast_kernel
 def for_seat(table: Table, setup: Setup, seat: int, out: Floats) -> None:
     out[seat] = 1
     out[setup.num_players + table.phase] = 1
@@ -91,12 +91,12 @@ def for_seat(table: Table, setup: Setup, seat: int, out: Floats) -> None:
             out[at + 1 + sheet] = table.past_empty[sheet] / EMPTY_SCALE
 
 
-@kernel
+@fast_kernel
 def for_critic(table: Table, setup: Setup, out: Floats) -> None:
     for_seat(table, setup, 0, out)
 
 
-@kernel
+@fast_kernel
 def write_slots(table: Table, setup: Setup, seat: int, out: Floats, at: int) -> int:
     for slot in range(SLOTS):
         shape = card_in_slot(table, setup, seat, slot)
@@ -107,7 +107,7 @@ def write_slots(table: Table, setup: Setup, seat: int, out: Floats, at: int) -> 
     return at + SLOTS * (1 + LARGEST_TILE)
 
 
-@kernel
+@fast_kernel
 def write_seats(table: Table, setup: Setup, seat: int, out: Floats, at: int) -> int:
     players = setup.num_players
     facts = at + players * SQUARES

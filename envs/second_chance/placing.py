@@ -1,13 +1,13 @@
 """Where a tile fits in Second Chance, and drawing it there."""
 
 from runnerup.base.arrays import Bools, Ints
-from runnerup.envs.kernels.compiling import kernel
+from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.second_chance.bitboards import add_square, shifted_back, unpack
 from runnerup.envs.second_chance.shapes import ORIENTATIONS, SQUARES
 from runnerup.envs.second_chance.table import NO_CARD, PLACE, SLOTS, START, Setup, Table
 
 
-@kernel
+@fast_kernel
 def card_in_slot(table: Table, setup: Setup, seat: int, slot: int) -> int:
     """The shape that a seat's actions in this slot place. A repeat of slot 0's counts as none."""
     if table.is_out[seat]:
@@ -19,7 +19,7 @@ def card_in_slot(table: Table, setup: Setup, seat: int, slot: int) -> int:
     return NO_CARD if is_repeat else int(card)
 
 
-@kernel
+@fast_kernel
 def free_corners(
     grid: Ints, at_start: bool, setup: Setup, shape: int, orientation: int
 ) -> tuple[int, int]:
@@ -35,7 +35,7 @@ def free_corners(
     return top, bottom
 
 
-@kernel
+@fast_kernel
 def has_placement(table: Table, setup: Setup, seat: int) -> bool:
     for slot in range(SLOTS):
         shape = card_in_slot(table, setup, seat, slot)
@@ -48,7 +48,7 @@ def has_placement(table: Table, setup: Setup, seat: int) -> bool:
     return False
 
 
-@kernel
+@fast_kernel
 def mark_placements(table: Table, setup: Setup, seat: int, mask: Bools) -> None:
     for slot in range(SLOTS):
         shape = card_in_slot(table, setup, seat, slot)
@@ -60,7 +60,7 @@ def mark_placements(table: Table, setup: Setup, seat: int, mask: Bools) -> None:
                 unpack(top, bottom, mask, (slot * ORIENTATIONS + orientation) * SQUARES)
 
 
-@kernel
+@fast_kernel
 def draw_tile(table: Table, setup: Setup, seat: int, action: int) -> None:
     way, corner = divmod(action, SQUARES)
     slot, orientation = divmod(way, ORIENTATIONS)

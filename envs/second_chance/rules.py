@@ -1,7 +1,7 @@
 """The course of a game of Second Chance. How tiles fit is in `placing`."""
 
-from runnerup.base.arrays import Bools, Ints, Records
-from runnerup.envs.kernels.compiling import entry_point, kernel
+from runnerup.base.arrays import Bools, Ints
+from runnerup.envs.kernels.compiling import entry_point, fast_kernel
 from runnerup.envs.kernels.streams import shuffled_deck, stream
 from runnerup.envs.kernels.tables import clear, fill
 from runnerup.envs.second_chance.placing import draw_tile, has_placement, mark_placements
@@ -23,7 +23,7 @@ from runnerup.envs.second_chance.table import (
 )
 
 
-@kernel
+@fast_kernel
 def start(table: Table, setup: Setup) -> None:
     for seat in range(setup.num_players):
         fill(table.last_squares[seat], NO_SQUARE)
@@ -31,17 +31,17 @@ def start(table: Table, setup: Setup) -> None:
     start_sheet(table, setup)
 
 
-@kernel
+@fast_kernel
 def must_act(table: Table, seat: int) -> bool:
     return bool(table.can_place[seat])
 
 
-@kernel
+@fast_kernel
 def mark_legal(table: Table, setup: Setup, seat: int, mask: Bools) -> None:
     mark_placements(table, setup, seat, mask)
 
 
-@kernel
+@fast_kernel
 def play(table: Table, setup: Setup, actions: Ints) -> None:
     for seat in range(setup.num_players):
         fill(table.last_squares[seat], NO_SQUARE)
@@ -50,7 +50,7 @@ def play(table: Table, setup: Setup, actions: Ints) -> None:
     go_to_next_move(table, setup)
 
 
-@kernel
+@fast_kernel
 def start_sheet(table: Table, setup: Setup) -> None:
     """Empty grids, a different starting tile for each player, and the whole deck."""
     key = stream(table.seed, STARTING_TILES, table.sheets_done)
@@ -67,7 +67,7 @@ def start_sheet(table: Table, setup: Setup) -> None:
     table.phase = START
 
 
-@kernel
+@fast_kernel
 def go_to_next_move(table: Table, setup: Setup) -> None:
     """Close the step, and any after it in which nobody has a move."""
     while True:
@@ -79,7 +79,7 @@ def go_to_next_move(table: Table, setup: Setup) -> None:
             return
 
 
-@kernel
+@fast_kernel
 def find_who_can_place(table: Table, setup: Setup) -> bool:
     anyone = False
     for seat in range(setup.num_players):
@@ -88,7 +88,7 @@ def find_who_can_place(table: Table, setup: Setup) -> bool:
     return anyone
 
 
-@kernel
+@fast_kernel
 def deal_next_step(table: Table, setup: Setup) -> bool:
     """Second chances if any are due, else a new round. False if everyone is out, or cards lack."""
     num_in = num_stuck = 0
@@ -107,12 +107,12 @@ def deal_next_step(table: Table, setup: Setup) -> bool:
     return True
 
 
-@kernel
+@fast_kernel
 def needs_second_chance(table: Table, seat: int) -> bool:
     return bool(table.phase == PLACE and not table.is_out[seat] and not table.can_place[seat])
 
 
-@kernel
+@fast_kernel
 def reveal(table: Table) -> int:
     table.deck_size -= 1
     shape = int(table.deck[table.deck_size])
@@ -120,7 +120,7 @@ def reveal(table: Table) -> int:
     return shape
 
 
-@kernel
+@fast_kernel
 def drop_out(table: Table, setup: Setup) -> None:
     """Those whose second chance didn't fit are out. The first to go write a "1", unless solo."""
     are_first = setup.num_players > 1
@@ -132,12 +132,12 @@ def drop_out(table: Table, setup: Setup) -> None:
             table.ones[seat] = are_first
 
 
-@kernel
+@fast_kernel
 def empty_squares(table: Table, seat: int) -> int:
     return int(SQUARES - table.num_filled[seat] - table.ones[seat])
 
 
-@kernel
+@fast_kernel
 def has_full_grid(table: Table, setup: Setup) -> bool:
     any_full = False
     for seat in range(setup.num_players):
@@ -145,7 +145,7 @@ def has_full_grid(table: Table, setup: Setup) -> bool:
     return any_full
 
 
-@kernel
+@fast_kernel
 def end_sheet(table: Table, setup: Setup) -> None:
     if setup.num_players > 1:
         finish(table, setup)
@@ -160,7 +160,7 @@ def end_sheet(table: Table, setup: Setup) -> None:
         table.done = 1
 
 
-@kernel
+@fast_kernel
 def finish(table: Table, setup: Setup) -> None:
     best, num_winners = standing(table, 0), 0
     for seat in range(setup.num_players):
@@ -173,22 +173,21 @@ def finish(table: Table, setup: Setup) -> None:
     table.done = 1
 
 
-@kernel
+@fast_kernel
 def standing(table: Table, seat: int) -> int:
     """Lower is better: the fewest empty squares, then a "1". All full grids are equal."""
     empty = empty_squares(table, seat)
     return 2 * empty - int(table.ones[seat]) if empty else 0
 
 
-@kernel
+@fast_kernel
 def redraw(table: Table, setup: Setup, seat: int) -> None:
     shuffled_deck(table.in_deck, stream(table.seed, REDRAW, 0), table.deck)
 
 
 @entry_point
-def complete_position(tables: Records, setups: Records) -> None:
+def complete_position(table: Table, setup: Setup) -> None:
     """Find who has a move, and go on by itself if nobody has, or if the sheet is over."""
-    table, setup = tables[0], setups[0]
     if table.done or has_full_grid(table, setup):
         end_sheet(table, setup)
     if not table.done and not find_who_can_place(table, setup):

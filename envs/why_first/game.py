@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from runnerup.base import checks
-from runnerup.base.arrays import Json, Records
+from runnerup.base.arrays import Json
 from runnerup.envs.core.game import Game
+from runnerup.envs.core.traits import Traits
+from runnerup.envs.kernels.rules import Rules
 from runnerup.envs.why_first import observe, positions, rules
 from runnerup.envs.why_first.rules import HIGHEST_CARD, LAST_ROUND, LEO, ROUNDS, Setup, Table
 
@@ -15,6 +17,20 @@ _PRINTED_DECK = tuple(value for value, count in _PRINTED_COUNTS.items() for _ in
 _MAX_STAGES = 10
 _MAX_DECK_SIZE = 10_000
 
+RULES = Rules(
+    table=Table,
+    setup=Setup,
+    start=rules.start,
+    must_act=rules.must_act,
+    mark_legal=rules.mark_legal,
+    play=rules.play,
+    redraw=rules.redraw,
+    observation_layout=observe.observation_layout,
+    for_seat=observe.for_seat,
+    state_layout=observe.state_layout,
+    for_critic=observe.for_critic,
+)
+
 
 class WhyFirst(Game):
     name = "why_first"
@@ -22,8 +38,9 @@ class WhyFirst(Game):
     summary = "Hidden hands and simultaneous moves; second place wins."
     version = 0
     player_counts = range(2, 7)
-    _rules = rules
-    _observe = observe
+    rules = RULES
+    baselines = "runnerup.agents.games.why_first.baselines:BASELINES"
+    display = tuple(f"{__package__}.render.{part}" for part in ("story", "text", "picture"))
 
     def __init__(
         self, *, num_players: int = 4, stages: int = 5, deck: Sequence[int] = _PRINTED_DECK
@@ -39,9 +56,18 @@ class WhyFirst(Game):
             raise ValueError(f"deck has {len(deck)} cards, but {num_players} players need {dealt}")
         self._num_figures = num_players + has_leo
         options = {"num_players": num_players, "stages": stages, "deck": deck}
-        super().__init__(options, num_moves=len(set(deck)) * self._num_figures)
+        traits = Traits(
+            information="imperfect",
+            dynamics="simultaneous",
+            min_return=0,
+            max_return=1,
+            return_sum=None if has_leo else 1,
+            max_steps=ROUNDS * stages,
+            num_dummies=int(has_leo),
+        )
+        super().__init__(options, len(set(deck)) * self._num_figures, traits)
 
-    def _fill_setup(self, setup: Setup) -> None:
+    def fill_setup(self, setup: Setup) -> None:
         values, counts = np.unique(self._options["deck"], return_counts=True)
         setup.num_figures = self._num_figures
         setup.num_stages = self._options["stages"]
@@ -54,23 +80,19 @@ class WhyFirst(Game):
                 setup.figure_at[seat, offset] = figure
                 setup.offset_of[seat, figure] = offset
 
-    def _num_contenders(self) -> int:
-        return self._num_figures
-
-    def _move_name(self, table: Table, seat: int, action: int) -> str:
-        setup: Setup = self._setup
+    def move_name(self, table: Table, setup: Setup, seat: int, action: int) -> str:
         kind, offset = divmod(action, self._num_figures)
         return positions.move_name(setup, int(setup.values[kind]), setup.figure_at[seat, offset])
 
-    def _load_position(self, tables: Records, position: object) -> None:
-        positions.load(tables[0], self._setup, position)
-        rules.complete_position(tables, self._setups)
+    def load_position(self, table: Table, setup: Setup, position: object) -> None:
+        positions.load(table, setup, position)
+        rules.complete_position(table, setup)
 
-    def _position(self, table: Table) -> Json:
-        return positions.describe(table, self._setup)
+    def position_of(self, table: Table, setup: Setup) -> Json:
+        return positions.describe(table, setup)
 
-    def _scores(self, table: Table) -> list[int]:
+    def scores_of(self, table: Table, setup: Setup) -> list[float]:
         return [int(total) for total in table.totals[: self.num_players]]
 
-    def _result(self, table: Table) -> Json:
+    def result_of(self, table: Table, setup: Setup) -> Json:
         return {"totals": table.totals[: self._num_figures].tolist()}

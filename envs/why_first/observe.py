@@ -4,8 +4,8 @@ Each kernel writes its fields in the order of the layout, from `at` on, and retu
 """
 
 from runnerup.base.arrays import Floats, Ints
-from runnerup.envs.core.layout import Field, Layout
-from runnerup.envs.kernels.compiling import kernel
+from runnerup.envs.kernels.compiling import fast_kernel
+from runnerup.envs.kernels.layout import Field, Layout
 from runnerup.envs.why_first.rules import (
     BEHIND,
     HIGHEST_CARD,
@@ -80,14 +80,14 @@ def _public_fields(setup: Setup) -> dict[str, Field]:
     }
 
 
-@kernel
+@fast_kernel
 def for_seat(table: Table, setup: Setup, seat: int, out: Floats) -> None:
     out[seat] = 1
     at = write_hand(table, setup, seat, out, setup.num_players)
     write_public(table, setup, seat, out, at)
 
 
-@kernel
+@fast_kernel
 def for_critic(table: Table, setup: Setup, out: Floats) -> None:
     at = 0
     for seat in range(setup.num_players):
@@ -100,14 +100,14 @@ def for_critic(table: Table, setup: Setup, out: Floats) -> None:
     write_public(table, setup, 0, out, at)
 
 
-@kernel
+@fast_kernel
 def write_hand(table: Table, setup: Setup, seat: int, out: Floats, at: int) -> int:
     for slot in range(table.rounds_played, ROUNDS):
         out[at + table.hands[seat, slot]] += 1
     return at + setup.num_kinds
 
 
-@kernel
+@fast_kernel
 def write_public(table: Table, setup: Setup, seat: int, out: Floats, at: int) -> None:
     out[at] = table.stage / STAGE_SCALE
     out[at + 1] = table.stage == setup.num_stages
@@ -122,7 +122,7 @@ def write_public(table: Table, setup: Setup, seat: int, out: Floats, at: int) ->
         write_round(table, setup, seat, past_round, out, at)
 
 
-@kernel
+@fast_kernel
 def write_race(
     setup: Setup, seat: int, values: Ints, scale: int, standings: Ints, out: Floats, at: int
 ) -> int:
@@ -134,7 +134,7 @@ def write_race(
     return at + figures * (1 + STANDINGS)
 
 
-@kernel
+@fast_kernel
 def write_round(
     table: Table, setup: Setup, seat: int, past_round: int, out: Floats, at: int
 ) -> None:

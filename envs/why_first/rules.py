@@ -8,8 +8,8 @@ from typing import Annotated
 
 import numpy as np
 
-from runnerup.base.arrays import Bools, Ints, Records
-from runnerup.envs.kernels.compiling import entry_point, kernel
+from runnerup.base.arrays import Bools, Ints
+from runnerup.envs.kernels.compiling import entry_point, fast_kernel
 from runnerup.envs.kernels.streams import below, stream
 from runnerup.envs.kernels.tables import MAX_PLAYERS, BaseSetup, BaseTable, clear
 
@@ -53,17 +53,17 @@ class Table(BaseTable):
     undealt: Annotated[Ints, "i2", MAX_KINDS]
 
 
-@kernel
+@fast_kernel
 def start(table: Table, setup: Setup) -> None:
     start_stage(table, setup)
 
 
-@kernel
+@fast_kernel
 def must_act(table: Table, seat: int) -> bool:
     return True
 
 
-@kernel
+@fast_kernel
 def mark_legal(table: Table, setup: Setup, seat: int, mask: Bools) -> None:
     """Any card in hand on any figure, but the last card only on one's own."""
     num_figures = setup.num_figures
@@ -73,7 +73,7 @@ def mark_legal(table: Table, setup: Setup, seat: int, mask: Bools) -> None:
             mask[table.hands[seat, slot] * num_figures + offset] = True
 
 
-@kernel
+@fast_kernel
 def play(table: Table, setup: Setup, actions: Ints) -> None:
     if table.rounds_played == 0:
         clear(table.played[LAST_ROUND])  # The stage before stayed on show until now.
@@ -94,12 +94,12 @@ def play(table: Table, setup: Setup, actions: Ints) -> None:
             start_stage(table, setup)
 
 
-@kernel
+@fast_kernel
 def has_leo(setup: Setup) -> bool:
     return setup.num_figures > setup.num_players
 
 
-@kernel
+@fast_kernel
 def start_stage(table: Table, setup: Setup) -> None:
     """All figures go back to 0, and new hands come from the whole deck."""
     table.stage += 1
@@ -113,7 +113,7 @@ def start_stage(table: Table, setup: Setup) -> None:
     deal(table, setup, stream(table.seed, DEAL, table.stage), -1)
 
 
-@kernel
+@fast_kernel
 def deal(table: Table, setup: Setup, key: np.uint64, seat_left_out: int) -> None:
     """Deal to the seats, and to Leo, a card for each round that they have still to play."""
     cards_left = 0
@@ -128,7 +128,7 @@ def deal(table: Table, setup: Setup, key: np.uint64, seat_left_out: int) -> None
                 cards_left -= 1
 
 
-@kernel
+@fast_kernel
 def draw_card(table: Table, setup: Setup, key: np.uint64, cards_left: int) -> int:
     """Take any one of the undealt cards, and return its kind."""
     nth = below(key, cards_left, cards_left)
@@ -140,7 +140,7 @@ def draw_card(table: Table, setup: Setup, key: np.uint64, cards_left: int) -> in
     return drawn
 
 
-@kernel
+@fast_kernel
 def take_from_hand(table: Table, seat: int, kind: int) -> None:
     """The hand's first slot is about to be left behind, so its card takes the played one's."""
     taken = 0
@@ -149,14 +149,14 @@ def take_from_hand(table: Table, seat: int, kind: int) -> None:
     table.hands[seat, taken] = table.hands[seat, table.rounds_played]
 
 
-@kernel
+@fast_kernel
 def reveal(table: Table, setup: Setup, figure: int, kind: int, target: int) -> None:
     table.unplayed[kind] -= 1
     table.played[table.rounds_played, figure] = setup.values[kind]
     table.targets[table.rounds_played, figure] = target
 
 
-@kernel
+@fast_kernel
 def move_figures(table: Table, setup: Setup) -> None:
     """Each figure moves by the sum of the cards on it, and only then is held on the track."""
     cards, targets = table.played[table.rounds_played], table.targets[table.rounds_played]
@@ -167,7 +167,7 @@ def move_figures(table: Table, setup: Setup) -> None:
     rank(table.figures, setup.num_figures, table.figure_standings)
 
 
-@kernel
+@fast_kernel
 def score_stage(table: Table, setup: Setup) -> None:
     """Each figure on the second-farthest occupied space scores that space's number."""
     for figure in range(setup.num_figures):
@@ -176,7 +176,7 @@ def score_stage(table: Table, setup: Setup) -> None:
     rank(table.totals, setup.num_figures, table.total_standings)
 
 
-@kernel
+@fast_kernel
 def finish(table: Table, setup: Setup) -> None:
     """The second-highest total wins, or all do if they are level. Leo's share goes unpaid."""
     num_second = 0
@@ -189,7 +189,7 @@ def finish(table: Table, setup: Setup) -> None:
     table.done = 1
 
 
-@kernel
+@fast_kernel
 def rank(values: Ints, count: int, standings: Ints) -> None:
     """FIRST for the highest value, SECOND for the next lower one, BEHIND for the rest."""
     highest = second = FAR_BEHIND
@@ -201,7 +201,7 @@ def rank(values: Ints, count: int, standings: Ints) -> None:
         standings[index] = int(values[index] < highest) + int(values[index] < second)
 
 
-@kernel
+@fast_kernel
 def redraw(table: Table, setup: Setup, seat: int) -> None:
     """Deal the other hands and Leo's pile again, from the cards that `seat` has not seen."""
     for kind in range(setup.num_kinds):
@@ -212,9 +212,8 @@ def redraw(table: Table, setup: Setup, seat: int) -> None:
 
 
 @entry_point
-def complete_position(tables: Records, setups: Records) -> None:
+def complete_position(table: Table, setup: Setup) -> None:
     """Work out what a position leaves unsaid: the standings, and a finished game's result."""
-    table, setup = tables[0], setups[0]
     rank(table.figures, setup.num_figures, table.figure_standings)
     rank(table.totals, setup.num_figures, table.total_standings)
     if table.rounds_played == ROUNDS:

@@ -10,16 +10,17 @@ __version__ = "0.1.0"
 if (Path(__file__).parent / "envs").is_file():
     __path__.append(str(Path(__file__).parents[2]))
 
-from runnerup import registry as _registry
+from runnerup import built_in as _built_in
 from runnerup.agents.catalogue import make_agent
-from runnerup.envs.catalogue import games, make_game
+from runnerup.envs import catalogue as _catalogue
+from runnerup.envs.catalogue import games, make_game, register_game
 from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.batch import Batch
 from runnerup.envs.core.game import Game
-from runnerup.envs.core.layout import Field, Layout
 from runnerup.envs.core.records import Record
 from runnerup.envs.core.state import State
 from runnerup.envs.core.view import View
+from runnerup.envs.kernels.layout import Field, Layout
 from runnerup.envs.records import load_record
 from runnerup.envs.render import render_image, render_text
 from runnerup.registry import env, parallel_env
@@ -40,15 +41,18 @@ __all__ = [
     "make_agent",
     "make_game",
     "parallel_env",
+    "register_game",
     "render_image",
     "render_text",
 ]
 
-_registry.register_all()
+for _game in _built_in.GAMES:
+    register_game(_game)
+_catalogue.find_installed_games()
 
 
 def __getattr__(name: str) -> ModuleType:
-    """`runnerup.train` needs torch, so it is imported only when it is first used."""
-    if name in ("train", "benchmarks"):
+    """These are slow to import, so each waits until it is first used."""
+    if name in ("train", "benchmarks", "kit", "testing"):
         return importlib.import_module(f"{__name__}.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

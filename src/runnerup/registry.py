@@ -1,13 +1,10 @@
-"""Environments by name, and their ids in PettingZoo and Gymnasium."""
+"""Environments by the name of their game, with opponents by theirs."""
 
-import functools
 from typing import Any
 
-import gymnasium
-import pettingzoo
 from gymnasium.vector import AutoresetMode
 
-from runnerup.agents.catalogue import Opponents, agent_from, name_of, opponent_sources
+from runnerup.agents.catalogue import Opponents, line_up_of
 from runnerup.base.paths import PathName
 from runnerup.envs.adapters.aec import AecEnv
 from runnerup.envs.adapters.gym_env import GymEnv
@@ -15,7 +12,7 @@ from runnerup.envs.adapters.gym_vector import GymVectorEnv
 from runnerup.envs.adapters.parallel import ParallelEnv
 from runnerup.envs.adapters.single_seat import SingleSeat
 from runnerup.envs.adapters.spectator import Spectator, render_metadata
-from runnerup.envs.catalogue import CATALOGUE, game_for
+from runnerup.envs.catalogue import game_for
 
 
 def env(
@@ -75,11 +72,11 @@ def single_seat(
     **options: Any,
 ) -> SingleSeat:
     rules = game_for(single_seat, game, options)
-    sources = opponent_sources(opponents, rules)
+    makers, names = line_up_of(opponents, rules)
     return SingleSeat(
         rules,
-        [functools.partial(agent_from, source, rules) for source in sources],
-        names=[name_of(source) for source in sources],
+        makers,
+        names=names,
         spectator=Spectator(rules, render_mode, render_seat, record),
         seat=seat,
         illegal=illegal,
@@ -103,17 +100,3 @@ def gym_vector_env(
     **settings: Any,
 ) -> GymVectorEnv:
     return GymVectorEnv(single_seat(game, **settings), num_envs, autoreset_mode)
-
-
-def register_all() -> None:
-    for name, game in CATALOGUE.items():
-        env_id, kwargs = f"runnerup/{name}-v{game.version}", {"game": name}
-        gymnasium.register(
-            env_id,
-            entry_point=f"{__name__}:gym_env",
-            vector_entry_point=f"{__name__}:gym_vector_env",
-            kwargs=kwargs,
-        )
-        if hasattr(pettingzoo, "register"):  # From PettingZoo 1.27 on.
-            pettingzoo.register("aec", env_id, f"{__name__}:env", kwargs=kwargs)
-            pettingzoo.register("parallel", env_id, f"{__name__}:parallel_env", kwargs=kwargs)

@@ -24,6 +24,7 @@ def test_candidates_are_the_legal_placements_with_the_shortest_border_and_are_de
         before = GAME.observation_layout["grids"].read(observation)[0].ravel() == 0
         after = before & ~GAME.action_squares(observation)
         (actions,), (described,) = features.describe(GAME, observation[None])
+        actions = actions[:, 0]
         expected = sorted(legal, key=lambda action: border(after[action]))[: features.CANDIDATES]
         assert actions[actions >= 0].tolist() == expected
 

@@ -5,7 +5,8 @@ import pytest
 
 import runnerup
 from runnerup.agents.policies import weights_file
-from runnerup.agents.policies.network import Layer, Network, NetworkAgent
+from runnerup.agents.policies.agent import PolicyAgent
+from runnerup.agents.policies.network import Layer, Network
 from runnerup.base import archives
 
 GAME = runnerup.make_game("why_first")
@@ -16,7 +17,7 @@ def path(tmp_path):
     """A network that scores each action by its number."""
     layer = Layer(np.zeros((GAME.observation_size, 37), "f"), np.arange(37, dtype="f"))
     weights_file.save_weights(
-        tmp_path / "agent.npz", NetworkAgent(Network("flat", [layer]), greedy=True), GAME, "a test"
+        tmp_path / "agent.npz", PolicyAgent(Network("flat", [layer]), greedy=True), GAME, "a test"
     )
     return tmp_path / "agent.npz"
 
@@ -33,6 +34,19 @@ def test_a_file_or_its_folder_is_an_agent(path):
         assert runnerup.make_agent(name, GAME).act(state.view(0)) == state.legal_actions(0)[-1]
 
 
+def test_greedy_overrides_the_file_and_is_for_trained_policies_only(path):
+    view = GAME.new_batch(400, seed=0).view(0)
+    odds = np.exp(np.arange(37.0)) * view.masks
+    sampling = runnerup.make_agent(path, GAME, seed=0, greedy=False)
+    np.testing.assert_allclose(sampling.probabilities(view), odds / odds.sum(1, keepdims=True))
+    greedy = runnerup.make_agent(path, GAME).act(view)
+    assert (sampling.act(view) == greedy).mean() == pytest.approx(1 - 1 / np.e, abs=0.1)
+    assert (runnerup.make_agent(lambda _: sampling, GAME, greedy=True).act(view) == greedy).all()
+    assert not sampling.greedy
+    with pytest.raises(ValueError, match="greedy is for trained policies, and heuristic is none"):
+        runnerup.make_agent("heuristic", GAME, greedy=True)
+
+
 def test_other_options_are_refused(path):
     with pytest.raises(ValueError, match="trained for stages=5, not stages=2"):
         runnerup.make_agent(path, runnerup.make_game("why_first", stages=2))
@@ -45,6 +59,7 @@ def test_other_options_are_refused(path):
         ({"header": "{"}, "can't be read as weights"),
         ({"weights_0": np.zeros((3, 37))}, r"layer 0 has shape \(3, 37\)"),
         ({"biases_0": np.full(37, np.nan)}, "finite"),
+        ({"biases_0": np.full(37, 3e38)}, "at most 1e"),
         ({"biases_0": np.array([print] * 37, object)}, "pickle"),
     ],
 )

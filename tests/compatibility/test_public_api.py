@@ -3,7 +3,6 @@
 `pytest --rewrite` adds what is new to that file, and never takes anything out.
 """
 
-import dataclasses
 import inspect
 import json
 from pathlib import Path
@@ -12,8 +11,10 @@ import pytest
 
 import runnerup
 from runnerup import registry
-from runnerup.train.config import Config
+from runnerup.envs.render.canvas import Box, Canvas
+from runnerup.train.settings import Settings
 from tests.public import (
+    ALIASES,
     MADE_FOR_USERS,
     MODULES,
     commands,
@@ -49,7 +50,7 @@ def offered():
             if fields := fields_of(thing):
                 found[path] = ["*", *(f"{field}=" for field in fields)]
             else:
-                is_called = callable(thing) and name not in MADE_FOR_USERS
+                is_called = callable(thing) and name not in MADE_FOR_USERS | ALIASES
                 found[path] = parameters_of(thing) if is_called else []
             members = methods_of(thing) if inspect.isclass(thing) else {}
             for member, (function, _) in members.items():
@@ -62,9 +63,13 @@ def offered():
     for name in runnerup.games():
         options = runnerup.make_game(name).options.items()
         found[f"{name}-v0"] = ["*", *(f"{key}={value}" for key, value in options)]
+    for drawn_on in (Canvas, Box):  # A game's own `draw` gets them.
+        for member, (function, _) in methods_of(drawn_on).items():
+            found[f"{drawn_on.__name__}.{member}"] = parameters_of(function)
+    found["a game's super().__init__"] = parameters_of(runnerup.Game)
     found["gymnasium.make"] = parameters_of(registry.single_seat)
     found["gymnasium.make_vec"] = parameters_of(registry.gym_vector_env)
-    found["settings"] = ["*", *(f"{field.name}=" for field in dataclasses.fields(Config))]
+    found["settings"] = ["*", *(f"{name}=" for name in Settings.model_fields)]
     return found | {f"runnerup {name}": parameters_of(each) for name, each in commands().items()}
 
 

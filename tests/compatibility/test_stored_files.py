@@ -2,13 +2,14 @@
 
 import csv
 import json
+import pickle
 import shutil
 from pathlib import Path
 
 import pytest
 
 import runnerup
-from runnerup.benchmarks import load_results, run_benchmark
+from runnerup.benchmarks import load_results, run_benchmark, run_exploit, run_sweep
 from runnerup.benchmarks.schema.results_file import save_results
 
 GAME = runnerup.make_game("why_first", stages=1, num_players=3)
@@ -89,3 +90,32 @@ def test_an_unfinished_benchmark_keeps_its_jobs():
     resumed = run_benchmark(GAME, ["heuristic"], deals=40, out="unfinished", report=False)
     assert job.read_bytes() == before
     assert resumed == run_benchmark(GAME, ["heuristic"], deals=40)
+
+
+def test_an_unfinished_sweep_and_an_unfinished_exploit_keep_their_jobs():
+    settings = {"hidden_layers": [4], "games_per_rollout": 8, "evaluations": 0}
+    before = {job: job.read_bytes() for job in Path().glob("unfinished-*/jobs/*")}
+    assert len(before) == 3
+    sweep = {"seeds": [0], "settings": settings | {"steps": 50}, "against": ["random"], "deals": 4}
+    with pytest.raises(ValueError, match="another unfinished run"):
+        run_sweep(GAME, "unfinished-sweep", **sweep | {"deals": 5})
+    run_sweep(GAME, "unfinished-sweep", report=False, **sweep)
+    exploit = {"steps": 50, "deals": 4, "search_deals": 0, "settings": settings}
+    run_exploit(GAME, "random", out="unfinished-exploit", report=False, **exploit)
+    assert {job: job.read_bytes() for job in Path().glob("unfinished-*/jobs/*")} == before
+
+
+def test_pickled_games_states_and_batches_go_on():
+    for name, (game, state, batch) in pickle.loads(Path("objects.pickle").read_bytes()).items():
+        new = runnerup.make_game(f"{name}-v0").new_batch(1, seed=0)
+        new.step(new.random_actions())
+        assert (game, state.position()) == (new.game, new.state(0).position())
+        for each in (batch, new):
+            each.step(each.random_actions())
+        assert batch.observations.tolist() == new.observations.tolist()
+
+
+def test_a_saved_model_of_the_placement_policy_plays_as_it_did():
+    game = runnerup.make_game("second_chance", num_players=1)
+    agent = runnerup.train.TrustedModel("placements.zip")(game)
+    assert agent.act(game.new_batch(6, seed=0).view(0)).tolist() == [28, 36, 40, 40, 19, 37]

@@ -21,8 +21,8 @@ def assert_blind_to_secrets(name, game):
     states = sample_states(game, 12)
     for seat in (0, game.num_players - 1):
         others = [state.resample(seat, seed=1) for state in states]
-        true, imagined = (game.batch_from(each).view(seat) for each in (states, others))
-        assert np.array_equal(make(name, game).act(true), make(name, game).act(imagined))
+        true, determinized = (game.batch_from(each).view(seat) for each in (states, others))
+        assert np.array_equal(make(name, game).act(true), make(name, game).act(determinized))
 
 
 @pytest.mark.parametrize("name", ["random", "heuristic", "search"])

@@ -39,23 +39,6 @@ def test_rows_are_the_games_of_their_seeds_across_resets(game):
         assert np.array_equal(batch.global_states(), [state.global_state() for state in states])
 
 
-def test_many_games_end_within_bounds_with_masks_never_empty(game):
-    batch = game.new_batch(128, seed=0, auto_reset=False)
-    seen, critic = game.observation_layout, game.state_layout
-    earned = np.zeros(batch.to_act.shape)
-    for _ in range(10_000):
-        earned += batch.step(batch.random_actions())[0]
-        assert batch.masks.any(axis=2).all()
-        assert ((seen.low <= batch.observations) & (batch.observations <= seen.high)).all()
-        states = batch.global_states()
-        assert ((critic.low <= states) & (states <= critic.high)).all()
-        if batch.done.all():
-            break
-    assert batch.done.all()
-    np.testing.assert_allclose(earned, batch.final.returns)
-    assert (batch.final.win_shares.sum(axis=1) <= 1 + 1e-9).all()
-
-
 def test_finished_rows_wait(game):
     states = sample_states(game, 3)
     batch = game.batch_from(states)

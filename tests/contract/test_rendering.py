@@ -6,36 +6,13 @@ import runnerup
 from runnerup.console.playing import Sitting
 from runnerup.console.screen import Screen
 from runnerup.envs.render.scene import scene_of
-from runnerup.envs.render.text import full_text, position_text
-from tests.seeing import as_imagined_by, first_steps, random_record, type_in
-
-
-def some_steps(record, count):
-    """The opening, where sealed moves are, and others up to the end."""
-    spread = np.linspace(0, record.num_steps, count).round().astype(int).tolist()
-    return sorted({*spread, *range(min(count, record.num_steps))})
-
-
-def test_a_seats_text_shows_nothing_that_it_does_not_know(game):
-    record = random_record(game)
-    for seat in range(game.num_players):
-        imagined = as_imagined_by(seat, record)
-        for step in some_steps(record, 8):
-            ours, theirs = (scene_of(each, seat, step) for each in (record, imagined))
-            assert full_text(ours) == full_text(theirs)  # Colours included.
-
-
-def test_a_seats_picture_shows_nothing_that_it_does_not_know(game):
-    record = random_record(game)
-    for index, step in enumerate([1, 3, record.num_steps // 2, record.num_steps - 1]):
-        seat = index % game.num_players
-        ours = runnerup.render_image(record, seat, step)
-        assert (ours.shape, ours.dtype) == ((600, 960, 3), np.uint8)
-        assert np.array_equal(ours, runnerup.render_image(as_imagined_by(seat, record), seat, step))
+from runnerup.envs.render.text import position_text
+from runnerup.testing.samples import some_steps
+from tests.seeing import as_determinized_for, first_steps, random_record, type_in
 
 
 def test_with_nothing_hidden_the_secrets_do_show(game):
-    """Also the control of the tests above: where resamples differ, so can what is shown."""
+    """Also the control of check_game's: where resamples differ, so can what is shown."""
     state = random_record(game).state(2)
     other = state.resample(0, seed=1)
     has_secrets = not np.array_equal(state.global_state(), other.global_state())
@@ -51,9 +28,9 @@ def test_play_tells_and_hints_nothing_that_the_seat_does_not_know(
     turns = [step for step in range(whole.num_steps) if seat in whole.state(step).to_act]
     for step, adviser in [(turns[1], "search"), (turns[len(turns) // 2], "heuristic")]:
         record, transcripts = first_steps(whole, step), []
-        for each in (record, as_imagined_by(seat, record)):
+        for each in (record, as_determinized_for(seat, record)):
             type_in(monkeypatch, f"hint {adviser}", "hint random", "board", "nonsense", "down")
-            Sitting(each, seat, Screen()).play(tmp_path / "game.json")
+            Sitting(each, seat, Screen(), each.players).play(tmp_path / "game.json")
             transcripts.append(capsys.readouterr().out)
         assert f"{adviser} suggests" in transcripts[0]
         assert transcripts[0] == transcripts[1]
@@ -71,7 +48,9 @@ def test_every_step_is_told_and_each_board_fits_a_terminal(game):
 
 def test_the_last_picture_differs_from_the_first_and_names_the_winners(game):
     record = random_record(game)
-    assert (runnerup.render_image(record) != runnerup.render_image(record, step=0)).any()
+    picture = runnerup.render_image(record)
+    assert (picture.shape, picture.dtype) == ((600, 960, 3), np.uint8)
+    assert (picture != runnerup.render_image(record, step=0)).any()
     status = scene_of(record).status()
     assert all(
         f"player_{seat}" in status or "everyone" in status for seat in record.state().winners
@@ -83,7 +62,7 @@ def test_a_picker_plays_each_move_by_name_and_by_selection(game):
     for step in some_steps(record, 4)[:-1]:
         seat = record.state(step).to_act[0]
         scene = scene_of(record, seat, step)
-        picker = scene.part("text").picker(scene)
+        picker = scene.part("picker")(scene)
         legal = scene.state.legal_actions(seat)
         for action in legal[:: len(legal) // 20 + 1]:
             assert picker.answer(f"  {scene.state.action_name(seat, action).upper()} ") == action

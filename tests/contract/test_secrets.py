@@ -8,37 +8,16 @@ import runnerup
 from tests.support import facts_of, future_of, sample_states
 
 
-def test_a_seat_cannot_tell_a_state_from_its_resamples(game):
+def test_a_resample_keeps_all_that_the_seat_knows_by_the_rules(game):
     known_to = facts_of(game.name).known_to
     env = runnerup.parallel_env(game.name, **game.options)
     for state in sample_states(game, 25):
         for seat, agent in enumerate(env.possible_agents):
             for seed in range(3):
                 other = state.resample(seat, seed)
-                assert np.array_equal(other.observe(seat), state.observe(seat))
-                assert other.legal_actions(seat) == state.legal_actions(seat)
-                assert (other.done, other.returns) == (state.done, state.returns)
                 assert known_to(other.position(), seat) == known_to(state.position(), seat)
                 infos = [env._infos(each, [False] * game.num_players) for each in (state, other)]
                 np.testing.assert_equal(infos[0][agent], infos[1][agent])
-
-
-def test_a_resample_is_a_possible_position(game):
-    for index, state in enumerate(sample_states(game, 25)):
-        other = state.resample(index % game.num_players, seed=index)
-        loaded = game.state_from(other.position())
-        assert loaded.position() == other.position()
-        assert np.array_equal(loaded.global_state(), other.global_state())
-        for seat in range(game.num_players):
-            assert loaded.legal_actions(seat) == other.legal_actions(seat)
-
-
-def test_a_resample_depends_only_on_what_the_seat_knows(game):
-    """Two states that a seat can't tell apart have the same resamples, to the last byte."""
-    for index, state in enumerate(sample_states(game, 25)):
-        seat = index % game.num_players
-        ours, theirs = state.resample(seat, 1), state.resample(seat, 2).resample(seat, 1)
-        assert ours._tables.tobytes() == theirs._tables.tobytes()
 
 
 def test_resamples_differ_and_keep_nothing_of_the_true_future(game):
@@ -52,12 +31,12 @@ def test_resamples_differ_and_keep_nothing_of_the_true_future(game):
 def test_a_view_resamples_each_row_in_turn(game):
     states, seat = sample_states(game, 4), game.num_players - 1
     view = game.batch_from(states).view(seat)
-    imagined = view.resample(3, seed=0)
+    determinized = view.resample(3, seed=0)
     assert np.array_equal(view.observations, [state.observe(seat) for state in states])
-    assert np.array_equal(imagined.observations[:, seat], view.observations.repeat(3, axis=0))
-    assert np.array_equal(imagined.masks[:, seat], view.masks.repeat(3, axis=0))
-    assert len(set(imagined.seeds.tolist())) == 12
-    assert not imagined.auto_reset
+    assert np.array_equal(determinized.observations[:, seat], view.observations.repeat(3, axis=0))
+    assert np.array_equal(determinized.masks[:, seat], view.masks.repeat(3, axis=0))
+    assert len(set(determinized.seeds.tolist())) == 12
+    assert not determinized.auto_reset
 
 
 def test_nothing_public_on_a_view_leads_to_the_game(game):

@@ -1,11 +1,12 @@
 """The generated parts of a game's page."""
 
+import itertools
 import json
 import textwrap
 
 import runnerup
 from tests.docs.pages import fenced, table
-from tests.support import walk
+from tests.support import EXAMPLES, walk
 
 
 def layout_table(layout):
@@ -73,3 +74,10 @@ def parts_of(name):
         "state": layout_table(game.state_layout),
         "position": position_block(game),
     }
+
+
+def kuhn_in_parts():
+    source = (EXAMPLES / "kuhn" / "kuhn.py").read_text("utf-8")
+    cuts = [*map(source.index, ["from typing", "@kit.kernel", "class Kuhn"]), len(source)]
+    parts = (fenced("python", source[start:end].strip()) for start, end in itertools.pairwise(cuts))
+    return dict(zip(["state", "rules", "game"], parts, strict=True))

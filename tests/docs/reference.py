@@ -4,8 +4,13 @@ import importlib
 import inspect
 import re
 
+import runnerup
+from runnerup.envs.core.provenance import as_typed, changes
+from runnerup.train.recipes import recipes_of
+from runnerup.train.settings import Settings
 from tests.docs.pages import table
 from tests.public import (
+    ALIASES,
     MADE_FOR_USERS,
     MODULES,
     commands,
@@ -45,7 +50,12 @@ def entry(name, thing):
 
 
 def module_part(module):
-    entries = [entry(name, thing) for name, thing in names_in(module).items() if callable(thing)]
+    earlier = [names_in(other) for other in MODULES[: MODULES.index(module)]]
+    names = {name: thing for name, thing in names_in(module).items() if callable(thing)}
+    elsewhere = [name for name in names if name in ALIASES or any(name in each for each in earlier)]
+    entries = [entry(name, thing) for name, thing in names.items() if name not in elsewhere]
+    if elsewhere:
+        entries.insert(0, f"It also has {', '.join(f'`{name}`' for name in elsewhere)}.\n")
     return "\n".join([f"## `{module}`\n", f"{importlib.import_module(module).__doc__}\n", *entries])
 
 
@@ -65,6 +75,35 @@ def command_part(name, command):
 
 def modules():
     return "\n".join(map(module_part, MODULES))
+
+
+def settings():
+    defaults = Settings().as_json()
+    return table(
+        ["setting", "default", "meaning"],
+        [
+            [
+                f"`{name}`",
+                f"`{as_typed(defaults[name])}`" * (defaults[name] not in ("", {}, [])),
+                field.description,
+            ]
+            for name, field in Settings.model_fields.items()
+        ],
+    )
+
+
+def recipes():
+    rows = [
+        [
+            game.title,
+            f"`{name}`",
+            " ".join(f"`{key}={as_typed(value)}`" for key, value in own.items()),
+        ]
+        for game in map(runnerup.make_game, runnerup.games())
+        for name, recipe in recipes_of(game).items()
+        for own in [changes(Settings().as_json(), dict(recipe))]
+    ]
+    return table(["game", "recipe", "what it changes"], rows)
 
 
 def all_commands():

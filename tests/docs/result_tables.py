@@ -9,7 +9,7 @@ from runnerup.benchmarks.report.blocks import Table, duration, in_one_cell
 from runnerup.benchmarks.report.match_blocks import score_of
 from runnerup.benchmarks.report.sections import sections_of, title_of
 from runnerup.benchmarks.report.text_tables import as_markdown
-from runnerup.benchmarks.schema.outcome import is_solo
+from runnerup.benchmarks.schema.games import is_solo
 from tests.docs.pages import ROOT, fenced, table
 
 RESULTS = ROOT / "benchmarks" / "results"
@@ -99,4 +99,10 @@ def first_table_of(name):
 
 def recipes():
     headers = (read_archive(path, 1)[0] for path in sorted(SHIPPED.glob("*.npz")))
-    return fenced("sh", "\n".join(header["made_by"] for header in headers))
+    return fenced(
+        "sh",
+        "\n".join(
+            header["made_by"].replace(" --steps", "-v0 --recipe basic --steps", 1)
+            for header in headers
+        ),
+    )

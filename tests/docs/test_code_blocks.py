@@ -74,7 +74,9 @@ def run_command(line):
     elif program == "pip":
         extras = ",".join(re.findall(r"(?:\.|runnerup)\[(.*?)\]", line))
         assert set(filter(None, extras.split(","))) <= set(PROJECT["optional-dependencies"])
-        assert all((ROOT / word).exists() for word in words if word.endswith(".txt"))
+        assert all(
+            (ROOT / word).exists() for word in words if re.search(r"\.txt$|^examples/", word)
+        )
     else:
         check, evidence = RUN_ELSEWHERE[shlex.join([program, *words])]
         assert evidence in (ROOT / check).read_text("utf-8")
@@ -95,7 +97,7 @@ def test_a_pages_code_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     type_in(monkeypatch, "hint heuristic", "quit")
-    names = {}
+    names = {"__name__": "__main__"}
     for language, text in code_blocks(page):
         if language == "python":
             exec(text, names)
@@ -106,5 +108,7 @@ def test_a_pages_code_runs(page, tmp_path, monkeypatch):
                 run_command(line)
         elif language == "json":
             load_json(text, page)
+        elif language == "toml":
+            assert text in (ROOT / "examples/kuhn/pyproject.toml").read_text("utf-8")
         else:
             assert language == "text"

@@ -22,9 +22,11 @@ def results_page():
 
 PARTS = {
     "README.md": lambda: {"headline": result_tables.headline()},
+    "docs/adding-a-game.md": game_tables.kuhn_in_parts,
     "docs/agents.md": lambda: {"recipes": result_tables.recipes()},
     "docs/commands.md": lambda: {"commands": reference.all_commands()},
     "docs/reference.md": lambda: {"modules": reference.modules()},
+    "docs/training.md": lambda: {"settings": reference.settings(), "recipes": reference.recipes()},
     "docs/results.md": results_page,
     **{
         f"docs/games/{name}.md": functools.partial(game_tables.parts_of, name)

@@ -1,13 +1,12 @@
 """Ways to damage what we read, and what counts as a proper refusal."""
 
-import contextlib
 import copy
 import io
 import json
 import zipfile
 
 import numpy as np
-from hypothesis import settings
+from hypothesis import event, settings
 from hypothesis import strategies as st
 
 LONGEST_MESSAGE = 1000
@@ -30,14 +29,18 @@ def examples(share):
     return settings(max_examples=max(round(share * settings.default.max_examples), 2))
 
 
-@contextlib.contextmanager
-def refused_or_accepted():
+def accepted(take_input):
+    """What it returns, or None if it refuses clearly. Using the result may not fail."""
     try:
-        yield
+        result = take_input()
     except (ValueError, OSError) as error:
         message = str(error)
         if not 10 < len(message) < LONGEST_MESSAGE or any(words in message for words in UNCLEAR):
             raise AssertionError(f"an unclear refusal: {message[:2000]}") from error
+        event("refused")
+        return None
+    event("accepted")
+    return result
 
 
 @st.composite

@@ -40,9 +40,11 @@ def check_what_is_seen(state, seat, seed):
     expected = facts_of(game.name).seat_sees(game, state.position(), seat)
     for name, field in game.observation_layout.items():
         assert np.allclose(field.read(observation), expected[name]), f"{name} is seen wrongly"
-    imagined = state.resample(seat, seed)
-    assert np.array_equal(imagined.observe(seat), observation), "resampling changes what is seen"
-    check_round_trip(imagined)
+    determinized = state.resample(seat, seed)
+    assert np.array_equal(determinized.observe(seat), observation), (
+        "resampling changes what is seen"
+    )
+    check_round_trip(determinized)
 
 
 def check_tables(batch):

@@ -14,7 +14,7 @@ from runnerup.agents import SearchAgent
 from runnerup.agents.match import play_match
 from runnerup.train import make_vec_env
 from tests.faults import invariants
-from tests.faults.damage import JUNK, damaged, examples, like_array, refused_or_accepted
+from tests.faults.damage import JUNK, accepted, damaged, examples, like_array
 from tests.faults.samples import GAME
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*random legal move")
@@ -30,10 +30,8 @@ def like(actions):
 
 
 def attempt(step, actions, snapshot):
-    before, was_played = snapshot(), False
-    with refused_or_accepted():
-        step(actions)
-        was_played = True
+    before = snapshot()
+    was_played = accepted(lambda: [step(actions)])
     assert was_played or snapshot() == before
 
 

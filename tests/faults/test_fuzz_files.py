@@ -1,14 +1,14 @@
 """A damaged file is refused by name, or else all that uses it works."""
 
 import contextlib
-import dataclasses
 import io
 import json
+import shlex
 import shutil
 
 import numpy as np
 import pytest
-from hypothesis import event, given
+from hypothesis import given
 from hypothesis import strategies as st
 
 import runnerup
@@ -18,14 +18,15 @@ from runnerup.benchmarks.schema.results_file import save_results
 from runnerup.benchmarks.studies.curves import curves_of_run
 from runnerup.cli import main
 from runnerup.cli.arguments import values_from
-from runnerup.train.config import config_for
-from runnerup.train.learner.trainer import Trainer
+from runnerup.train.learner.trainer import Experiment, Trainer
+from runnerup.train.recipes import fitted, settings_for
 from runnerup.train.runs import logs
 from runnerup.train.runs.checkpoint import load_checkpoint
-from runnerup.train.runs.folder import checked_config
-from runnerup.train.runs.manifest import read_manifest
+from runnerup.train.runs.experiments import new_experiment
+from runnerup.train.runs.manifest import command_for, read_manifest
+from runnerup.train.settings import validated
 from tests.faults import damage
-from tests.faults.damage import examples, refused_or_accepted
+from tests.faults.damage import accepted, examples
 from tests.faults.samples import GAME, SETTINGS, results_of_every_kind
 from tests.seeing import random_record
 
@@ -33,17 +34,16 @@ from tests.seeing import random_record
 def loaded(path, content, load):
     """What `load` gives, or None if it refuses, as it must, with the file's name."""
     path.write_bytes(content)
-    with refused_or_accepted():
+
+    def naming_the_file():
         try:
-            result = load()
+            return load()
         except (ValueError, OSError) as error:
             if path.name not in str(error):
                 raise AssertionError("the file isn't named") from error
-            event("refused")
             raise
-        event("accepted")
-        return result
-    return None
+
+    return accepted(naming_the_file)
 
 
 @examples(4)
@@ -52,22 +52,20 @@ def test_weights(run, scratch, data):
     content = data.draw(damage.damaged_archive((run / "agent.npz").read_bytes()))
     path, view = scratch / "agent.npz", GAME.new_batch(3, seed=0).view(0)
     if agent := loaded(path, content, lambda: runnerup.make_agent(path, GAME, 0)):
-        with refused_or_accepted():
-            assert view.masks[range(3), agent.act(view)].all()
-            assert np.allclose(agent.probabilities(view).sum(axis=1), 1)
+        assert view.masks[range(3), agent.act(view)].all()
+        assert np.allclose(agent.probabilities(view).sum(axis=1), 1)
 
 
 @examples(1)
 @given(data=st.data())
 def test_a_checkpoint(run, scratch, data):
     content = data.draw(damage.damaged_archive((run / "checkpoint.npz").read_bytes()))
-    path, trainer = scratch / "checkpoint.npz", Trainer(*read_manifest(run))
+    path, trainer = scratch / "checkpoint.npz", Trainer(Experiment(*read_manifest(run)))
     if loaded(path, content, lambda: load_checkpoint(path, trainer) or True):
         logs.write_tables(scratch, trainer.history)
         logs.Board(scratch / "tensorboard", trainer.history)
-        with refused_or_accepted():
-            steps = trainer.steps_done
-            assert trainer.advance()["steps"] > steps
+        steps = trainer.steps_done
+        assert trainer.advance()["steps"] > steps
 
 
 @examples(3)
@@ -75,7 +73,8 @@ def test_a_checkpoint(run, scratch, data):
 def test_a_manifest(run, scratch, data):
     content = data.draw(damage.damaged_json_file(json.loads((run / "run.json").read_text())))
     if read := loaded(scratch / "run.json", content, lambda: read_manifest(scratch)):
-        assert config_for(read[0], dataclasses.asdict(read[1])) == read[1]
+        assert shlex.split(command_for(Experiment(*read)))[:2] == ["runnerup", "train"]
+        assert fitted(read[0], validated(read[1].as_json())) == read[1]
 
 
 @examples(3)
@@ -85,21 +84,19 @@ def test_settings(scratch, data):
         pairs = settings.items() if isinstance(settings, dict) else [("steps", settings)]
         return "".join(f"{key} = {json.dumps(value)}\n" for key, value in pairs).encode()
 
-    sound = json.loads(json.dumps(dataclasses.asdict(config_for(GAME, SETTINGS))))
+    sound = settings_for(GAME, SETTINGS).as_json()
     changed = damage.damaged(sound).map(as_toml)
     path = scratch / "mine.toml"
     path.write_bytes(data.draw(st.one_of(changed, changed, damage.scrambled(as_toml(sound)))))
-    with refused_or_accepted():
-        config = checked_config(GAME, path, {})
-        assert config_for(GAME, dataclasses.asdict(config)) == config
+    if experiment := accepted(lambda: new_experiment(GAME, path, {})):
+        assert settings_for(GAME, experiment.settings.as_json()) == experiment.settings
 
 
 @examples(3)
 @given(st.sampled_from(list(SETTINGS)), st.text('0123456789eE_.,+-[]" ntru', max_size=12))
 def test_a_typed_setting(name, text):
-    with refused_or_accepted():
-        config = config_for(GAME, values_from("--set", [f"{name}={text}"]))
-        assert type(getattr(config, name)) is type(getattr(config_for(GAME, {}), name))
+    if config := accepted(lambda: settings_for(GAME, values_from("--set", [f"{name}={text}"]))):
+        assert type(getattr(config, name)) is type(getattr(settings_for(GAME, {}), name))
 
 
 @pytest.fixture(scope="module")
@@ -173,16 +170,15 @@ def test_a_plan_or_a_job(unfinished, scratch, data):
     plan, (job,) = folder / "plan.json", (folder / "jobs").iterdir()
 
     def go_on():
-        finished = run_benchmark(GAME, ["random"], deals=2, out=folder, report=False)
-        assert load_results(folder) == finished
+        return run_benchmark(GAME, ["random"], deals=2, out=folder, report=False)
 
     if data.draw(st.integers(0, 2)) == 2:
         plan.write_bytes(data.draw(damage.damaged_json_file(json.loads(plan.read_text()))))
-        with refused_or_accepted():
-            go_on()
+        finished = accepted(go_on)
     else:
         job.write_bytes(data.draw(damage.damaged_archive(job.read_bytes())))
-        go_on()  # A damaged job is played again.
+        finished = go_on()  # A damaged job is played again.
+    assert finished is None or load_results(folder) == finished
 
 
 @examples(1)

@@ -5,12 +5,12 @@ import random
 
 import numpy as np
 import pytest
-from hypothesis import event, given
+from hypothesis import given
 from hypothesis import strategies as st
 
 import runnerup
 from tests.faults import invariants
-from tests.faults.damage import damaged, examples, refused_or_accepted
+from tests.faults.damage import accepted, damaged, examples
 from tests.faults.options import random_game
 from tests.support import facts_of, sample_states
 
@@ -22,6 +22,16 @@ def positions_of(name):
     option_sets = [{}, *facts_of(name).OPTION_SETS.values()]
     games = [runnerup.make_game(name, **options) for options in option_sets]
     return [(game, state.position()) for game in games for state in sample_states(game, 24)]
+
+
+def check_traits(game):
+    batch, traits = game.new_batch(8, seed=0, auto_reset=False), game.traits
+    while not batch.done.all():
+        batch.step(batch.random_actions())
+    returns = batch.final.returns
+    assert traits.min_return - 1e-9 <= returns.min() <= returns.max() <= traits.max_return + 1e-9
+    assert batch._tables["steps"].max() <= (traits.max_steps or np.inf)
+    assert traits.return_sum is None or np.allclose(returns.sum(axis=1), traits.return_sum)
 
 
 def play_to_the_end(state):
@@ -55,10 +65,8 @@ def test_a_position_is_refused_or_plays_to_the_end(name, data):
             positions_of(name)[data.draw(some_position)],
         )
         position = position | {key: other.get(key)}
-    position, state = data.draw(damaged(position, gently=data.draw(st.integers(0, 3)) < 3)), None
-    with refused_or_accepted():
-        state = game.state_from(position, seed=0)
-    event("refused" if state is None else "accepted")
+    position = data.draw(damaged(position, gently=data.draw(st.integers(0, 3)) < 3))
+    state = accepted(lambda: game.state_from(position, seed=0))
     if state is not None:
         invariants.check_round_trip(state)
         play_to_the_end(state)
@@ -68,14 +76,14 @@ def test_a_position_is_refused_or_plays_to_the_end(name, data):
 @examples(1)
 @given(st.integers(0, 2**16), st.data())
 def test_options_are_refused_or_play_to_the_end(name, seed, data):
-    options, game = random_game(name, random.Random(seed)).options, None
+    options = random_game(name, random.Random(seed)).options
     options = data.draw(damaged(options, gently=data.draw(st.booleans())))
-    with refused_or_accepted():
-        game = runnerup.make_game(name, **options if isinstance(options, dict) else {"x": 1})
-    event("refused" if game is None else "accepted")
+    options = options if isinstance(options, dict) else {"x": 1}
+    game = accepted(lambda: runnerup.make_game(name, **options))
     if game is not None:
         assert runnerup.make_game(name, **game.options) == game
         play_to_the_end(game.new_state(seed))
+        check_traits(game)
 
 
 def test_a_race_with_the_most_cards_plays_to_the_end():

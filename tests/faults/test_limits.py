@@ -19,7 +19,7 @@ from runnerup.agents import SearchAgent
 from runnerup.benchmarks import load_results, run_benchmark
 from runnerup.envs.core import game as game_module
 from runnerup.train import make_vec_env, resume_training, train_agent
-from runnerup.train.config import config_for
+from runnerup.train.runs.experiments import new_experiment
 from tests.faults.damage import as_npy, zipped
 from tests.faults.samples import GAME
 from tests.support import TESTS
@@ -59,7 +59,7 @@ def go_on_in(folder):
 
 PAST_EACH_LIMIT = {
     "batch size": ("batch size", GAME.new_batch),
-    "games a rollout": ("batch size", lambda n: train(games_per_rollout=n)),
+    "games a rollout": ("games_per_rollout", lambda n: train(games_per_rollout=n)),
     "hidden layers": ("hidden_layers", lambda n: train(hidden_layers=[1] * n)),
     "layer width": ("hidden_layers", lambda n: train(hidden_layers=[n])),
     "network size": ("network size", lambda _: train(hidden_layers=[4096] * 4)),
@@ -95,7 +95,8 @@ def test_just_past_a_limit_the_error_names_it_and_its_figure(name):
 
 def test_a_network_at_the_limit_fits_an_archive():
     assert 4 * LIMITS["network size"] < 0.9 * LIMITS["archive, MB"] * 2**20
-    assert config_for(GAME, {"hidden_layers": [4096] * 3}).hidden_layers == (4096,) * 3
+    settings = new_experiment(GAME, None, {"hidden_layers": [4096] * 3}).settings
+    assert settings.hidden_layers == (4096,) * 3
 
 
 def npy_claiming(shape, dtype="<f4"):
@@ -164,6 +165,7 @@ HUGE = range(10**30)
         (lambda _: make_agent("x" * 4000, GAME), "unknown agent"),
         (lambda _: GAME.new_state([[["x" * 100] * 9] * 9] * 9), "seed"),
         (lambda _: train(device="x" * 10**4), "device"),
+        (lambda _: train(hidden_layers=HUGE), "hidden_layers"),
         (lambda _: train(config=holding(b"a." * 10**5 + b"a = 1")), "nesting limit"),
         (lambda _: train(config=holding(b"a = " + b"[" * 10**5)), "nesting limit"),
         (lambda _: load_results(holding(b"[" * 10**5)), "nesting limit"),

@@ -13,8 +13,8 @@ from runnerup.benchmarks import load_results
 from runnerup.cli import main
 from runnerup.cli.arguments import values_from
 from runnerup.train import make_vec_env, resume_training, train_agent
-from runnerup.train.config import config_for
-from runnerup.train.runs.folder import checked_config
+from runnerup.train.recipes import settings_for
+from runnerup.train.runs.experiments import new_experiment
 from runnerup.train.runs.manifest import read_manifest
 from tests.faults.samples import GAME, SETTINGS
 from tests.support import sample_states
@@ -57,7 +57,7 @@ def test_a_tilde_is_the_home_folder_in_python(run, benchmark_folder, home):
     shutil.copytree(run, home / "run")
     shutil.copy(benchmark_folder / "results.json", home)
     (home / "mine.toml").write_text("seed = 7")
-    assert checked_config(GAME, "~/mine.toml", {}).seed == 7
+    assert new_experiment(GAME, "~/mine.toml", {}).settings.seed == 7
     assert resume_training("~/run") == home / "run"
     assert make_agent("~/run", GAME).greedy
     assert load_results("~") == load_results(benchmark_folder)
@@ -158,7 +158,7 @@ def test_a_misspelt_flag_gets_a_suggestion(capsys):
         (lambda: train_agent("why_first", "run", opponents=[""]), "an agent's name"),
         (lambda: train_agent("why_first", "run", options=["stages"]), "options must be a mapping"),
         (lambda: train_agent("why_first", None), "out must be a path"),
-        (lambda: config_for(GAME, {"steps": "1e6"}), "steps must be an integer"),
+        (lambda: settings_for(GAME, {"steps": "1e6"}), "steps must be an integer"),
     ],
 )
 def test_a_mistake_is_named_before_there_is_a_folder(call, message):

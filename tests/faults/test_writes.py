@@ -152,9 +152,8 @@ resource.setrlimit(resource.RLIMIT_FSIZE, (100, usual[1]))
 attempt()
 resource.setrlimit(resource.RLIMIT_FSIZE, usual)
 attempt()
-for pattern in ("*.nbc", "*.nbi"):
-    os.truncate(*pathlib.Path(os.environ["RUNNERUP_CACHE_DIR"]).rglob(pattern), 100)
-    attempt()
+os.truncate(*pathlib.Path(os.environ["RUNNERUP_CACHE_DIR"]).rglob("*.nbc"), 100)
+attempt()
 attempt()
 """
 
@@ -167,7 +166,7 @@ def test_a_full_or_cut_off_compile_cache_stops_nothing_and_is_mended(tmp_path):
         capture_output=True,
         text=True,
     )
-    assert done.stdout.splitlines() == ["2 0"] * 4 + ["2 1"], done.stderr
+    assert done.stdout.splitlines() == ["2 0"] * 3 + ["2 1"], done.stderr
 
 
 def test_only_two_places_open_a_file_to_write():
@@ -178,13 +177,14 @@ def test_only_two_places_open_a_file_to_write():
         "agents",
         "train",
         "benchmarks",
+        "src/runnerup/base",
         "src/runnerup/cli",
         "src/runnerup/console",
     ):
         for source in (TESTS.parent / folder).rglob("*.py"):
             nodes = ast.walk(ast.parse(source.read_text("utf-8")))
             places += [source.name for node in nodes if isinstance(node, ast.Call) and writes(node)]
-    assert sorted(places) == ["files.py", "logs.py"]
+    assert sorted(places) == ["logs.py", "writing.py"]
 
 
 def writes(call):

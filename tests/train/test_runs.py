@@ -1,6 +1,6 @@
 import csv
 import json
-import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -13,7 +13,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 import runnerup
 from runnerup.cli import main
 from runnerup.train import load_model, resume_training, train_agent
-from runnerup.train.runs import folder as runs
+from tests.train.runs import manifest, repeated, stopped, weights
 
 OPTIONS = {"stages": 1}
 SETTINGS = {
@@ -41,21 +41,16 @@ runs.train_agent("why_first", out, options=options, **settings)
 """
 
 
-def weights(run):
-    with np.load(run / "agent.npz") as file:
-        return {name: array.tobytes() for name, array in file.items() if name != "header"}
-
-
 @pytest.fixture(scope="module")
 def unbroken(tmp_path_factory):
     return train_agent("why_first", tmp_path_factory.mktemp("run"), options=OPTIONS, **SETTINGS)
 
 
 def test_the_folder_holds_the_config_logs_curve_and_agents(unbroken):
-    manifest = json.loads((unbroken / "run.json").read_text())
-    assert (manifest["format_version"], manifest["game_version"]) == (1, 0)
-    assert {"torch", "numba", "runnerup"} <= set(manifest["versions"])
-    stated = [manifest["config"][key] for key in ("seed", "teacher", "shaping", "gamma")]
+    stored = manifest(unbroken)
+    assert (stored["format_version"], stored["game_version"]) == (2, 0)
+    assert {"torch", "numba", "runnerup"} <= set(stored["versions"])
+    stated = [stored["config"][key] for key in ("seed", "teacher", "shaping", "gamma")]
     assert stated == [5, "heuristic", 0, 1]
 
     progress, curve = (
@@ -72,9 +67,7 @@ def test_the_folder_holds_the_config_logs_curve_and_agents(unbroken):
 
 
 def test_the_recorded_command_gives_the_same_weights_and_another_seed_others(unbroken, tmp_path):
-    command = json.loads((unbroken / "run.json").read_text())["command"]
-    main([*shlex.split(command)[1:], "--out", str(tmp_path / "again")])
-    assert weights(tmp_path / "again") == weights(unbroken)
+    assert weights(repeated(unbroken, tmp_path / "again")) == weights(unbroken)
     other = train_agent("why_first", tmp_path / "other", options=OPTIONS, **SETTINGS | {"seed": 6})
     assert weights(other) != weights(unbroken)
 
@@ -94,15 +87,9 @@ def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(unbroken, tmp_pa
     assert not list(tmp_path.rglob("*.tmp"))
 
 
-def test_a_placement_policy_resumes_exactly_too(tmp_path, monkeypatch):
-    def stop(steps, *_):
-        if steps > 300:
-            raise KeyboardInterrupt
-
-    monkeypatch.setattr(runs, "_SECONDS_BETWEEN_SAVES", 0)
+def test_a_placement_policy_resumes_exactly_too(tmp_path):
     settings = {"steps": 900, "games_per_rollout": 16, "evaluations": 0, "shaping": 0.1}
-    with pytest.raises(KeyboardInterrupt):
-        train_agent("second_chance", tmp_path / "broken", on_progress=stop, **settings)
+    stopped("second_chance", tmp_path / "broken", 300, **settings)
     whole = train_agent("second_chance", tmp_path / "whole", **settings)
     assert weights(resume_training(tmp_path / "broken")) == weights(whole)
     model = load_model(whole)
@@ -125,6 +112,38 @@ def test_the_sb3_model_is_the_trained_one_and_can_be_saved(unbroken, tmp_path):
     model = MaskablePPO.load(tmp_path / "model.zip")
     chosen, _ = model.predict(view.observations, action_masks=view.masks, deterministic=True)
     assert np.array_equal(chosen, runnerup.make_agent(unbroken, game).act(view))
+
+
+def test_an_extended_run_goes_on_learning_and_its_one_command_repeats_it(unbroken, tmp_path):
+    run = shutil.copytree(unbroken, tmp_path / "run")
+    before = (run / "progress.csv").read_text()
+    main(["train", "--resume", str(run), "--steps", "8e3"])
+    resume_training(run, steps=9000)
+    assert (run / "progress.csv").read_text().startswith(before)
+    assert load_model(run).num_timesteps >= manifest(run)["config"]["steps"] == 9000
+    again = repeated(run, tmp_path / "again")
+    assert weights(unbroken) != weights(run) == weights(again)
+    assert (run / "curve.csv").read_text() == (again / "curve.csv").read_text()
+    with pytest.raises(ValueError, match="the whole run, so it must be 9000 or more"):
+        resume_training(run, steps=3000)
+
+
+def test_an_unfinished_run_can_be_extended_too(tmp_path):
+    run = stopped("why_first", tmp_path / "run", 2000, options=OPTIONS, **SETTINGS)
+    resume_training(run, steps=7000)
+    assert weights(repeated(run, tmp_path / "again")) == weights(run)
+
+
+def test_a_loaded_model_has_the_runs_steps_and_learns_on_against_its_league(unbroken):
+    *_, last = csv.DictReader((unbroken / "progress.csv").read_text().splitlines())
+    model = load_model(unbroken)
+    assert model.num_timesteps == int(last["steps"])
+    model.learn(1, reset_num_timesteps=False)
+    assert model.num_timesteps > int(last["steps"])
+    met = {
+        each.names[0].split("@")[0] for each in model.env._learner._line_ups if each.seated.any()
+    }
+    assert met == {"self", "past", "heuristic", "random"}
 
 
 def test_a_damaged_checkpoint_is_named_and_left_alone(unbroken, tmp_path):

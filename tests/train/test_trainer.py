@@ -6,15 +6,15 @@ import torch
 
 import runnerup
 from runnerup.benchmarks import run_benchmark
-from runnerup.train.config import config_for
-from runnerup.train.learner import rollout
-from runnerup.train.learner.collector import Arena
-from runnerup.train.learner.league import Member
-from runnerup.train.learner.trainer import Trainer
+from runnerup.envs.kernels.streams import Purpose, derive_seed
+from runnerup.train.learner.collector import Collector
+from runnerup.train.learner.league import draw_opponents
+from runnerup.train.learner.trainer import Experiment, Trainer
+from runnerup.train.recipes import settings_for
 
 
 def trained(game, **settings):
-    trainer = Trainer(game, config_for(game, {"threads": 1, "evaluations": 0} | settings))
+    trainer = Trainer(Experiment(game, settings_for(game, {"evaluations": 0} | settings)))
     while not trainer.finished:
         trainer.advance()
     return trainer
@@ -37,7 +37,7 @@ def learns_to_finish_first(monkeypatch):
         for roll in (2, 3)
     ]
 
-    def toy_batch(size, seed, auto_reset):
+    def toy_batch(size, seed, auto_reset=True):
         return game.batch_from(game.state_from(toys[n % 8], seed + n) for n in range(size))
 
     monkeypatch.setattr(game, "new_batch", toy_batch)
@@ -57,26 +57,76 @@ def test_that_fails_if_rewards_go_to_the_wrong_seat(monkeypatch):
     def misdirected(*arguments):
         return np.roll(step(*arguments).reshape(-1, 4), -1, axis=1).ravel()
 
-    step = Arena.step
-    monkeypatch.setattr(Arena, "step", misdirected)
+    step = Collector.step
+    monkeypatch.setattr(Collector, "step", misdirected)
     assert not learns_to_finish_first(monkeypatch)
 
 
-def test_self_play_keeps_every_seats_decisions_and_credits_each_with_its_own_return():
-    game = runnerup.make_game("pod_racing")
-    config = config_for(game, {"games_per_rollout": 1, "gae_lambda": 1})
+def first_buffer(game, **settings):
+    """All runs of one seed play the same first rollout, whatever they make of its rewards."""
+    trainer = trained(game, steps=1, opponents="self", games_per_rollout=3, **settings)
+    return trainer.model.rollout_buffer
 
-    def highest(observations, masks):
-        values = np.linspace(0, 1, len(masks), dtype=np.float32)
-        return masks.shape[1] - 1 - masks[:, ::-1].argmax(axis=1), values, values
 
-    made = rollout.play_rollout(game, config, highest, [(Member("self"), 1)], 3, None).decisions
-    state, seats = game.new_batch(1, seed=3).state(0), []
-    while not state.done:
-        seats += [seat for seat in state.to_act if len(state.legal_actions(seat)) > 1]
-        state.step({seat: state.legal_actions(seat)[-1] for seat in state.to_act})
-    assert game.observation_layout["seat"].read(made.observations).argmax(axis=1).tolist() == seats
-    assert made.values + made.advantages == pytest.approx(np.take(state.returns, seats), abs=1e-6)
+def test_gamma_and_lambda_reach_the_advantages():
+    buffer = first_buffer(runnerup.make_game("why_first", stages=1), gamma=0.5, gae_lambda=1)
+    starts = np.flatnonzero(buffer.episode_starts)
+    lengths = np.diff([*starts, buffer.buffer_size])
+    discounted = buffer.rewards[starts + lengths - 1] * 0.5 ** (lengths - 1)
+    assert discounted.any()
+    assert buffer.returns[starts] == pytest.approx(discounted, abs=1e-6)
+    one_step = first_buffer(runnerup.make_game("why_first", stages=1), gamma=0.5, gae_lambda=0)
+    assert one_step.returns[starts] == pytest.approx(0.5 * one_step.values[starts + 1], abs=1e-6)
+
+
+def test_shaping_and_reward_scale_change_the_value_targets_and_not_the_logged_return():
+    game = runnerup.make_game("second_chance")
+    settings = {"steps": 1, "opponents": "self", "games_per_rollout": 3, "gae_lambda": 1}
+    plain, changed = (
+        trained(game, **settings | each) for each in ({}, {"shaping": 0.1, "reward_scale": 3})
+    )
+    buffer = plain.model.rollout_buffer
+
+    batch = game.new_batch(3, derive_seed(0, Purpose.ROLLOUT), auto_reset=False)
+    moves = np.split(buffer.actions, np.flatnonzero(buffer.episode_starts)[1:])
+    returns, leads = [], []
+    for row in range(3):
+        state, left = batch.state(row), [iter(each) for each in moves[4 * row :][:4]]
+        while not state.done:
+            legal = {seat: state.legal_actions(seat) for seat in state.to_act}
+            state.step({s: next(left[s]) if each[1:] else each[0] for s, each in legal.items()})
+        returns += state.returns
+        leads += (state.scores - np.mean(state.scores)).tolist()
+
+    targets = [
+        each.model.rollout_buffer.returns[buffer.episode_starts] for each in (plain, changed)
+    ]
+    assert any(leads)
+    assert targets[0] == pytest.approx(returns, abs=1e-5)
+    assert targets[1] == pytest.approx(3 * (returns + 0.1 * np.array(leads)), abs=1e-5)
+    assert changed.history[0]["mean_return"] == pytest.approx(0.25)
+
+
+def test_the_placement_policy_learns():
+    """Its candidates are good already, so it is set beside itself, untrained."""
+    game = runnerup.make_game("second_chance", num_players=1, sheets=1)
+    settings = {"games_per_rollout": 64, "batch_size": 256, "reward_scale": 0.2, "greedy": False}
+    untrained = trained(game, steps=1, **settings | {"learning_rate": 0})
+    before, after = (
+        run_benchmark(game, [each.agent()], deals=300).agents[0].return_interval
+        for each in (untrained, trained(game, steps=20_000, **settings))
+    )
+    assert after.low > before.high + 2
+
+
+@pytest.mark.parametrize("layer", [torch.nn.LayerNorm(8), torch.nn.Tanh()])
+def test_an_export_never_drops_a_layer(layer):
+    trainer = trained(
+        runnerup.make_game("why_first"), steps=1, games_per_rollout=1, hidden_layers=8
+    )
+    trainer.model.policy.mlp_extractor.policy_net.append(layer)
+    with pytest.raises(ValueError, match=f"but has Linear, ReLU, {type(layer).__name__}, Linear"):
+        trainer.agent()
 
 
 @pytest.mark.parametrize("name", ["why_first", "pod_racing", "second_chance"])
@@ -121,7 +171,9 @@ def test_the_league_meets_most_those_who_beat_the_learner():
     league.members[2].record(its_wins=0, learners_wins=0.9)
     games = Counter()
     for seed in range(50):
-        games.update({m.name: count for m, count in league.draw(np.random.default_rng(seed))})
+        games.update(
+            {m.name: count for m, count in draw_opponents(league, 512, np.random.default_rng(seed))}
+        )
     assert games.total() == 50 * 512
     assert games["heuristic"] > games["self"] > games["random"] > 0
 

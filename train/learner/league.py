@@ -1,32 +1,31 @@
 """Whom the learner plays: fixed agents, itself and its past, by how well they do against it."""
 
 import dataclasses
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 import numpy as np
 
-from runnerup.agents.catalogue import agent_from
-from runnerup.agents.policies.network import Network, NetworkAgent
-from runnerup.envs.core.agent import Agent
-from runnerup.envs.core.game import Game
-from runnerup.train.config import PAST, Config
+from runnerup.agents.baselines import rule_based_agents
+from runnerup.agents.catalogue import AgentSource, Opponents, is_agent, name_of, own_agent
+from runnerup.base import checks
+from runnerup.envs.core.game import Game, require_game
 
+SELF, PAST, LEAGUE = "self", "past", "league"
+TRAINING_OPPONENTS = [SELF, PAST, LEAGUE]
 _DRAWS = 8  # Each rollout's games are split among this many draws from the league.
 _EVEN = 0.5
 _LEAST_WEIGHT = 0.05  # So that a beaten member is still met, and can show if that has changed.
 _MEMORY = 0.7
+_Source = TypeVar("_Source", bound=AgentSource)
 
 
-@dataclasses.dataclass
+@dataclasses.dataclass(eq=False)
 class Member:
     name: str
-    # One of its seats' wins, as a share of those and the learner's together.
+    source: AgentSource | None  # None is the learner itself.
+    is_snapshot: bool = False
     strength: float = _EVEN
-    network: Network | None = None  # A snapshot's.
-
-    def new_agent(self, game: Game) -> Agent:
-        if self.network is None:
-            return agent_from(self.name, game)
-        return NetworkAgent(self.network, greedy=False)
 
     def record(self, its_wins: float, learners_wins: float) -> None:
         if its_wins + learners_wins > 0:
@@ -35,28 +34,69 @@ class Member:
 
 
 class League:
-    def __init__(self, config: Config) -> None:
-        self._config = config
-        self.members = [Member(name) for name in config.opponents if name != PAST]
+    """The opponents of a learner. Those who still beat it are met most.
 
-    def wants_snapshot(self, rollouts_done: int) -> bool:
-        return PAST in self._config.opponents and rollouts_done % self._config.snapshot_every == 0
+    Args:
+        opponents: any of `self`, `past`, `league`, agents' names, agents, and callables that make
+            one from the game.
+        snapshots: how many `past` keeps.
 
-    def add_snapshot(self, network: Network, steps_done: int) -> None:
-        """If there are too many, the one that troubles the learner least makes room."""
-        snapshots = [member for member in self.members if member.network is not None]
-        if len(snapshots) == self._config.snapshots:
+    Attributes:
+        game: the game that it plays.
+        members: each has a `name` and a `strength`: the wins of one of its seats, as a running
+            share of those and the learner's together. It gets games in proportion to 0.05 more.
+    """
+
+    def __init__(self, game: Game, opponents: Opponents = SELF, snapshots: int = 8) -> None:
+        require_game(game)
+        listed = opponents if isinstance(opponents, list | tuple) else [opponents]
+        sources = spelt_out(checks.items("opponents", listed, 1, 1000), game)
+        self.game = game
+        self.members = [
+            Member(name_of(each), None if each == SELF else each)
+            for each in sources
+            if each != PAST
+        ]
+        self._most_snapshots = checks.integer("snapshots", snapshots, 1, 1000) * (PAST in sources)
+
+    @property
+    def has_past(self) -> bool:
+        """Whether `past` is among the opponents, so that it takes snapshots."""
+        return self._most_snapshots > 0
+
+    def add_snapshot(self, agent: AgentSource, steps: int = 0) -> None:
+        """Let a deep copy of `agent` join as `past@<steps>`. The weakest snapshot makes room."""
+        if not self.has_past:
+            raise ValueError(f"a league takes snapshots only if {PAST} is among its opponents")
+        frozen = own_agent(agent, self.game) if is_agent(agent) else agent
+        snapshots = [member for member in self.members if member.is_snapshot]
+        if len(snapshots) == self._most_snapshots:
             self.members.remove(min(snapshots, key=lambda member: member.strength))
-        self.members.append(Member(f"{PAST}@{steps_done}", network=network))
+        self.members.append(Member(f"{PAST}@{steps}", frozen, is_snapshot=True))
 
-    def draw(self, rng: np.random.Generator) -> list[tuple[Member, int]]:
-        """Members, and how many of the rollout's games each gets."""
-        weights = np.array([member.strength + _LEAST_WEIGHT for member in self.members])
-        # Evenly spaced draws give each member its share more steadily than independent ones.
-        points = (rng.random() + np.arange(_DRAWS)) / _DRAWS
-        drawn = np.searchsorted(weights.cumsum() / weights.sum(), points).clip(max=len(weights) - 1)
-        games = np.bincount(
-            np.resize(drawn, self._config.games_per_rollout), minlength=len(weights)
+
+def spelt_out(opponents: Iterable[_Source], game: Game) -> list[_Source | str]:
+    """With `league` as its members, our own names in lower case, and no name twice."""
+    whole: Sequence[str] = [SELF, PAST, *reversed(rule_based_agents(game))]
+    sources: list[_Source | str] = []
+    for source in opponents:
+        own = source.lower() if isinstance(source, str) else ""
+        meant: Sequence[_Source | str] = (
+            whole if own == LEAGUE else [own if own in whole else source]
         )
-        pairs = zip(self.members, games.tolist(), strict=True)
-        return [(member, count) for member, count in pairs if count]
+        sources += [each for each in meant if each not in sources]
+    return sources
+
+
+def draw_opponents(
+    league: League, games: int, rng: np.random.Generator, draws: int = _DRAWS
+) -> list[tuple[Member, int]]:
+    """Members, and how many of the games each gets."""
+    if not league.members:
+        raise ValueError(f"the league has no opponent yet: {PAST} needs add_snapshot first")
+    weights = np.array([member.strength + _LEAST_WEIGHT for member in league.members])
+    # Evenly spaced draws give each member its share more steadily than independent ones.
+    points = (rng.random() + np.arange(draws)) / draws
+    drawn = np.searchsorted(weights.cumsum() / weights.sum(), points).clip(max=len(weights) - 1)
+    counts = np.bincount(np.resize(drawn, games), minlength=len(weights)).tolist()
+    return [(member, count) for member, count in zip(league.members, counts, strict=True) if count]

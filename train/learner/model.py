@@ -1,44 +1,61 @@
-"""Making a MaskablePPO model, and exporting its policy as plain arrays."""
+"""Making a run's MaskablePPO model."""
 
+import warnings
 from typing import Any
 
 import torch
 from sb3_contrib import MaskablePPO
-from stable_baselines3.common.logger import Logger
 
-from runnerup.agents.policies.network import FLAT, Layer, Network
 from runnerup.base import checks
-from runnerup.envs.core.game import Game
-from runnerup.train.config import Config
-from runnerup.train.placement_policy import PlacementPolicy
+from runnerup.base.importing import imported, with_classes_imported
+from runnerup.train.policies.architecture import Architecture
 from runnerup.train.sb3.vec_env import make_vec_env
+from runnerup.train.settings import Settings
 
 _STOCK_ENVS, _STOCK_STEPS = 512, 40
 _LONGEST_CAUSE = 300
+_FROM_THE_SETTINGS = [
+    *("batch_size", "n_epochs", "learning_rate", "ent_coef"),
+    *("vf_coef", "clip_range", "gae_lambda", "gamma"),
+]
+_NEVER_USED = ["policy", "env", "seed", "rollout_buffer_class", "rollout_buffer_kwargs"]
 
 
-def new_model(game: Game, config: Config) -> MaskablePPO:
-    """A stock model, whose own `learn` would go on against random players."""
-    network: dict[str, Any] = {"net_arch": [*config.hidden_layers], "activation_fn": torch.nn.ReLU}
-    if config.policy != FLAT:
-        network |= {"game_name": game.name, "game_options": game.options}
-    model = MaskablePPO(
-        "MlpPolicy" if config.policy == FLAT else PlacementPolicy,
-        make_vec_env(game.name, _STOCK_ENVS, seed=config.seed, skip_forced=True, **game.options),
-        policy_kwargs=network,
-        n_steps=_STOCK_STEPS,
-        batch_size=config.batch_size,
-        n_epochs=config.n_epochs,
-        learning_rate=config.learning_rate,
-        ent_coef=config.ent_coef,
-        vf_coef=config.vf_coef,
-        clip_range=config.clip_range,
-        gae_lambda=config.gae_lambda,
-        gamma=config.gamma,
-        device=checked_device(config.device),
-    )
-    model.set_logger(Logger(None, []))  # The default one leaves a folder in the system's temp.
-    return model
+def new_model(architecture: Architecture, settings: Settings) -> MaskablePPO:
+    """Our trainer fills its rollout buffer. Its environment is for whoever calls its `learn`."""
+    game, algorithm = architecture.game, _algorithm_of(settings)
+    policy_class, policy_kwargs = architecture.for_sb3()
+    keywords: dict[str, Any] = {name: getattr(settings, name) for name in _FROM_THE_SETTINGS} | {
+        "policy_kwargs": policy_kwargs,
+        "n_steps": _STOCK_STEPS,
+        "device": checked_device(settings.device),
+    }
+    if clash := settings.algorithm_kwargs.keys() & {*keywords, *_NEVER_USED}:
+        raise ValueError(f"algorithm_kwargs can't hold {min(clash)}, which the trainer decides")
+    env = make_vec_env(game.id, _STOCK_ENVS, seed=settings.seed, skip_forced=True, **game.options)
+    keywords |= with_classes_imported(settings.algorithm_kwargs)
+    try:
+        return algorithm(policy_class, env, **keywords)
+    except TypeError as error:
+        cause = checks.shortened(str(error), _LONGEST_CAUSE)
+        raise ValueError(
+            f"{algorithm.__name__} can't be made with its keywords: {cause}"
+        ) from error
+
+
+def _algorithm_of(settings: Settings) -> type[MaskablePPO]:
+    if not settings.algorithm:
+        return MaskablePPO
+    algorithm = imported("algorithm", settings.algorithm)
+    if not (isinstance(algorithm, type) and issubclass(algorithm, MaskablePPO)):
+        raise ValueError(f"the algorithm {settings.algorithm} must be a subclass of MaskablePPO")
+    for name in ("learn", "collect_rollouts"):
+        if getattr(algorithm, name) is not getattr(MaskablePPO, name):
+            warnings.warn(
+                f"{settings.algorithm} overrides {name}, but this trainer calls only its train",
+                stacklevel=2,
+            )
+    return algorithm
 
 
 def checked_device(device: str) -> str:
@@ -50,17 +67,3 @@ def checked_device(device: str) -> str:
             cause = checks.shortened(str(error).splitlines()[0], _LONGEST_CAUSE)
             raise ValueError(f"the device {checks.shown(device)} can't be used: {cause}") from None
     return device
-
-
-def export_network(model: MaskablePPO, config: Config) -> Network:
-    policy = model.policy
-    if isinstance(policy, PlacementPolicy):
-        modules = [*policy.scorer]
-    else:
-        modules = [*policy.mlp_extractor.policy_net, policy.action_net]
-    layers = [
-        Layer(module.weight.numpy(force=True).T.copy(), module.bias.numpy(force=True).copy())
-        for module in modules
-        if isinstance(module, torch.nn.Linear)
-    ]
-    return Network(config.policy, layers)

@@ -1,96 +1,189 @@
-"""One rollout: whole games, and the learner's decisions in them, each credited to its own seat.
+"""One rollout: whole games, and each learning seat's trajectory in them.
 
 No game is carried from one rollout to the next, so a run resumes exactly from its weights alone.
 """
 
 import dataclasses
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
+from runnerup.agents.catalogue import AgentSource
+from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Ints
-from runnerup.envs.core.game import Game
-from runnerup.train.config import Config
-from runnerup.train.learner.collector import Arena
-from runnerup.train.learner.league import Member
-
-# From observations and masks to actions, values and log probabilities.
-Learner = Callable[[Floats, Bools], tuple[Ints, Floats, Floats]]
+from runnerup.envs.core import raw
+from runnerup.train.learner.collector import Collector, Decisions
+from runnerup.train.learner.league import League, draw_opponents
 
 
-@dataclasses.dataclass
-class Decisions:
-    """One entry for each time that a learning seat had a choice."""
+@dataclasses.dataclass(frozen=True)
+class Rollout:
+    """T decisions. Each seat's lie together and in order, from an episode start to the game's end.
+
+    Attributes:
+        observations: [T, D] float32.
+        masks: [T, A] bool.
+        actions: [T], what the policy chose.
+        rewards: [T], what that seat got from this decision until its next, or until the end.
+        episode_starts: [T], where a seat's trajectory begins.
+        trajectories: [T], the seat's number in the rollout, `game * num_players + seat`.
+        times: [T], the step of the game in which it was made, from 0.
+        global_states: [T, S], if they were asked for.
+        teacher_actions: [T], if there was a teacher.
+        extras: [T, ...] for each array that the policy returned with its actions.
+        mean_return: over the learner's seats, without shaping.
+        environment_seconds: the wall time of the games and the opponents.
+    """
 
     observations: Floats
     masks: Bools
     actions: Ints
-    values: Floats
-    log_probs: Floats
-    lessons: Ints  # What the teacher would have played; without one, `actions`.
-    advantages: Floats = dataclasses.field(default_factory=lambda: np.zeros(0))  # Known at the end.
-
-
-@dataclasses.dataclass
-class Rollout:
-    decisions: Decisions | None  # None if no seat had a choice.
+    rewards: Floats
+    episode_starts: Bools
+    trajectories: Ints
+    times: Ints
+    global_states: Floats | None
+    teacher_actions: Ints | None
+    extras: dict[str, NDArray[Any]]
     mean_return: float
-    environment_seconds: float  # Dealing, stepping, observing, and the opponents' moves.
+    environment_seconds: float
 
+    def __len__(self) -> int:
+        return len(self.actions)
 
-def play_rollout(
-    game: Game,
-    config: Config,
-    learner: Learner,
-    opponents: list[tuple[Member, int]],
-    seed: int,
-    teacher: str | None,
-) -> Rollout:
-    start = time.perf_counter()
-    arena = Arena(game, opponents, seed, teacher)
-    steps: list[_Step] = []
-    learner_seconds = 0.0
-    while not arena.finished:
-        asked, observations, masks = arena.questions()
-        decisions, chosen = None, np.zeros(0, np.int64)
-        learner_seconds -= time.perf_counter()
-        lessons = arena.lessons(asked) if teacher else None  # At every step: it may have memory.
-        if len(asked):
-            chosen, values, log_probs = learner(observations, masks)
-            lessons = chosen if lessons is None else lessons
-            decisions = Decisions(observations, masks, chosen, values, log_probs, lessons)
-        learner_seconds += time.perf_counter()
-        steps.append(_Step(asked, decisions, arena.step(asked, chosen)))
-    environment_seconds = time.perf_counter() - start - learner_seconds
-
-    arena.tell_opponents_their_results()
-    if config.shaping:
-        steps[-1].rewards += config.shaping * arena.leads()
-    return Rollout(_credited(steps, config), arena.mean_return(), environment_seconds)
+    def padded(self, values: ArrayLike) -> NDArray[Any]:
+        """From [T, ...] to [trajectory, decision, ...], with zeros after each trajectory's end."""
+        array = _per_decision("values", values, len(self))
+        rows = self.episode_starts.cumsum() - 1
+        columns = np.arange(len(self)) - np.flatnonzero(self.episode_starts)[rows]
+        shape = self.episode_starts.sum(), columns.max(initial=-1) + 1, *array.shape[1:]
+        padded = np.zeros(shape, array.dtype)
+        padded[rows, columns] = array
+        return padded
 
 
 @dataclasses.dataclass
 class _Step:
-    asked: Ints
-    decisions: Decisions | None
-    rewards: Floats
+    decisions: Decisions
+    actions: Ints
+    extras: dict[str, NDArray[Any]]
+    teacher_actions: Ints | None
+    rewards: Floats  # Of all trajectories.
 
 
-def _credited(steps: list[_Step], config: Config) -> Decisions | None:
-    """Generalised advantage estimation along each seat's own decisions, from the end back."""
-    earned, next_value, next_advantage = np.zeros((3, len(steps[0].rewards)))
+def collect(
+    league: League,
+    policy: Callable[[Decisions], Any],
+    games: int,
+    seed: int,
+    *,
+    global_states: bool = False,
+    skip_forced: bool = True,
+    shaping: float = 0.0,
+    teacher: AgentSource | None = None,
+) -> Rollout:
+    """Play whole games against a league, and tell it the results. It needs no torch.
+
+    The learner has all seats against `self`, and one seat, which rotates, against any other.
+
+    Args:
+        policy: it gets `Decisions`, and returns n actions; or those and a dict of arrays with n
+            rows, such as values and log probabilities, which the rollout keeps as `extras`.
+        games: how many are played, in one batch.
+        seed: decides the deals and the opponents. Give each rollout another.
+        global_states: whether the policy and the rollout get them, for a centralised critic.
+        skip_forced: a seat with one legal move is not asked, and that is no decision.
+        shaping: adds this times a seat's final score, less the seats' mean, to its last reward.
+        teacher: an agent that is asked what it would play in the learner's seats.
+    """
+    if not isinstance(league, League):
+        raise ValueError(f"league must be a League, not {checks.shown(league)}")
+    games, seed = raw.checked_batch_size(league.game, games, "games"), checks.seed(seed)
+    asking = checks.flag("skip_forced", skip_forced), checks.flag("global_states", global_states)
+    shaping = checks.real("shaping", shaping, 0, 100)
+
+    start, policy_seconds = time.perf_counter(), 0.0
+    opponents = draw_opponents(league, games, np.random.default_rng(seed))
+    collector, steps = Collector(league.game, opponents, seed, teacher), []
+    while not collector.finished:
+        decisions = collector.pending_decisions(*asking)
+        asked = decisions.trajectories
+        policy_seconds -= time.perf_counter()
+        # At every step, since it may have memory.
+        advice = None if teacher is None else collector.teacher_actions(asked)
+        actions, extras = _answer(policy, decisions) if len(asked) else (asked, {})
+        policy_seconds += time.perf_counter()
+        steps.append(_Step(decisions, actions, extras, advice, collector.step(asked, actions)))
+    environment_seconds = time.perf_counter() - start - policy_seconds
+
+    collector.record_results()
+    if shaping:
+        steps[-1].rewards += shaping * collector.centred_scores()
+    return _by_trajectory(steps, collector.mean_return(), environment_seconds)
+
+
+def _answer(
+    policy: Callable[[Decisions], Any], decisions: Decisions
+) -> tuple[Ints, dict[str, NDArray[Any]]]:
+    answer, count = policy(decisions), len(decisions.trajectories)
+    has_extras = isinstance(answer, tuple) and len(answer) == 2 and isinstance(answer[1], Mapping)
+    actions, extras = answer if has_extras else (answer, {})
+    # Copies, since a policy may refill its arrays.
+    kept = {name: _per_decision(name, each, count).copy() for name, each in extras.items()}
+    return checks.integer_array("the policy's actions", actions, (count,)), kept
+
+
+def _per_decision(name: str, values: ArrayLike, count: int) -> NDArray[Any]:
+    array = np.asarray(values)
+    if array.shape[:1] != (count,):
+        raise ValueError(f"{name} must have a row for each of {count} decisions, not {array.shape}")
+    return array
+
+
+def _by_trajectory(steps: list[_Step], mean_return: float, environment_seconds: float) -> Rollout:
+    asked = [step.decisions.trajectories for step in steps]
+    rows = np.empty(sum(map(len, asked)), np.int64)
+    rows[np.concatenate(asked).argsort(kind="stable")] = np.arange(len(rows))
+    rows_by_step = np.split(rows, np.cumsum([len(each) for each in asked])[:-1])
+
+    def joined(parts: Sequence[Any]) -> Any:
+        if (first := next((part for part in parts if part is not None), None)) is None:
+            return None
+        whole = np.empty((len(rows), *first.shape[1:]), first.dtype)
+        for its_rows, part in zip(rows_by_step, parts, strict=True):
+            if len(its_rows):
+                whole[its_rows] = part
+        return whole
+
+    names = {tuple(sorted(step.extras)) for step in steps if len(step.actions)}
+    if len(names) > 1:
+        raise ValueError(f"the policy must always return the same extras, not {sorted(names)}")
+    return Rollout(
+        **{
+            name: joined([vars(step.decisions)[name] for step in steps])
+            for name in vars(steps[0].decisions)
+        },
+        actions=joined([step.actions for step in steps]),
+        rewards=joined(_until_the_next_decision(steps)),
+        times=joined([np.full(len(each), time) for time, each in enumerate(asked)]),
+        teacher_actions=joined([step.teacher_actions for step in steps]),
+        extras={
+            name: joined([step.extras.get(name) for step in steps])
+            for name in min(names, default=())
+        },
+        mean_return=mean_return,
+        environment_seconds=environment_seconds,
+    )
+
+
+def _until_the_next_decision(steps: list[_Step]) -> Sequence[Floats]:
+    """For each step's decisions, their seats' rewards from then on."""
+    earned, rewards = np.zeros(len(steps[0].rewards)), []
     for step in reversed(steps):
-        earned += config.reward_scale * step.rewards
-        if step.decisions:
-            asked, values = step.asked, step.decisions.values
-            ahead = next_value[asked] + config.gae_lambda * next_advantage[asked]
-            advantages = earned[asked] + config.gamma * ahead - values
-            step.decisions.advantages = advantages.astype(np.float32)
-            earned[asked], next_value[asked], next_advantage[asked] = 0, values, advantages
-
-    parts: list[dict[str, Any]] = [vars(step.decisions) for step in steps if step.decisions]
-    if not parts:
-        return None
-    return Decisions(**{key: np.concatenate([part[key] for part in parts]) for key in parts[0]})
+        earned += step.rewards
+        rewards.append(earned[step.decisions.trajectories])
+        earned[step.decisions.trajectories] = 0
+    return rewards[::-1]

@@ -1,38 +1,69 @@
-"""The training loop: play a rollout, learn from it, and now and then evaluate."""
+"""The training loop: collect a rollout, learn from it, and now and then evaluate."""
 
-import contextlib
+import dataclasses
 import time
-from collections.abc import Iterator
+from collections.abc import Mapping
+from typing import Any, Self
 
 import numpy as np
 import torch
 
+from runnerup.agents.baselines import rule_based_agents
 from runnerup.agents.catalogue import AgentSource
 from runnerup.agents.match import play_rotations
-from runnerup.agents.policies.network import NetworkAgent
-from runnerup.base.arrays import Bools, Floats, Ints, Json
+from runnerup.agents.policies.agent import PolicyAgent
+from runnerup.base.arrays import Ints, Json
 from runnerup.envs.core.game import Game
 from runnerup.envs.kernels.streams import Purpose, derive_seed, derive_seeds
-from runnerup.train.config import Config
-from runnerup.train.learner import updates
+from runnerup.train.learner.buffer import DecisionBuffer
+from runnerup.train.learner.collector import Decisions
 from runnerup.train.learner.league import League
-from runnerup.train.learner.model import export_network, new_model
-from runnerup.train.learner.rollout import play_rollout
+from runnerup.train.learner.model import new_model
+from runnerup.train.learner.rollout import Rollout, collect
+from runnerup.train.learner.seeding import seeded
+from runnerup.train.learner.updates import dagger_update, ppo_update
+from runnerup.train.policies.catalogue import architecture_for
+from runnerup.train.policies.probing import check_export
+from runnerup.train.settings import Settings
 
-BASELINES = ["random", "heuristic"]
 _MOST_EMPTY_ROLLOUTS = 100
+
+
+@dataclasses.dataclass(frozen=True)
+class Experiment:
+    """All that decides a run. Settings hold only names, so `agents` says what some stand for."""
+
+    game: Game
+    settings: Settings
+    agents: Mapping[str, AgentSource] = dataclasses.field(default_factory=dict)
+
+    def agent_named(self, name: str) -> AgentSource:
+        return self.agents.get(name, name)
+
+    def with_settings(self, **changes: Any) -> Self:
+        """The changes must have been checked."""
+        return dataclasses.replace(self, settings=self.settings.model_copy(update=changes))
 
 
 class Trainer:
     """All of a run's state: the model with its optimiser, the league, and the history so far."""
 
-    def __init__(self, game: Game, config: Config) -> None:
-        self.game = game
-        self.config = config
-        self.league = League(config)
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment = experiment
+        self.game, settings = experiment.game, experiment.settings
+        self.league = League(self.game, settings.opponents, settings.snapshots)
+        for member in self.league.members:
+            member.source = experiment.agents.get(member.name, member.source)
         self.history: list[Json] = []  # One row a rollout.
-        with torch_seeded(config.seed, config.threads):
-            self.model = new_model(game, config)
+        self.architecture = architecture_for(self.game, settings)
+        with seeded(settings.seed, settings.threads):
+            self.model = new_model(self.architecture, settings)
+            self.first_attributes = dict(vars(self.model))
+            check_export(self.architecture, self.model.policy)
+
+    @property
+    def settings(self) -> Settings:
+        return self.experiment.settings
 
     @property
     def steps_done(self) -> int:
@@ -40,85 +71,76 @@ class Trainer:
 
     @property
     def finished(self) -> bool:
-        return self.steps_done >= self.config.steps
+        return self.steps_done >= self.settings.steps
 
-    def agent(self) -> NetworkAgent:
-        return NetworkAgent(export_network(self.model, self.config), self.config.greedy)
+    def agent(self) -> PolicyAgent:
+        return PolicyAgent(self.architecture.export(self.model.policy), self.settings.greedy)
 
     def advance(self) -> Json:
         """One rollout. All its chance comes from the run's seed and its own number."""
-        config, steps_before, start = self.config, self.steps_done, time.perf_counter()
-        seed = derive_seed(config.seed, Purpose.ROLLOUT, len(self.history))
-        rng = np.random.default_rng(seed)
-        if self.league.wants_snapshot(len(self.history)):
-            self.league.add_snapshot(export_network(self.model, config), steps_before)
-        teacher = config.teacher if steps_before < config.teacher_steps else None
+        settings, before, start = self.settings, self.steps_done, time.perf_counter()
+        seed = derive_seed(settings.seed, Purpose.ROLLOUT, len(self.history))
+        is_taught = before < settings.teacher_steps
+        with seeded(seed, settings.threads):
+            if self.league.has_past and len(self.history) % settings.snapshot_every == 0:
+                self.league.add_snapshot(PolicyAgent(self.agent().policy, greedy=False), before)
+            self.model.policy.set_training_mode(False)
+            rollout = collect(
+                self.league,
+                self._decide,
+                settings.games_per_rollout,
+                seed,
+                shaping=settings.shaping,
+                teacher=self.experiment.agent_named(settings.teacher) if is_taught else None,
+            )
+            # One advantage can't be normalised.
+            losses = self._learn(rollout, seed) if len(rollout) > 1 else {}
 
-        with torch_seeded(seed, config.threads):
-            opponents = self.league.draw(rng)
-            rollout = play_rollout(self.game, config, self._decide, opponents, seed, teacher)
-            losses, steps = {}, len(rollout.decisions.actions) if rollout.decisions else 0
-            if rollout.decisions and steps > 1:  # One advantage can't be normalised.
-                update = updates.imitate if teacher else updates.improve
-                losses = update(self.model, rollout.decisions, self._learning_rate(), rng)
-
-        row: Json = {
-            "steps": steps_before + steps,
-            "seconds": time.perf_counter() - start,
-            "environment_seconds": rollout.environment_seconds,
-            "mean_return": rollout.mean_return,
-            **losses,
-        }
-        if self._evaluations_by(row["steps"]) > self._evaluations_by(steps_before):
-            row |= self._evaluate()
+            row: Json = {
+                "steps": before + len(rollout),
+                "seconds": time.perf_counter() - start,
+                "environment_seconds": rollout.environment_seconds,
+                "mean_return": rollout.mean_return,
+            }
+            row |= {name: loss for name, loss in losses.items() if name not in row}
+            if self._evaluations_by(row["steps"]) > self._evaluations_by(before):
+                row |= self._evaluate()
         self.history.append(row)
-        self._stop_if_stuck()
+        if len(self.history) >= _MOST_EMPTY_ROLLOUTS and self.steps_done == 0:
+            raise ValueError(f"the learner never has a choice in {self.game}: nothing to learn")
         return row
 
-    def _decide(self, observations: Floats, masks: Bools) -> tuple[Ints, Floats, Floats]:
+    def _decide(self, decisions: Decisions) -> tuple[Ints, dict[str, Any]]:
         with torch.no_grad():
-            seen = torch.as_tensor(observations, device=self.model.device)
-            actions, values, log_probs = self.model.policy(seen, action_masks=masks)
-        return (
-            actions.numpy(force=True),
-            values.numpy(force=True)[:, 0],
-            log_probs.numpy(force=True),
-        )
+            seen = torch.as_tensor(decisions.observations, device=self.model.device)
+            answer = self.model.policy(seen, action_masks=decisions.masks)
+        actions, values, log_probs = (part.numpy(force=True).reshape(-1) for part in answer)
+        return actions, {"values": values, "log_probs": log_probs}
 
-    def _learning_rate(self) -> float:
-        """It falls linearly to 0 over the warm start, and again over the rest."""
-        config, done = self.config, self.steps_done
-        if done < config.teacher_steps:
-            return config.teacher_learning_rate * (1 - done / config.teacher_steps)
-        return config.learning_rate * (config.steps - done) / (config.steps - config.teacher_steps)
+    def _learn(self, rollout: Rollout, seed: int) -> dict[str, float]:
+        """The learning rate falls linearly to 0 over the warm start, and again over the rest."""
+        model, settings, done = self.model, self.settings, self.steps_done
+        planned, taught = settings.planned_steps(done), settings.teacher_steps
+        rng = np.random.default_rng(seed)
+        rng.random()  # The league drew the opponents with this one.
+        model.rollout_buffer = DecisionBuffer(rollout, settings.reward_scale, model, rng)
+        model.num_timesteps = done + len(rollout)
+        model._current_progress_remaining = max(1 - model.num_timesteps / planned, 0)  # noqa: SLF001
+        if done < taught:
+            return dagger_update(model, settings.teacher_learning_rate * (1 - done / taught))
+        return ppo_update(model, settings.learning_rate * (planned - done) / (planned - taught))
 
     def _evaluations_by(self, steps: int) -> int:
-        return min(steps, self.config.steps) * self.config.evaluations // self.config.steps
+        planned = self.settings.planned_steps(self.steps_done)
+        return min(steps, planned) * self.settings.evaluations // planned
 
     def _evaluate(self) -> Json:
         """The exported agent against each baseline, always on the same deals."""
-        game, figures = self.game, {}
-        seeds = derive_seeds(self.config.seed, Purpose.LEARNING_CURVE, self.config.evaluation_deals)
-        for baseline in BASELINES:
+        game, settings, figures = self.game, self.settings, {}
+        seeds = derive_seeds(settings.seed, Purpose.LEARNING_CURVE, settings.evaluation_deals)
+        for baseline in rule_based_agents(game):
             line_up: list[AgentSource] = [self.agent(), *[baseline] * (game.num_players - 1)]
             played = play_rotations(game, line_up, seeds)
             figures[f"win_share_against_{baseline}"] = float(played.wins[..., 0].mean())
             figures[f"return_against_{baseline}"] = float(played.returns[..., 0].mean())
         return figures
-
-    def _stop_if_stuck(self) -> None:
-        if len(self.history) >= _MOST_EMPTY_ROLLOUTS and self.steps_done == 0:
-            raise ValueError(f"the learner never has a choice in {self.game}: nothing to learn")
-
-
-@contextlib.contextmanager
-def torch_seeded(seed: int, threads: int) -> Iterator[None]:
-    """Seed torch and fix its threads, which decide how sums round; then put the caller's back."""
-    callers_threads = torch.get_num_threads()
-    torch.set_num_threads(threads)
-    try:
-        with torch.random.fork_rng(devices=range(torch.cuda.device_count())):
-            torch.manual_seed(seed)
-            yield
-    finally:
-        torch.set_num_threads(callers_threads)

@@ -1,70 +1,51 @@
-"""Learning from one rollout: by MaskablePPO's own update, or by imitating a teacher."""
+"""Learning from the model's rollout buffer: by its own `train`, or by imitating a teacher."""
 
-from collections.abc import Iterator
-from typing import Any
+import numbers
+import re
 
 import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
-from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer, MaskableRolloutBufferSamples
+from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.utils import update_learning_rate
 
-from runnerup.train.learner.rollout import Decisions
+COLUMN = re.compile(r"[ -~]+")
+IN_THE_CURVE = "_against_"  # It marks the columns of an evaluation.
+LARGEST_FIGURE = float(np.finfo(np.float32).max)  # TensorBoard keeps no more.
+_UNLOGGED = {"loss", "explained_variance", "n_updates", "clip_range", "clip_range_vf"}
 
 
-class _Buffer(MaskableRolloutBuffer):
-    """What `MaskablePPO.train` reads. Seats decide at their own pace, so it is one flat list."""
-
-    def __init__(
-        self, decisions: Decisions, device: torch.device, rng: np.random.Generator
-    ) -> None:
-        self.values = decisions.values
-        self.returns = decisions.values + decisions.advantages
-        self._rng = rng
-        columns = MaskableRolloutBufferSamples._fields
-        arrays = {
-            "observations": decisions.observations,
-            "actions": decisions.actions,
-            "old_values": decisions.values,
-            "old_log_prob": decisions.log_probs,
-            "advantages": decisions.advantages,
-            "returns": self.returns,
-            "action_masks": decisions.masks,
-        }
-        self._columns = [torch.as_tensor(arrays[name], device=device) for name in columns]
-
-    def get(self, batch_size: int | None = None) -> Iterator[Any]:  # type: ignore[override]
-        """Minibatches of nearly one size: a last small one would take a full, noisy step."""
-        size = len(self.values)
-        # Normalising a minibatch of one would divide by a deviation that isn't a number.
-        count = max(min(round(size / (batch_size or size)), size // 2), 1)
-        for rows in np.array_split(self._rng.permutation(size), count):
-            index = torch.as_tensor(rows, device=self._columns[0].device)
-            picked = (column.index_select(0, index) for column in self._columns)
-            yield MaskableRolloutBufferSamples(*picked)
-
-
-def improve(
-    model: MaskablePPO, decisions: Decisions, learning_rate: float, rng: np.random.Generator
-) -> dict[str, float]:
+def ppo_update(model: MaskablePPO, learning_rate: float) -> dict[str, float]:
+    """Returns the finite numbers that `train` recorded with its logger."""
     model.lr_schedule = lambda _: learning_rate
-    model.rollout_buffer = _Buffer(decisions, model.device, rng)
+    # A subclass's `train` may forget these two.
+    update_learning_rate(model.policy.optimizer, learning_rate)
+    model.policy.set_training_mode(True)
+    model.set_logger(Logger(None, []))
     model.train()
-    logged = model.logger.name_to_value
-    names = ["entropy_loss", "policy_gradient_loss", "value_loss", "approx_kl", "clip_fraction"]
-    return {name: float(logged[f"train/{name}"]) for name in names}
+    figures = {}
+    for key, value in model.logger.name_to_value.items():
+        name = key.removeprefix("train/")
+        is_scalar = isinstance(value, np.ndarray | torch.Tensor) and value.shape == ()
+        number = value.item() if is_scalar else value  # type: ignore[attr-defined]
+        is_figure = isinstance(number, numbers.Real) and abs(float(number)) <= LARGEST_FIGURE
+        if (
+            is_figure
+            and name not in _UNLOGGED
+            and COLUMN.fullmatch(name)
+            and IN_THE_CURVE not in name
+        ):
+            figures[name] = float(number)
+    return figures
 
 
-def imitate(
-    model: MaskablePPO, decisions: Decisions, learning_rate: float, rng: np.random.Generator
-) -> dict[str, float]:
+def dagger_update(model: MaskablePPO, learning_rate: float) -> dict[str, float]:
     """The learner played, so it is taught in the positions that it gets into itself."""
     policy, losses = model.policy, []
     update_learning_rate(policy.optimizer, learning_rate)
-    decisions.actions = decisions.lessons
-    buffer = _Buffer(decisions, model.device, rng)
+    policy.set_training_mode(True)
     for _ in range(model.n_epochs):
-        for batch in buffer.get(model.batch_size):
+        for batch in model.rollout_buffer.get(model.batch_size):
             values, log_probs, _ = policy.evaluate_actions(
                 batch.observations, batch.actions, batch.action_masks
             )

@@ -6,41 +6,43 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 
-from runnerup.agents.policies.weights_file import arrays_of, network_from
+from runnerup.agents.policies.agent import PolicyAgent
+from runnerup.agents.policies.network import check_weights
 from runnerup.base import checks
 from runnerup.base.archives import read_archive, write_archive
 from runnerup.base.arrays import Json
 from runnerup.base.reading import reading
-from runnerup.train.config import PAST
-from runnerup.train.learner.league import Member
+from runnerup.train.learner.league import PAST, Member
 from runnerup.train.learner.trainer import Trainer
+from runnerup.train.learner.updates import COLUMN, LARGEST_FIGURE
+from runnerup.train.policies.modules import arrays_of, load_arrays
+from runnerup.train.runs.attributes import load_attributes, saved_attributes
+from runnerup.train.runs.trees import decoded, encoded
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_KEYS = ["format_version", "history", "league"]
 _SNAPSHOT = re.compile(rf"{PAST}@\d+")
-_COLUMN = re.compile(r"[ -~]+")
-_LARGEST = float(np.finfo(np.float32).max)  # TensorBoard keeps no more.
 _MOST_STEPS = 2**63 - 1
 _Groups = dict[str, dict[str, Any]]
 
 
 def save_checkpoint(path: Path, trainer: Trainer) -> None:
     policy, members = trainer.model.policy, trainer.league.members
-    tensors = {f"policy/{name}": tensor for name, tensor in policy.state_dict().items()}
-    for parameter, moments in policy.optimizer.state_dict()["state"].items():
-        tensors |= {f"optimizer.{parameter}/{name}": tensor for name, tensor in moments.items()}
-    arrays = {name: tensor.numpy(force=True) for name, tensor in tensors.items()}
-    for index, member in enumerate(members):
-        if member.network is not None:
-            layers = arrays_of(member.network)
-            arrays |= {f"league.{index}/{name}": array for name, array in layers.items()}
+    state: list[Any] = []
     header = {
         "format_version": FORMAT_VERSION,
         "history": trainer.history,
         "league": [[member.name, member.strength] for member in members],
+        "optimizer": encoded(policy.optimizer.state_dict(), state),
+        "attributes": saved_attributes(trainer, state),
     }
+    groups: dict[str, Any] = {"policy": arrays_of(policy), "state": dict(enumerate(state))}
+    for index, member in enumerate(members):
+        if member.is_snapshot and isinstance(member.source, PolicyAgent):
+            groups[f"league.{index}"] = member.source.policy.arrays()
+    arrays = {f"{group}/{name}": groups[group][name] for group in groups for name in groups[group]}
     write_archive(path, header, arrays)
 
 
@@ -48,65 +50,83 @@ def load_checkpoint(path: Path, trainer: Trainer) -> None:
     """Put a new trainer where the saved one was."""
     with reading(path, "a checkpoint"):
         header, arrays = read_archive(path, FORMAT_VERSION)
-        checks.keys("the header", header, ["format_version", "history", "league"])
         groups: _Groups = defaultdict(dict)
         for key, array in arrays.items():
-            if array.dtype != np.float32 or not np.isfinite(array).all():
-                raise ValueError(f"{checks.shown(key)} holds something other than finite float32")
             group, _, name = key.partition("/")
             groups[group][name] = array
 
-        _load_model(groups, trainer)
+        policy = trainer.model.policy
+        load_arrays(policy, groups.pop("policy", {}))
+        if header["format_version"] == 1:
+            checks.keys("the header", header, _KEYS)
+            _load_optimizer(policy.optimizer, _adam_of_version_1(groups))
+        else:
+            checks.keys("the header", header, [*_KEYS, "optimizer", "attributes"])
+            state = groups.pop("state", {})
+            _load_optimizer(policy.optimizer, decoded(header["optimizer"], state))
+            load_attributes(trainer, header["attributes"], state)
         trainer.league.members = _members(header["league"], groups, trainer)
         trainer.history = _history(header["history"])
+        trainer.model.num_timesteps = trainer.steps_done
         if groups:
             raise ValueError(f"it has arrays that belong nowhere: {checks.shown(list(groups))}")
 
 
-def _load_model(groups: _Groups, trainer: Trainer) -> None:
-    policy = trainer.model.policy
-    shapes = {name: tuple(tensor.shape) for name, tensor in policy.state_dict().items()}
-    policy.load_state_dict(_tensors(groups, "policy", shapes))
-    moments = {}
-    for index, parameter in enumerate(policy.optimizer.param_groups[0]["params"]):
-        if (group := f"optimizer.{index}") in groups:  # Adam has none until its first step.
-            shapes = {"step": (), **dict.fromkeys(["exp_avg", "exp_avg_sq"], (*parameter.shape,))}
-            moments[index] = saved = _tensors(groups, group, shapes)
-            if saved["step"] < 0 or (saved["exp_avg_sq"] < 0).any():
-                raise ValueError(f"{group} has a negative count or variance")
-    policy.optimizer.load_state_dict(policy.optimizer.state_dict() | {"state": moments})
+def _adam_of_version_1(groups: _Groups) -> Json:
+    """It had a group of arrays for each parameter."""
+    state = {
+        int(group.partition(".")[2]): {
+            name: torch.tensor(array) for name, array in groups.pop(group).items()
+        }
+        for group in list(groups)
+        if re.fullmatch(r"optimizer\.\d{1,9}", group)
+    }
+    return {"state": state}
 
 
-def _tensors(
-    groups: _Groups, group: str, shapes: dict[str, tuple[int, ...]]
-) -> dict[str, torch.Tensor]:
-    arrays = checks.keys(group, groups.pop(group, {}), shapes)
-    for name, array in arrays.items():
-        if array.shape != shapes[name]:
-            raise ValueError(
-                f"{group}/{name} has shape {array.shape}, but the settings need {shapes[name]}"
-            )
-    return {name: torch.tensor(array) for name, array in arrays.items()}
+def _load_optimizer(optimizer: torch.optim.Optimizer, saved: object) -> None:
+    """Adam's state is checked. Another optimiser's is its own affair."""
+    stored = dict(checks.keys("the optimizer", saved, ["state"], ["param_groups"]))
+    if type(optimizer) is torch.optim.Adam:
+        stored.pop("param_groups", None)  # The settings decide them.
+        _check_adam(optimizer, checks.mapping("the optimizer's state", stored["state"]))
+    optimizer.load_state_dict(optimizer.state_dict() | stored)
+
+
+def _check_adam(adam: torch.optim.Adam, state: Any) -> None:
+    parameters = dict(enumerate(each for group in adam.param_groups for each in group["params"]))
+    for index, moments in state.items():
+        label = f"the optimizer's parameter {checks.shown(index)}"
+        if index not in parameters:
+            raise ValueError(f"{label} is not the policy's")
+        checks.keys(label, moments, ["step", "exp_avg", "exp_avg_sq"], ["max_exp_avg_sq"])
+        for name, tensor in moments.items():
+            shape = () if name == "step" else parameters[index].shape
+            if not isinstance(tensor, torch.Tensor) or tensor.shape != shape:
+                raise ValueError(f"{label} needs {name} of shape {tuple(shape)}")
+            check_weights(f"{label}'s {name}", tensor.numpy())
+            if name != "exp_avg" and (tensor < 0).any():
+                raise ValueError(f"{label} has a negative count or variance")
 
 
 def _members(league: object, groups: _Groups, trainer: Trainer) -> list[Member]:
     """The run's own opponents, and then its snapshots: a checkpoint can name no other code."""
-    config, fixed = trainer.config, [member.name for member in trainer.league.members]
-    most = len(fixed) + config.snapshots * (PAST in config.opponents)
+    fixed = trainer.league.members
+    most = len(fixed) + trainer.settings.snapshots * trainer.league.has_past
     members = []
     for index, entry in enumerate(checks.items("league", league, max(len(fixed), 1), most)):
         label = f"league[{index}]"
         name, strength = checks.items(label, entry, 2)
-        member = Member(name, checks.real(f"{label}'s strength", strength, 0, 1))
         if index < len(fixed):
+            member = fixed[index]
             # In letter case alone it may differ from the settings, as they are read now.
-            checks.one_of(f"{label}'s name", str(name).lower(), [fixed[index].lower()])
-            member.name = fixed[index]
+            checks.one_of(f"{label}'s name", str(name).lower(), [member.name.lower()])
         elif isinstance(name, str) and _SNAPSHOT.fullmatch(name):
-            layers = groups.pop(f"league.{index}", {})
-            member.network = network_from(layers, config.policy, trainer.game)
+            policy = trainer.architecture.from_arrays(groups.pop(f"league.{index}", {}))
+            member = Member(name, PolicyAgent(policy, greedy=False), is_snapshot=True)
         else:
             raise ValueError(f"{label} must be a snapshot, not {checks.shown(name)}")
+        member.strength = checks.real(f"{label}'s strength", strength, 0, 1)
         members.append(member)
     return members
 
@@ -116,8 +136,8 @@ def _history(history: object) -> list[Json]:
     for index, row in enumerate(rows):
         label = f"history[{index}]"
         for key, value in checks.mapping(label, row).items():
-            if not _COLUMN.fullmatch(key):
+            if not COLUMN.fullmatch(key):
                 raise ValueError(f"{label} has the key {checks.shown(key)}")
-            checks.real(f"{label}.{key}", value, -_LARGEST, _LARGEST)
+            checks.real(f"{label}.{key}", value, -LARGEST_FIGURE, LARGEST_FIGURE)
         steps = checks.integer(f"{label}.steps", row.get("steps"), steps, _MOST_STEPS)
     return rows

@@ -1,26 +1,33 @@
-"""Starting and resuming a run, and what its folder holds."""
+"""Starting, resuming and extending a run, and what its folder holds."""
 
-import shlex
+import sys
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import numpy as np
 from sb3_contrib import MaskablePPO
 
-from runnerup.agents.catalogue import agent_from
 from runnerup.agents.policies.weights_file import FILE_IN_RUN, save_weights
+from runnerup.base import checks
+from runnerup.base.importing import import_paths_in, module_of
 from runnerup.base.paths import PathName, checked_path
 from runnerup.base.writing import claim_folder, drafts_in, write_json
 from runnerup.envs.catalogue import game_with
-from runnerup.envs.core.game import Game
-from runnerup.envs.core.provenance import as_flags
-from runnerup.train.config import TRAINING_OPPONENTS, Config, config_for, read_settings
-from runnerup.train.learner.model import checked_device
-from runnerup.train.learner.trainer import Trainer
+from runnerup.train.learner.league import draw_opponents
+from runnerup.train.learner.trainer import Experiment, Trainer
 from runnerup.train.runs import logs
 from runnerup.train.runs.checkpoint import load_checkpoint, save_checkpoint
+from runnerup.train.runs.experiments import (
+    check_agents,
+    initial_policy,
+    new_experiment,
+    trusted_agents,
+)
 from runnerup.train.runs.manifest import MANIFEST, command_for, manifest_of, read_manifest
+from runnerup.train.sb3.callbacks import seat_opponents
+from runnerup.train.settings import KEYWORD_TABLES, validated
 
 CHECKPOINT = "checkpoint.npz"
 _BOARD = "tensorboard"
@@ -36,72 +43,124 @@ def train_agent(
     options: Mapping[str, Any] | None = None,
     config: PathName | None = None,
     on_progress: _OnProgress | None = None,
+    trust: bool = False,
     **settings: Any,
 ) -> Path:
-    """Train from nothing into the new folder `out`.
+    """Train a new run into the new folder `out`.
 
-    `settings`, such as `steps`, `seed` and `opponents`, change those in the TOML file `config`,
-    which change the game's own. After each rollout, `on_progress` gets the steps so far, the
-    steps in all, and the rollout's mean return.
+    `settings`, such as `steps`, `opponents`, `policy` and `init`, change those in the TOML file
+    `config`, which change the recipe's. After each rollout, `on_progress` gets the steps so far,
+    the steps in all, and the rollout's mean return. With `trust`, the agents that the settings name
+    may be files that run code.
     """
     rules, folder = game_with(game, {} if options is None else options), checked_path("out", out)
-    resolved = checked_config(rules, config, settings)
-    trainer, manifest = Trainer(rules, resolved), manifest_of(rules, resolved)
+    experiment = new_experiment(rules, config, settings, checks.flag("trust", trust))
+    return _run(_begun(experiment, folder), folder, on_progress)
+
+
+def resume_training(
+    run: PathName,
+    *,
+    steps: int | None = None,
+    on_progress: _OnProgress | None = None,
+    trust: bool = False,
+) -> Path:
+    """Go on from the last checkpoint, to the very weights that an unbroken run ends with.
+
+    `steps` extends the run, finished or not, to that many in all. `trust` is as in `train_agent`.
+    """
+    folder = checked_path("run", run)
+    trainer = _restored(_stored_experiment(folder, trust), folder)
+    if steps is not None:
+        _extend(trainer, steps, folder)
+    return _run(trainer, folder, on_progress)
+
+
+def train_or_resume(experiment: Experiment, folder: Path) -> None:
+    is_begun = (folder / MANIFEST).exists()
+    _run((_restored if is_begun else _begun)(experiment, folder), folder, None)
+
+
+def load_model(run: PathName, *, trust: bool = False) -> MaskablePPO:
+    """The run's model as of its last checkpoint, with its step count and its league as opponents.
+
+    Nothing is unpickled. If the run names classes of its own, import them first, or pass `trust`.
+    """
+    folder = checked_path("run", run)
+    experiment = _stored_experiment(folder, trust)
+    own = experiment.settings.model_dump(include={"policy", "algorithm", *KEYWORD_TABLES})
+    for path in [] if trust else import_paths_in(own):
+        if module_of(path) not in sys.modules:
+            raise ValueError(
+                f"{run} names the class {checks.shown(path)}, and loading it imports that code. "
+                "If you trust it, pass trust=True"
+            )
+    if not (folder / CHECKPOINT).exists():
+        raise ValueError(f"{run} has no {CHECKPOINT} yet")
+    trainer = _restored(experiment, folder)
+    rows, rng = trainer.model.n_envs, np.random.default_rng(experiment.settings.seed)
+    seat_opponents(trainer.model, draw_opponents(trainer.league, rows, rng, draws=rows))
+    return trainer.model
+
+
+def _stored_experiment(folder: Path, trust: bool) -> Experiment:
+    game, settings = read_manifest(folder)
+    return Experiment(
+        game, settings, trusted_agents(settings) if checks.flag("trust", trust) else {}
+    )
+
+
+def _untrained(experiment: Experiment) -> Trainer:
+    trainer = Trainer(experiment)
+    if experiment.settings.init:
+        trainer.architecture.initialise(trainer.model.policy, initial_policy(experiment))
+    return trainer
+
+
+def _begun(experiment: Experiment, folder: Path) -> Trainer:
+    trainer, manifest = _untrained(experiment), manifest_of(experiment)
     if (folder / MANIFEST).exists():
         raise ValueError(
             f"{folder} already holds a run: go on with --resume, or choose another folder"
         )
     claim_folder(folder)
     write_json(folder / MANIFEST, manifest)
-    return _run(trainer, folder, on_progress)
-
-
-def checked_config(game: Game, file: PathName | None, settings: Mapping[str, Any]) -> Config:
-    """Whatever is wrong with a run's settings should fail before there is a folder."""
-    if variant := game._options_with_decisions():
-        raise ValueError(
-            f"{game.name} as printed has nothing to decide, so nothing to learn: "
-            f"train on its variant with {shlex.join(as_flags('--option', variant))}"
-        )
-    config = config_for(game, (read_settings(file) if file else {}) | dict(settings))
-    checked_device(config.device)
-    for name in config.opponents:
-        if name not in TRAINING_OPPONENTS:
-            agent_from(name, game, TRAINING_OPPONENTS)
-    if config.teacher:
-        agent_from(config.teacher, game)
-    return config
-
-
-def resume_training(run: PathName, *, on_progress: _OnProgress | None = None) -> Path:
-    """Go on from the last checkpoint, to the very weights that an unbroken run ends with."""
-    folder = checked_path("run", run)
-    return _run(_restored(folder), folder, on_progress)
-
-
-def load_model(run: PathName) -> MaskablePPO:
-    """The run's model as of its last checkpoint. Nothing is unpickled."""
-    trainer = _restored(checked_path("run", run))
-    if not trainer.history:
-        raise ValueError(f"{run} has no {CHECKPOINT} yet")
-    trainer.model._custom_logger = False  # Or `learn` would ignore `verbose` and `tensorboard_log`.
-    return trainer.model
-
-
-def _restored(folder: Path) -> Trainer:
-    trainer = Trainer(*read_manifest(folder))
-    if (folder / CHECKPOINT).exists():
-        load_checkpoint(folder / CHECKPOINT, trainer)
     return trainer
+
+
+def _restored(experiment: Experiment, folder: Path) -> Trainer:
+    if not (folder / CHECKPOINT).exists():
+        return _untrained(experiment)
+    trainer = Trainer(experiment)
+    load_checkpoint(folder / CHECKPOINT, trainer)
+    return trainer
+
+
+def _extend(trainer: Trainer, steps: int, folder: Path) -> None:
+    """The manifest keeps when it was extended, so that its one command still repeats the run."""
+    settings, steps = trainer.settings, validated({"steps": steps}).steps
+    if steps < settings.steps:
+        raise ValueError(f"steps counts the whole run, so it must be {settings.steps} or more")
+    if steps > settings.steps:
+        check_agents(trainer.experiment)
+        extensions = (*settings.extensions, (trainer.steps_done, settings.steps))
+        trainer.experiment = trainer.experiment.with_settings(steps=steps, extensions=extensions)
+        write_json(folder / MANIFEST, manifest_of(trainer.experiment))
 
 
 def _run(trainer: Trainer, folder: Path, on_progress: _OnProgress | None) -> Path:
     """All else in the folder follows from the checkpoint, so a kill can't leave them at odds."""
     game, stages = trainer.game, folder / "checkpoints"
-    command = command_for(game, trainer.config)
+    command = command_for(trainer.experiment)
     stages.mkdir(exist_ok=True)
-    for draft in drafts_in(folder) + drafts_in(stages) + drafts_in(folder / _BOARD):
-        draft.unlink()
+    ahead = [
+        stage
+        for stage in stages.glob("agent-*.npz")
+        if (steps := stage.stem.removeprefix("agent-")).isdecimal()
+        and int(steps) > trainer.steps_done
+    ]
+    for stale in ahead + drafts_in(folder) + drafts_in(stages) + drafts_in(folder / _BOARD):
+        stale.unlink()
 
     def save() -> None:
         save_checkpoint(folder / CHECKPOINT, trainer)
@@ -119,6 +178,6 @@ def _run(trainer: Trainer, folder: Path, on_progress: _OnProgress | None) -> Pat
             save()
             last_save = time.monotonic()
         if on_progress:
-            on_progress(row["steps"], trainer.config.steps, row["mean_return"])
+            on_progress(row["steps"], trainer.settings.steps, row["mean_return"])
     save()
     return folder

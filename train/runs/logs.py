@@ -11,11 +11,12 @@ from tensorboard.summary.writer.record_writer import RecordWriter
 
 from runnerup.base.arrays import Json
 from runnerup.base.writing import write_atomically, writing
+from runnerup.train.learner.updates import IN_THE_CURVE
 
 
 def write_tables(folder: Path, history: list[Json]) -> None:
     curve = [
-        {key: value for key, value in row.items() if key == "steps" or "_against_" in key}
+        {key: value for key, value in row.items() if key == "steps" or IN_THE_CURVE in key}
         for row in history
         if is_evaluated(row)
     ]
@@ -28,7 +29,7 @@ def write_tables(folder: Path, history: list[Json]) -> None:
 
 
 def is_evaluated(row: Json) -> bool:
-    return any("_against_" in key for key in row)
+    return any(IN_THE_CURVE in key for key in row)
 
 
 class Board:
@@ -53,7 +54,7 @@ def _event_of(row: Json) -> Event:
     event = Event(wall_time=time.time(), step=row["steps"])
     for key, value in row.items():
         if key != "steps":
-            group = "curve" if "_against_" in key else "train"
+            group = "curve" if IN_THE_CURVE in key else "train"
             event.summary.value.add(tag=f"{group}/{key}", simple_value=value)
     return event
 

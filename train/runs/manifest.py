@@ -1,55 +1,64 @@
-"""`run.json`: what a run is, written once before it starts."""
+"""`run.json`: what a run is. It is written before the run starts, and again if it is extended."""
 
-import dataclasses
 import shlex
 from pathlib import Path
 
+from runnerup.agents.baselines import BASIC
+from runnerup.agents.catalogue import TrustedFile
 from runnerup.base import checks
 from runnerup.base.arrays import Json
 from runnerup.base.reading import checked_format, parse_json, read_text, reading
 from runnerup.envs.catalogue import stored_game
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.provenance import (
+    TRAINING_PACKAGES,
     as_flags,
     changed_options,
     changes,
     identity_of,
     versions_with,
 )
-from runnerup.train.config import Config, config_for
+from runnerup.train.learner.trainer import Experiment
+from runnerup.train.recipes import fitted, recipes_of, settings_for
+from runnerup.train.settings import Settings, validated
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "run.json"
 _KEYS = ["format_version", "game", "game_version", "options", "config"]
-_FLAGS = ["steps", "seed", "opponents"]
+_FLAGS = ["recipe", "steps", "seed", "opponents"]
 
 
-def manifest_of(game: Game, config: Config) -> Json:
+def manifest_of(experiment: Experiment) -> Json:
     return {
         "format_version": FORMAT_VERSION,
-        **identity_of(game),
-        "versions": versions_with("torch", "stable-baselines3", "sb3-contrib"),
-        "command": command_for(game, config),
-        "config": dataclasses.asdict(config),
+        **identity_of(experiment.game),
+        "versions": versions_with(*TRAINING_PACKAGES),
+        "command": command_for(experiment),
+        "config": experiment.settings.as_json(),
     }
 
 
-def read_manifest(folder: Path) -> tuple[Game, Config]:
+def read_manifest(folder: Path) -> tuple[Game, Settings]:
     path = folder / MANIFEST
     if not path.is_file():
         raise ValueError(f"{folder} is not a run's folder: it has no {MANIFEST}")
     with reading(path, "a run's manifest"):
         manifest = checked_format(parse_json(read_text(path, megabytes=1)), FORMAT_VERSION)
         checks.keys("the manifest", manifest, _KEYS, optional=["versions", "command"])
-        game = stored_game(manifest)
-        return game, config_for(game, checks.mapping("config", manifest["config"]))
+        game, stored = stored_game(manifest), checks.mapping("config", manifest["config"])
+        if manifest["format_version"] == 1:  # There was one recipe, and it had no name.
+            return game, settings_for(game, {**stored, "recipe": BASIC})
+        return game, fitted(game, validated(stored))
 
 
-def command_for(game: Game, config: Config) -> str:
-    """The command that trains these weights."""
-    words = ["runnerup", "train", game.name, "--steps", str(config.steps), "--seed"]
-    words += [str(config.seed), "--opponents", *config.opponents]
+def command_for(experiment: Experiment) -> str:
+    """The command that trains these weights. It leans only on what is frozen."""
+    game, settings = experiment.game, experiment.settings
+    recipe = settings.recipe if settings.recipe in recipes_of(game) else BASIC
+    words = ["runnerup", "train", game.id, "--recipe", recipe, "--steps", str(settings.steps)]
+    words += ["--seed", str(settings.seed), "--opponents", *settings.opponents]
     words += as_flags("--option", changed_options(game))
-    changed = changes(dataclasses.asdict(config_for(game, {})), dataclasses.asdict(config))
+    changed = changes(settings_for(game, {"recipe": recipe}).as_json(), settings.as_json())
     words += as_flags("--set", {key: changed[key] for key in changed if key not in _FLAGS})
+    words += ["--trust"] * any(isinstance(each, TrustedFile) for each in experiment.agents.values())
     return shlex.join(words)

@@ -1,7 +1,8 @@
 """Stable-Baselines3's `VecEnv`, directly on a batch."""
 
+import inspect
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import gymnasium
@@ -9,12 +10,14 @@ import numpy as np
 from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
-from runnerup.agents.catalogue import Opponents
+from runnerup.agents.catalogue import Opponents, line_up_of
+from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Ints, Words
 from runnerup.base.paths import PathName
 from runnerup.envs.adapters import spaces
 from runnerup.envs.adapters.single_seat import SingleSeat
 from runnerup.envs.catalogue import game_for
+from runnerup.envs.core import raw
 from runnerup.envs.kernels.streams import Purpose, derive_seeds, given_or_fresh
 from runnerup.registry import single_seat
 
@@ -33,7 +36,10 @@ def make_vec_env(
     record: bool | PathName = False,
     **options: Any,
 ) -> "BatchVecEnv":
-    """`n_envs` games that a stock `MaskablePPO("MlpPolicy", vec)` trains on with no wrapper."""
+    """`n_envs` games that a stock `MaskablePPO("MlpPolicy", vec)` trains on with no wrapper.
+
+    Its `set_attr("opponents", opponents, indices)` swaps them, from each row's next game.
+    """
     game_for(make_vec_env, game, options)
     learner = single_seat(
         game,
@@ -46,21 +52,24 @@ def make_vec_env(
         record=record,
         **options,
     )
-    return BatchVecEnv(learner, n_envs, seed)
+    return BatchVecEnv(learner, n_envs, seed, opponents)
 
 
 class BatchVecEnv(VecEnv):
     """One seat in each of many games. Every array that it returns is the caller's to keep."""
 
-    def __init__(self, learner: SingleSeat, n_envs: int, seed: int | None) -> None:
+    def __init__(
+        self, learner: SingleSeat, n_envs: int, seed: int | None, opponents: Opponents
+    ) -> None:
         self.game = learner.game
         self.render_mode = learner.spectator.mode
         self._learner = learner
-        self.num_envs = self.game._checked_batch_size(n_envs, "n_envs (the batch size)")
+        self.num_envs = raw.checked_batch_size(self.game, n_envs, "n_envs (the batch size)")
         super().__init__(
             self.num_envs, spaces.box(self.game.observation_layout), spaces.actions(self.game)
         )
         self.metadata = learner.spectator.metadata
+        self._opponents = [opponents] * self.num_envs
         self._start_time = time.monotonic()
         self.seed(seed)
 
@@ -116,14 +125,32 @@ class BatchVecEnv(VecEnv):
         rows = self._get_indices(indices)
         if attr_name == "action_masks":
             return [lambda row=row: self.action_masks()[row] for row in rows]
+        if attr_name == "opponents":
+            return [self._opponents[row] for row in rows]
         return [getattr(self, attr_name) for _ in rows]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        if attr_name == "opponents":
+            for make_agent in line_up_of(value, self.game)[0]:
+                make_agent()  # A bad name should fail now.
+            self.swap_opponents(value, self._get_indices(indices))
+            return
+        if attr_name in {*inspect.signature(make_vec_env).parameters, *self.game.options}:
+            raise ValueError(f"{attr_name} can't be changed: give it to make_vec_env")
         if indices is not None:
             raise ValueError(
                 f"all rows share one environment, so {attr_name} can't be set for some"
             )
         setattr(self, attr_name, value)
+
+    def swap_opponents(self, opponents: Opponents, rows: Iterable[int]) -> None:
+        """Their agents are made only when they first play."""
+        where = np.zeros(self.num_envs, np.bool_)
+        for row in rows:
+            where[checks.integer("an index", row, -self.num_envs, self.num_envs - 1)] = True
+        self._learner.swap_opponents(*line_up_of(opponents, self.game), where)
+        for row in np.flatnonzero(where).tolist():
+            self._opponents[row] = opponents
 
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
@@ -141,6 +168,7 @@ class BatchVecEnv(VecEnv):
 
     def _close_episodes(self, done: Bools, infos: list[dict[str, Any]]) -> None:
         observations = self._learner.observations()
+        win_shares = self._learner.batch.final.win_shares
         seconds = round(time.monotonic() - self._start_time, 6)
         for row in np.flatnonzero(done).tolist():
             episode = {"r": float(self._returns[row]), "l": int(self._lengths[row]), "t": seconds}
@@ -148,6 +176,8 @@ class BatchVecEnv(VecEnv):
                 "terminal_observation": observations[row].copy(),
                 "TimeLimit.truncated": False,
                 "episode": episode,
+                "seat": int(self._learner.seats[row]),
+                "win_shares": win_shares[row],
             }
         self._returns[done] = 0
         self._lengths[done] = 0

@@ -3,9 +3,8 @@
 from typing import Annotated
 
 from runnerup.agents.games.first_to_reverse.induction import CHANCES, FIRST_THROW, ROLLS
-from runnerup.agents.shortlist import SearchSettings, Shortlist, offer
+from runnerup.agents.shortlist import Heuristic, Shortlist, offer
 from runnerup.base.arrays import Bools, Floats, Ints
-from runnerup.envs.core.game import Game
 from runnerup.envs.first_to_reverse.observe import (
     RETURNING,
     ROLL,
@@ -15,20 +14,14 @@ from runnerup.envs.first_to_reverse.observe import (
     SPACES,
 )
 from runnerup.envs.first_to_reverse.rules import MOVE, REROLL, SEATS, Setup, is_blocked, landing
-from runnerup.envs.kernels.compiling import kernel
-
-SEARCH = SearchSettings(effort=31_500, candidates=2, guided_steps=1000)
+from runnerup.envs.kernels.compiling import fast_kernel
 
 
 class Guide(Shortlist):
     spaces: Annotated[Ints, "i8", SEATS]  # One's own first.
 
 
-def prepare(game: Game, guide: Guide) -> None:
-    """This game's fields lie in the same places under all options."""
-
-
-@kernel
+@fast_kernel
 def suggest(guide: Guide, setup: Setup, observation: Floats, mask: Bools) -> None:
     seat = 0
     for pawn in range(SEATS):
@@ -44,7 +37,10 @@ def suggest(guide: Guide, setup: Setup, observation: Floats, mask: Bools) -> Non
         offer(guide, REROLL, -expected)
 
 
-@kernel
+@fast_kernel
 def space_after(guide: Guide, roll: int, turnaround: int, returning: int) -> int:
     target = landing(guide.spaces[0], roll, turnaround, returning)
     return int(guide.spaces[0]) if is_blocked(guide.spaces, 0, target) else target
+
+
+HEURISTIC = Heuristic(suggest=suggest, guide=Guide, effort=31_500, candidates=2)

@@ -18,7 +18,7 @@ from runnerup.envs.first_to_reverse.rules import (
     is_blocked,
     landing,
 )
-from runnerup.envs.kernels.compiling import entry_point, kernel
+from runnerup.envs.kernels.compiling import entry_point, fast_kernel
 
 # A *throw* is a seat and a sum of its dice. They are numbered seat by seat, lowest sum first.
 THROWS = [
@@ -51,7 +51,7 @@ def count_cells(turnarounds: list[int]) -> int:
     return sum(math.prod(shape) for shape in cell_shapes(turnarounds))
 
 
-@kernel
+@fast_kernel
 def cell_of(spaces: Ints, returning: int, turnarounds: Ints) -> int:
     """Outbound cells come first. Within each direction they are in row-major order."""
     cell, num_outbound = 0, 1
@@ -91,7 +91,7 @@ def sweep(
                 solve_cell(cell, blocked, choosers, given, rerolls, values[cell], outcomes)
 
 
-@kernel
+@fast_kernel
 def is_possible(spaces: Ints) -> bool:
     any_share = False
     for seat in range(SEATS):
@@ -99,7 +99,7 @@ def is_possible(spaces: Ints) -> bool:
     return not any_share
 
 
-@kernel
+@fast_kernel
 def look_up_moves(
     spaces: Ints, returning: int, turnarounds: Ints, values: Floats, outcomes: Floats
 ) -> int:
@@ -121,7 +121,7 @@ def look_up_moves(
     return blocked
 
 
-@kernel
+@fast_kernel
 def solve_cell(
     cell: int,
     blocked: int,
@@ -155,7 +155,7 @@ def solve_cell(
                 values[mover, seat] = value
 
 
-@kernel
+@fast_kernel
 def value_throws(mover: int, blocked: int, values: Floats, outcomes: Floats) -> None:
     """A blocked throw is worth the next mover's turn, and a fresh roll the mean of all throws."""
     for seat in range(SEATS):
@@ -166,7 +166,7 @@ def value_throws(mover: int, blocked: int, values: Floats, outcomes: Floats) -> 
             outcomes[FRESH_ROLL, seat] += CHANCES[throw] * outcomes[throw, seat]
 
 
-@kernel
+@fast_kernel
 def best_rerolls(mover: int, outcomes: Floats) -> int:
     bits = 0
     for throw in range(FIRST_THROW[mover], FIRST_THROW[mover + 1]):
@@ -174,6 +174,6 @@ def best_rerolls(mover: int, outcomes: Floats) -> int:
     return bits
 
 
-@kernel
+@fast_kernel
 def throws_of(mover: int) -> int:
     return int((1 << FIRST_THROW[mover + 1]) - (1 << FIRST_THROW[mover]))

@@ -1,6 +1,5 @@
 """Exact win chances, an equilibrium and best responses for First to Reverse."""
 
-import dataclasses
 import functools
 from collections.abc import Sequence
 
@@ -9,11 +8,11 @@ import psutil
 
 from runnerup.agents.games.first_to_reverse.induction import THROWS, count_cells, sweep
 from runnerup.agents.games.first_to_reverse.table_agent import TableAgent, tabulate
+from runnerup.agents.solutions import BestResponse, Solution
 from runnerup.base import checks
 from runnerup.base.arrays import Floats, Ints
 from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.game import Game
-from runnerup.envs.first_to_reverse.game import FirstToReverse
 from runnerup.envs.first_to_reverse.rules import SEATS
 
 MOST_POSITIONS = 64_000_000
@@ -23,44 +22,19 @@ _START = 0, 0  # The cell with all pawns on 0, and seat 0 to move.
 _NOTHING_GIVEN: Floats = np.zeros((0, len(THROWS)), np.float32)
 
 
-@dataclasses.dataclass(frozen=True)
-class Solution:
-    """What `solve` returns."""
-
-    win_chances: list[float]
-    agent: Agent  # Plays the equilibrium, from any seat.
-
-
-@dataclasses.dataclass(frozen=True)
-class BestResponse:
-    """The best that one seat can do against the agents in the others."""
-
-    seat: int
-    win_chance: float
-    gain: float  # Over that seat's chance with the given agent in it.
-    agent: Agent  # For that seat only.
-
-
 def solve(game: Game) -> Solution:
-    """Each seat's chance to win when all seats choose as well as they can."""
     win_chances, rerolls = _equilibrium(_solvable(game, _BYTES_A_CELL))
     return Solution(list(win_chances), TableAgent(game, rerolls))
 
 
-def best_responses(game: Game, agents: Sequence[Agent] | None = None) -> list[BestResponse]:
-    """For each seat, the best that it can do while the others keep to `agents`.
-
-    There is one agent for each seat, and by default all play the equilibrium of `solve`. Each is
-    asked about every position: by `probabilities` if it has that, else once by `act`. So the
-    result is exact for agents without memory that are deterministic or give their probabilities.
-    """
+def best_responses(game: Game, agents: Sequence[Agent] | None) -> list[BestResponse]:
     given = _NOTHING_GIVEN
     if agents is None:
         rerolls = _equilibrium(_solvable(game, _BYTES_A_CELL))[1]
     else:
         _solvable(game, _BYTES_A_CELL + given.itemsize * len(THROWS))
         agents = checks.items("agents", agents, SEATS)
-        if not all(isinstance(agent, Agent) for agent in agents):
+        if not all(isinstance(each, Agent) for each in agents):
             raise ValueError(f"agents must come from make_agent, not be {checks.shown(agents)}")
         rerolls = _no_rerolls(game)
         if game.options["reroll"]:
@@ -77,8 +51,8 @@ def best_responses(game: Game, agents: Sequence[Agent] | None = None) -> list[Be
     return responses
 
 
-def exact_agent(game: Game) -> Agent:
-    if isinstance(game, FirstToReverse) and not game.options["reroll"]:
+def agent(game: Game) -> Agent:
+    if not game.options["reroll"]:
         return TableAgent(game, np.zeros(0, np.int32))  # There is nothing to decide.
     return solve(game).agent
 
@@ -104,9 +78,6 @@ def _win_chances(game: Game, choosers: Sequence[int], given: Floats, rerolls: In
 
 
 def _solvable(game: Game, bytes_a_cell: int) -> Game:
-    if not isinstance(game, FirstToReverse):
-        name = game.name if isinstance(game, Game) else checks.shown(game)
-        raise ValueError(f"only {FirstToReverse.name} is solved exactly, not {name}")
     turnarounds = game.options["turnarounds"]
     cells = count_cells(turnarounds)
     needs = f"turnarounds {turnarounds} need {cells * bytes_a_cell / 1e9:.1f} GB of tables"

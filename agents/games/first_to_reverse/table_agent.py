@@ -6,13 +6,16 @@ import numpy as np
 
 from runnerup.agents.games.first_to_reverse.induction import FIRST_THROW, ROLLS, THROWS, cell_shapes
 from runnerup.base import checks
-from runnerup.base.arrays import Floats, Ints
+from runnerup.base.arrays import Floats, Ints, Records
+from runnerup.envs.core import raw
 from runnerup.envs.core.agent import Agent, ask, certainly, check_same_game
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.view import View
 from runnerup.envs.first_to_reverse import rules
 from runnerup.envs.first_to_reverse.rules import HOME, MOVE, REROLL, SEATS
+from runnerup.envs.kernels.compiling import entry_point
 from runnerup.envs.kernels.masks import padded_masks
+from runnerup.envs.kernels.tables import record_dtype
 
 _CELLS_AT_ONCE = 2**15
 
@@ -66,13 +69,19 @@ def tabulate(game: Game, agents: list[Agent], chances: Floats) -> None:
 
 
 def _view_of(game: Game, spaces: Ints, returning: int, seat: int, roll: int) -> View:
-    tables = np.zeros(len(spaces), game._engine.table_dtype)
+    tables = np.zeros(len(spaces), record_dtype(rules.Table))
     tables["spaces"], tables["returning"] = spaces, returning
     tables["to_move"], tables["roll"] = seat, roll
-    rules.complete_positions(tables, game._setups)
+    _look_ahead(tables, raw.setups(game))
     masks = padded_masks((len(tables), SEATS), game.num_actions)
     masks[:, seat, [MOVE, REROLL]] = True
     return View(game, tables, masks, seat)
+
+
+@entry_point
+def _look_ahead(tables: Records, setups: Records) -> None:
+    for row in range(len(tables)):
+        rules.look_ahead(tables[row], setups[0])
 
 
 def _reroll_chances(agent: Agent, view: View) -> Floats:

@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from runnerup.agents.shortlist import SearchSettings, Shortlist, offer
+from runnerup.agents.shortlist import Heuristic, Shortlist, offer
 from runnerup.base.arrays import Bools, Floats
 from runnerup.envs.core.game import Game
-from runnerup.envs.kernels.compiling import kernel
+from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.pod_racing.observe import CARD_SCALE, GAP_SCALE, REGIONS, SPACE_SCALE
 from runnerup.envs.pod_racing.table import (
     BURSTSHIP,
@@ -25,8 +25,6 @@ from runnerup.envs.pod_racing.table import (
     SPOT_REST,
     Setup,
 )
-
-SEARCH = SearchSettings(effort=4500, candidates=9, guided_steps=1000)
 
 WORTH_OF_A_FRONT_SPOT = 0.3  # In reward.
 
@@ -55,7 +53,7 @@ def prepare(game: Game, guide: Guide) -> None:
     guide.spaces_at = layout["spaces"].start
 
 
-@kernel
+@fast_kernel
 def suggest(guide: Guide, setup: Setup, observation: Floats, mask: Bools) -> None:
     task = 0
     while not observation[guide.task_at + task]:
@@ -68,7 +66,7 @@ def suggest(guide: Guide, setup: Setup, observation: Floats, mask: Bools) -> Non
         suggest_bid(guide, setup, task, mask)
 
 
-@kernel
+@fast_kernel
 def suggest_bid(guide: Guide, setup: Setup, ship: int, mask: Bools) -> None:
     """One racer in front is what wins, so all that a front spot is worth goes on the Burstship."""
     most = 0
@@ -80,7 +78,7 @@ def suggest_bid(guide: Guide, setup: Setup, ship: int, mask: Bools) -> None:
         offer(guide, 0, 0.0)
 
 
-@kernel
+@fast_kernel
 def suggest_cards(guide: Guide, setup: Setup, observation: Floats, mask: Bools) -> None:
     for ship in range(SHIPS):
         for kind in range(KINDS):
@@ -96,7 +94,7 @@ def suggest_cards(guide: Guide, setup: Setup, observation: Floats, mask: Bools) 
                 )
 
 
-@kernel
+@fast_kernel
 def worth_of(
     guide: Guide, setup: Setup, observation: Floats, ship: int, kind: int, distance: int
 ) -> float:
@@ -111,7 +109,7 @@ def worth_of(
     return float(worth + worth_of_company(guide, observation, ship, distance))
 
 
-@kernel
+@fast_kernel
 def worth_of_company(guide: Guide, observation: Floats, ship: int, distance: int) -> float:
     """Just behind another racer there is a chase to gain, and no low-energy card to take."""
     shelter = crowd = 0.0
@@ -122,3 +120,6 @@ def worth_of_company(guide: Guide, observation: Floats, ship: int, distance: int
             shelter += max(0.0, 1 - abs(ahead - 2) / 3)
             crowd += max(0.0, 1 - abs(ahead) / 2) * (gap >= 0)
     return SHELTER * min(shelter, 2.0) + CROWD * crowd
+
+
+HEURISTIC = Heuristic(suggest=suggest, guide=Guide, prepare=prepare, effort=4500, candidates=9)

@@ -2,7 +2,7 @@
 
 from typing import TypeAlias
 
-from runnerup.envs.kernels.compiling import kernel
+from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.second_chance.bitboards import TOP_SQUARES, shifted_back, to_bitboard
 from runnerup.envs.second_chance.shapes import SIDE, SQUARES
 
@@ -13,27 +13,27 @@ NOT_LEFT_EDGE = to_bitboard(square for square in range(SQUARES) if square % SIDE
 NOT_RIGHT_EDGE = to_bitboard(square for square in range(SQUARES) if square % SIDE < SIDE - 1)
 
 
-@kernel
+@fast_kernel
 def both(first: Board, second: Board) -> Board:
     return first[0] & second[0], first[1] & second[1]
 
 
-@kernel
+@fast_kernel
 def either(first: Board, second: Board) -> Board:
     return first[0] | second[0], first[1] | second[1]
 
 
-@kernel
+@fast_kernel
 def without(first: Board, second: Board) -> Board:
     return first[0] & ~second[0], first[1] & ~second[1]
 
 
-@kernel
+@fast_kernel
 def count(board: Board) -> int:
     return count_bits(board[0]) + count_bits(board[1])
 
 
-@kernel
+@fast_kernel
 def count_bits(word: int) -> int:
     """LLVM knows this idiom, and makes it one instruction."""
     word -= word >> 1 & 0x5555555555555555
@@ -42,13 +42,13 @@ def count_bits(word: int) -> int:
     return word * 0x0101010101010101 >> 56 & 0xFF
 
 
-@kernel
+@fast_kernel
 def shifted_on(board: Board, offset: int) -> Board:
     staying = board[0] & (ALL[0] >> offset)
     return staying << offset, (board[1] << offset | board[0] >> (TOP_SQUARES - offset)) & ALL[1]
 
 
-@kernel
+@fast_kernel
 def neighbours(board: Board) -> tuple[Board, Board, Board, Board]:
     """The squares that have one of the board's above, below, to the left and to the right."""
     left = both(shifted_on(board, 1), NOT_LEFT_EDGE)
@@ -56,7 +56,7 @@ def neighbours(board: Board) -> tuple[Board, Board, Board, Board]:
     return shifted_on(board, SIDE), shifted_back(board, SIDE), left, right
 
 
-@kernel
+@fast_kernel
 def outline(board: Board) -> tuple[int, int, int, int]:
     """The border's length; and how many squares are alone, dead ends, or in straight corridors."""
     above, below, left, right = neighbours(board)
@@ -68,14 +68,14 @@ def outline(board: Board) -> tuple[int, int, int, int]:
     return border, lone, count(one_axis) - corridors, corridors
 
 
-@kernel
+@fast_kernel
 def blocks(board: Board) -> Board:
     """The top left squares of the board's 2x2 blocks. Applied twice, of its 3x3 ones."""
     pairs = both(board, both(shifted_back(board, 1), NOT_RIGHT_EDGE))
     return both(pairs, shifted_back(pairs, SIDE))
 
 
-@kernel
+@fast_kernel
 def first_region(board: Board) -> Board:
     """All squares that are connected to the board's first."""
     region = (board[0] & -board[0], 0) if board[0] else (0, board[1] & -board[1])

@@ -10,10 +10,12 @@ import numpy as np
 
 from runnerup.agents.games.second_chance import boards, snug
 from runnerup.agents.games.second_chance.boards import Board
+from runnerup.agents.policies.features import Features
 from runnerup.base.arrays import Floats, Ints, Records
+from runnerup.envs.core import raw
 from runnerup.envs.core.game import Game
-from runnerup.envs.core.layout import checked_observations
-from runnerup.envs.kernels.compiling import entry_point, kernel
+from runnerup.envs.kernels.compiling import entry_point, fast_kernel
+from runnerup.envs.kernels.layout import checked_observations
 from runnerup.envs.kernels.tables import record_dtype
 from runnerup.envs.second_chance.bitboards import WORDS, shifted_back
 from runnerup.envs.second_chance.observe import COUNT_SCALE, EMPTY_SCALE, SHEET_SCALE
@@ -36,7 +38,7 @@ class Describer(snug.Finder):
 
 
 def describe(game: Game, observations: Floats) -> tuple[Ints, Floats]:
-    """The placements that leave the shortest border [N, K], then -1; and their features [N, K, F].
+    """The placements that leave the shortest border [N, K, 1], and their features [N, K, F].
 
     A seat with no placement gets `wait`, with the features of its board as it is.
     """
@@ -51,8 +53,11 @@ def describe(game: Game, observations: Floats) -> tuple[Ints, Floats]:
     actions = np.full((len(observations), CANDIDATES), -1)
     features = np.zeros((*actions.shape, NUM_FEATURES), np.float32)
     rows = np.require(checked_observations(layout, observations), np.float32, ["C", "W"])
-    _describe_rows(describers, game._setups, rows, actions, features)
-    return actions, features
+    _describe_rows(describers, raw.setups(game), rows, actions, features)
+    return actions[..., None], features
+
+
+PLACEMENTS = Features(describe=describe, size=NUM_FEATURES)
 
 
 @entry_point
@@ -76,7 +81,7 @@ def _describe_rows(
             write_context(describer, setup, observation, empty, out[OUTLINE + REGIONS + FITS :])
 
 
-@kernel
+@fast_kernel
 def write_outline(empty: Board, before: Board, out: Floats) -> None:
     border, lone, dead_ends, corridors = boards.outline(empty)
     left, blocks = boards.count(empty), boards.blocks(empty)
@@ -90,7 +95,7 @@ def write_outline(empty: Board, before: Board, out: Floats) -> None:
     out[9] = math.log(1 + boards.count(boards.blocks(blocks)))
 
 
-@kernel
+@fast_kernel
 def write_regions(empty: Board, out: Floats) -> None:
     """How many regions there are of each area; and the squares outside the largest one."""
     left, largest = boards.count(empty), 0
@@ -102,7 +107,7 @@ def write_regions(empty: Board, out: Floats) -> None:
     out[SIZES] = (left - largest) / 4
 
 
-@kernel
+@fast_kernel
 def write_fits(
     describer: Describer, setup: Setup, observation: Floats, empty: Board, out: Floats
 ) -> None:
@@ -126,7 +131,7 @@ def write_fits(
     out[SIZES + 2], out[SIZES + 3] = freedom / cards, 4 * filling / cards
 
 
-@kernel
+@fast_kernel
 def count_ways(describer: Describer, setup: Setup, shape: int) -> int:
     ways = 0
     for orientation in range(ORIENTATIONS):
@@ -139,7 +144,7 @@ def count_ways(describer: Describer, setup: Setup, shape: int) -> int:
     return ways
 
 
-@kernel
+@fast_kernel
 def write_context(
     describer: Describer, setup: Setup, observation: Floats, empty: Board, out: Floats
 ) -> None:

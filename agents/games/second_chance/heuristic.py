@@ -7,12 +7,10 @@ import math
 from typing import Annotated
 
 from runnerup.agents.games.second_chance import boards, snug
-from runnerup.agents.shortlist import LONGEST_SHORTLIST, SearchSettings, offer
+from runnerup.agents.shortlist import LONGEST_SHORTLIST, Heuristic, offer
 from runnerup.base.arrays import Bools, Floats, Ints
-from runnerup.envs.kernels.compiling import kernel
+from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.second_chance.table import Setup
-
-SEARCH = SearchSettings(effort=2100, candidates=8, guided_steps=1000)
 
 LOOKED_AT = 6
 # In edges of border: solo, then with rivals. Fitted by random search, to leave few squares solo
@@ -28,10 +26,7 @@ class Guide(snug.Finder):
     snug_actions: Annotated[Ints, "i8", LONGEST_SHORTLIST]
 
 
-prepare = snug.prepare
-
-
-@kernel
+@fast_kernel
 def suggest(guide: Guide, setup: Setup, observation: Floats, mask: Bools) -> None:
     wanted, mode = guide.capacity, int(setup.num_players > 1)
     guide.capacity = max(wanted, LOOKED_AT)
@@ -45,7 +40,7 @@ def suggest(guide: Guide, setup: Setup, observation: Floats, mask: Bools) -> Non
         offer(guide, action, -trouble(snug.empty_after(guide, setup, action), mode))
 
 
-@kernel
+@fast_kernel
 def trouble(empty: boards.Board, mode: int) -> float:
     """How hard these squares will be to fill, in edges of border."""
     border, lone, dead_ends, corridors = boards.outline(empty)
@@ -55,3 +50,13 @@ def trouble(empty: boards.Board, mode: int) -> float:
         border + LONE[mode] * lone + NARROW[mode] * (dead_ends + corridors) + ROOMY[mode] * room
     )
     return ragged + EMPTY[mode] * left + EMPTY_LOGARITHM[mode] * math.log(1 + left)
+
+
+HEURISTIC = Heuristic(
+    suggest=suggest,
+    guide=Guide,
+    prepare=snug.prepare,
+    effort=2100,
+    candidates=8,
+    stops_at_reward=True,  # Solo sheets don't depend on each other.
+)

@@ -7,7 +7,7 @@ from runnerup.agents.games.second_chance.boards import Board
 from runnerup.agents.shortlist import Shortlist, offer
 from runnerup.base.arrays import Floats, Ints
 from runnerup.envs.core.game import Game
-from runnerup.envs.kernels.compiling import kernel
+from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.second_chance.bitboards import TOP_SQUARES, WORDS
 from runnerup.envs.second_chance.observe import SHAPE_SCALE
 from runnerup.envs.second_chance.placing import free_corners
@@ -29,7 +29,7 @@ def prepare(game: Game, finder: Finder) -> None:
     finder.grid_at = layout["grids"].start
 
 
-@kernel
+@fast_kernel
 def find(finder: Finder, setup: Setup, observation: Floats) -> None:
     """Offer every legal placement, scored by how much border it takes away."""
     finder.grid[0] = pack(observation[finder.grid_at :], TOP_SQUARES)
@@ -56,7 +56,7 @@ def find(finder: Finder, setup: Setup, observation: Floats) -> None:
                     offer(finder, action, float(most_saved - 2 * open_sides))
 
 
-@kernel
+@fast_kernel
 def count_open_sides(tile: Board, sides: tuple[Board, Board, Board, Board]) -> int:
     """The sides of the tile's squares that face a square which is empty now."""
     total = 0
@@ -65,7 +65,7 @@ def count_open_sides(tile: Board, sides: tuple[Board, Board, Board, Board]) -> i
     return total
 
 
-@kernel
+@fast_kernel
 def pack(squares: Floats, count: int) -> int:
     word = 0
     for square in range(count):
@@ -73,19 +73,19 @@ def pack(squares: Floats, count: int) -> int:
     return word
 
 
-@kernel
+@fast_kernel
 def empty_now(finder: Finder) -> Board:
     return boards.without(boards.ALL, (finder.grid[0], finder.grid[1]))
 
 
-@kernel
+@fast_kernel
 def empty_after(finder: Finder, setup: Setup, action: int) -> Board:
     way, corner = divmod(action, SQUARES)
     tile = tile_at_origin(setup, finder.slots[way // ORIENTATIONS], way % ORIENTATIONS)
     return boards.without(empty_now(finder), moved_to(tile, corner))
 
 
-@kernel
+@fast_kernel
 def tile_at_origin(setup: Setup, shape: int, orientation: int) -> Board:
     word = 0
     for cell in range(setup.areas[shape]):
@@ -93,7 +93,7 @@ def tile_at_origin(setup: Setup, shape: int, orientation: int) -> Board:
     return word, 0
 
 
-@kernel
+@fast_kernel
 def moved_to(tile: Board, corner: int) -> Board:
     if corner >= TOP_SQUARES:
         return 0, tile[0] << (corner - TOP_SQUARES)

@@ -7,14 +7,12 @@ others will do is noise, wider the more stages are left. Figures count from its 
 import math
 from typing import Annotated
 
-from runnerup.agents.shortlist import SearchSettings, Shortlist, offer
+from runnerup.agents.shortlist import Heuristic, Shortlist, offer
 from runnerup.base.arrays import Bools, Floats
 from runnerup.envs.core.game import Game
-from runnerup.envs.kernels.compiling import kernel
+from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.why_first.observe import SPACE_SCALE, STAGE_SCALE, TOTAL_SCALE
 from runnerup.envs.why_first.rules import MAX_FIGURES, Setup
-
-SEARCH = SearchSettings(effort=2925, candidates=6, guided_steps=4)
 
 # Fitted by random search, to win against random players.
 SPACE_NOISE = 3.5
@@ -38,7 +36,7 @@ def prepare(game: Game, guide: Guide) -> None:
     guide.figures_at, guide.totals_at = layout["figures"].start, layout["totals"].start
 
 
-@kernel
+@fast_kernel
 def suggest(guide: Guide, setup: Setup, observation: Floats, mask: Bools) -> None:
     hand, figures = observation[guide.hand_at :], setup.num_figures
     rounds_left = 0.0
@@ -71,7 +69,7 @@ def suggest(guide: Guide, setup: Setup, observation: Floats, mask: Bools) -> Non
             offer(guide, kind * figures + target, best)
 
 
-@kernel
+@fast_kernel
 def outlook(guide: Guide, figures: int, total_noise: float, as_it_stands: float) -> float:
     """How much this stage's scoring is expected to add to the chance of winning."""
     gain = 0.0
@@ -84,7 +82,7 @@ def outlook(guide: Guide, figures: int, total_noise: float, as_it_stands: float)
     return gain
 
 
-@kernel
+@fast_kernel
 def chance_of_second(values: Floats, count: int, figure: int, noise: float) -> float:
     """The chance that exactly one other ends ahead, if each lead is blurred by `noise`."""
     none_ahead, one_ahead = 1.0, 0.0
@@ -95,3 +93,8 @@ def chance_of_second(values: Floats, count: int, figure: int, noise: float) -> f
             one_ahead = one_ahead * (1 - ahead) + none_ahead * ahead
             none_ahead *= 1 - ahead
     return one_ahead
+
+
+HEURISTIC = Heuristic(
+    suggest=suggest, guide=Guide, prepare=prepare, effort=2925, candidates=6, guided_steps=4
+)

@@ -3,6 +3,8 @@
 import numpy as np
 
 from runnerup.base.arrays import Ints, Records
+from runnerup.base.text import listed
+from runnerup.envs.core import raw
 from runnerup.envs.kernels.compiling import entry_point
 from runnerup.envs.kernels.tables import copy_tables
 from runnerup.envs.pod_racing.race import asteroid_limit, move_racers, reach
@@ -18,7 +20,7 @@ from runnerup.envs.pod_racing.table import (
 )
 from runnerup.envs.render.scene import Scene
 from runnerup.envs.render.style import CELL
-from runnerup.envs.render.wording import counted, listed
+from runnerup.envs.render.wording import counted
 
 SHIP_NAMES = ["Burstship", "Controlship"]
 TERRAIN_NAMES = ["open", "Asteroid Field", "Flux Zone", "Stands", "Solar System"]
@@ -114,7 +116,7 @@ def _start_of(scene: Scene, seat: int) -> str:
 def _turn(scene: Scene) -> list[str]:
     before: Table = scene.before
     after: Table = scene.table
-    moved, reaches = copy_tables(scene.states[-2]._tables), np.zeros(RACERS, np.int64)
+    moved, reaches = copy_tables(raw.tables(scene.states[-2])), np.zeros(RACERS, np.int64)
     moved["last_cards"] = after.last_cards
     _move_without_chasing(moved, reaches)
 

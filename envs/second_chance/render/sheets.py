@@ -2,6 +2,7 @@
 
 import dataclasses
 
+from runnerup.envs.core import raw
 from runnerup.envs.render.scene import Scene
 from runnerup.envs.second_chance.bitboards import squares_of
 from runnerup.envs.second_chance.shapes import SQUARES
@@ -38,7 +39,7 @@ def sheet_of(scene: Scene, seat: int, number: int | None = None) -> Sheet:
     """A seat's grid; in the solo game, that of any sheet so far, counted from 0."""
     number = scene.table.sheets_done if number is None else number
     sheet = Sheet(seat)
-    tables: list[Table] = [state._tables[0] for state in scene.states]
+    tables: list[Table] = [raw.tables(state)[0] for state in scene.states]
     for before, table in zip([tables[0], *tables], tables, strict=False):
         # A sheet's last tile is told by the table that has gone on to the next sheet.
         tile = last_tile(table, seat) if before.sheets_done == number else []

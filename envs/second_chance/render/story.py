@@ -3,11 +3,12 @@
 from collections import Counter
 from typing import cast
 
+from runnerup.base.text import listed
 from runnerup.envs.render.scene import Scene
-from runnerup.envs.render.wording import counted, listed, won
+from runnerup.envs.render.wording import counted, won
 from runnerup.envs.second_chance.game import SecondChance
 from runnerup.envs.second_chance.render.sheets import last_tile
-from runnerup.envs.second_chance.shapes import Shape, square_name
+from runnerup.envs.second_chance.shapes import Shape, parse_shape, square_name
 from runnerup.envs.second_chance.table import NO_CARD, PLACE, SOLO_TARGET, Table
 
 _PHASES = ["Starting tiles", "Draw one of two", "Second chances"]
@@ -58,11 +59,12 @@ def is_solo(scene: Scene) -> bool:
 
 
 def shape_of(scene: Scene, card: int) -> Shape:
-    return cast(SecondChance, scene.game)._shapes[card]
+    return parse_shape("shape", cast(SecondChance, scene.game).shapes[card])
 
 
 def empty_squares(scene: Scene, seat: int) -> int:
-    return cast(SecondChance, scene.game)._empty_squares(scene.table)[seat]
+    empty: list[int] = scene.state.result()["empty"]
+    return empty[seat]
 
 
 def standing(scene: Scene, seat: int) -> str:

@@ -3,11 +3,13 @@
 from typing import NamedTuple
 
 from runnerup.base.arrays import Records
+from runnerup.base.text import listed
+from runnerup.envs.core import raw
 from runnerup.envs.kernels.compiling import entry_point
 from runnerup.envs.kernels.tables import copy_tables
 from runnerup.envs.render.scene import Scene
 from runnerup.envs.render.style import NEUTRAL, SEAT_COLOURS
-from runnerup.envs.render.wording import listed, won
+from runnerup.envs.render.wording import won
 from runnerup.envs.why_first.rules import (
     LAST_ROUND,
     LEO,
@@ -103,9 +105,9 @@ def after_the_round(scene: Scene) -> Table:
     table: Table = scene.table
     if table.rounds_played > 0 or scene.before is None:
         return table
-    tables = copy_tables(scene.states[-2]._tables)
+    tables = copy_tables(raw.tables(scene.states[-2]))
     tables["played"], tables["targets"] = table.played, table.targets
-    _move_figures(tables, scene.game._setups)
+    _move_figures(tables, raw.setups(scene.game))
     moved: Table = tables[0]
     return moved
 

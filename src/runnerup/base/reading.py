@@ -114,10 +114,12 @@ def _no_nan(constant: str) -> NoReturn:
     raise ValueError(f"{constant} is not a finite number")
 
 
-def checked_format(content: object, version: int) -> Json:
+def checked_format(content: object, newest: int) -> Json:
+    """Every version up to the newest is read."""
     found = content.get("format_version") if isinstance(content, dict) else None
-    if not isinstance(content, dict) or found != version:
+    if not isinstance(content, dict) or found not in range(1, newest + 1):
+        known = "1" if newest == 1 else f"1 to {newest}"
         raise ValueError(
-            f"its format version is {checks.shown(found)}, and this runnerup reads {version}"
+            f"its format version is {checks.shown(found)}, and this runnerup reads {known}"
         )
     return content

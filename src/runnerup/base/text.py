@@ -1,4 +1,11 @@
-"""Users' text, made safe to show."""
+"""Text for people to read."""
+
+from collections.abc import Iterable
+
+
+def listed(items: Iterable[object]) -> str:
+    *others, last = map(str, items)
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def printable(text: str) -> str:

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter, Token
 
+from runnerup.agents.catalogue import AgentSource, needs_trust
 from runnerup.base import checks
 from runnerup.base.paths import checked_path, unused_path
 from runnerup.envs.catalogue import make_game
@@ -40,10 +41,32 @@ TypedPath = Annotated[Path, Parameter(converter=_path)]
 WholeNumber = Annotated[int, Parameter(converter=_whole_number)]
 Assignments = Annotated[list[str] | None, Parameter(json_list=False)]
 Names = Annotated[list[str], Parameter(consume_multiple=True, json_list=False)]
+Trust = Annotated[
+    bool,
+    Parameter(help="Load MaskablePPO files, and runs of a policy class, which runs their code."),
+]
+Recipe = Annotated[
+    str | None,
+    Parameter(help="The game's named settings, such as `basic`, that the others change."),
+]
 
 
 def game_from(name: str, options: list[str] | None) -> Game:
     return make_game(name, **values_from("--option", options))
+
+
+def agents_from(names: list[str], trust: bool) -> list[AgentSource]:
+    if not trust or not any(map(needs_trust, names)):
+        return list(names)
+    from runnerup.train import TrustedModel
+
+    return [TrustedModel(name) if needs_trust(name) else name for name in names]
+
+
+def settings_from(assignments: list[str] | None, **flags: object) -> dict[str, Any]:
+    """Those of `--set`, and of the flags that were given."""
+    given = {name: value for name, value in flags.items() if value is not None}
+    return values_from("--set", assignments) | given
 
 
 def values_from(flag: str, assignments: list[str] | None) -> dict[str, Any]:

@@ -6,12 +6,19 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from runnerup.cli.arguments import Assignments, Names, TypedPath, WholeNumber, dated_path, game_from
+from runnerup.cli.arguments import (
+    Assignments,
+    Names,
+    Trust,
+    TypedPath,
+    WholeNumber,
+    agents_from,
+    dated_path,
+    game_from,
+)
 from runnerup.cli.measuring import (
     Ray,
-    Trust,
     Workers,
-    agents_from,
     is_unfinished,
     measured,
     print_results,

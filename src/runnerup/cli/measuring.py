@@ -10,19 +10,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
-from runnerup.agents.catalogue import AgentSource
-from runnerup.agents.policies.weights_file import is_sb3_file
-from runnerup.base.paths import checked_path
 from runnerup.cli.arguments import WholeNumber
 from runnerup.cli.terminal import print_table, print_text, progress_bar
 
 if TYPE_CHECKING:
     from runnerup.benchmarks.schema.outcome import AnyResults
 
-Trust = Annotated[
-    bool,
-    Parameter(help="Load agents that are MaskablePPO files, which runs any code that they hold."),
-]
 Workers = Annotated[
     WholeNumber | None,
     Parameter(help="How many jobs run at once; by default, one a core. It changes no result."),
@@ -30,13 +23,6 @@ Workers = Annotated[
 Ray = Annotated[
     str | None, Parameter(help="Run the jobs on the Ray cluster at this `host:port`, or `auto`.")
 ]
-
-
-def agents_from(names: list[str], trust: bool) -> list[AgentSource]:
-    return [
-        _trusted(name) if trust and is_sb3_file(checked_path("an agent's name", name)) else name
-        for name in names
-    ]
 
 
 def where_jobs_run(workers: int | None, ray: str | None) -> dict[str, Any]:
@@ -47,7 +33,8 @@ def where_jobs_run(workers: int | None, ray: str | None) -> dict[str, Any]:
 
 def is_unfinished(folder: Path) -> bool:
     """Whether it holds work from which a run can go on."""
-    from runnerup.benchmarks.jobs.workspace import PLAN_FILE, RESULTS_FILE
+    from runnerup.benchmarks.jobs.workspace import PLAN_FILE
+    from runnerup.benchmarks.schema.results_file import RESULTS_FILE
 
     begun = (folder / PLAN_FILE).is_file() and any(map(Path.is_dir, folder.iterdir()))
     return begun and not (folder / RESULTS_FILE).exists()
@@ -94,9 +81,3 @@ def print_sections(results: AnyResults) -> None:
     for section in later:
         for remark in (block for block in section.blocks if isinstance(block, str)):
             print_text(f"{section.title}: {remark}", "")
-
-
-def _trusted(name: str) -> AgentSource:
-    from runnerup.train import TrustedModel
-
-    return TrustedModel(name)

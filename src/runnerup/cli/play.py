@@ -6,13 +6,23 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from runnerup.agents.baselines import rule_based_agents
 from runnerup.agents.catalogue import weights_path
 from runnerup.base import checks
-from runnerup.cli.arguments import Assignments, TypedPath, WholeNumber, dated_path, game_from
+from runnerup.cli.arguments import (
+    Assignments,
+    Trust,
+    TypedPath,
+    WholeNumber,
+    agents_from,
+    dated_path,
+    game_from,
+)
 from runnerup.console.playing import Sitting
 from runnerup.console.screen import Screen
 from runnerup.console.seating import filled
 from runnerup.console.showing import check_new
+from runnerup.envs.core import raw
 from runnerup.envs.core.records import Record
 from runnerup.envs.records import load_record
 
@@ -30,13 +40,15 @@ def play(
     save: TypedPath | None = None,
     resume: TypedPath | None = None,
     option: Assignments = None,
+    trust: Trust = False,
 ) -> None:
     """Play a game in the terminal, against agents.
 
     Args:
         game: One of `runnerup games`.
-        opponents: For the other seats in order: `random`, `heuristic` (the default), `search`,
-            `ppo`, `exact`, a run's folder or `module:name`. The last fills the seats that are left.
+        opponents: For the other seats in order: `random`, `heuristic`, `search`, `ppo`, `exact`,
+            a run's folder or `module:name`. The last fills the seats that are left. The default is
+            `heuristic`, or `random` if the game has none.
         seat: Yours; by default 0.
         seed: Decides the deal and the agents' random choices; by default, a new one.
         save: A new file for the record; by default, one in `records/`.
@@ -47,19 +59,20 @@ def play(
     if resume is not None:
         record = _unfinished(resume, game, changes_the_game=seed is not None or bool(option))
     elif game is not None:
-        record, opponents = Record(game_from(game, option), seed), opponents or ["heuristic"]
+        record = Record(game_from(game, option), seed)
+        opponents = opponents or rule_based_agents(record.game)[-1:]
     else:
         raise ValueError("name a game, or a record to go on with: play GAME, or play --resume FILE")
 
     own_seat = record.players.index(_PERSON) if _PERSON in record.players else None
-    seat = record.game._checked_seat((own_seat or 0) if seat is None else seat)
+    seat = raw.checked_seat(record.game, (own_seat or 0) if seat is None else seat)
     _take_seats(record, seat, opponents)
     # Only a game that was begun with `play` goes on in its own file.
     path = save or (resume if seat == own_seat else None)
     path = path or dated_path("records", record.game.name, ".json")
 
     screen = Screen()
-    Sitting(record, seat, screen).play(path)
+    Sitting(record, seat, screen, agents_from(record.players, trust)).play(path)
     if record.done:
         purpose, command = "see it again", "runnerup replay"
     else:

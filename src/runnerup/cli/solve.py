@@ -2,11 +2,13 @@
 
 from runnerup import agents
 from runnerup.agents.catalogue import make_agent
-from runnerup.cli.arguments import Assignments, game_from
+from runnerup.cli.arguments import Assignments, Trust, agents_from, game_from
 from runnerup.cli.terminal import print_table
 
 
-def solve(game: str, /, *, against: str | None = None, option: Assignments = None) -> None:
+def solve(
+    game: str, /, *, against: str | None = None, option: Assignments = None, trust: Trust = False
+) -> None:
     """Work out each seat's exact chance to win First to Reverse.
 
     With `--option reroll=true` it finds an equilibrium, and what a best response gains against it.
@@ -19,12 +21,13 @@ def solve(game: str, /, *, against: str | None = None, option: Assignments = Non
     rules = game_from(game, option)
     if against is None:
         chances = agents.solve(rules).win_chances
-        if not rules.options["reroll"]:
+        if rules.traits.options_for_decisions:
             rows = ([str(seat), f"{chance:.4f}"] for seat, chance in enumerate(chances))
             print_table(["seat", "chance to win"], rows)
             return
     seats = range(rules.num_players)
-    players = None if against is None else [make_agent(against, rules, seat) for seat in seats]
+    given = [] if against is None else agents_from([against], trust)
+    players = [make_agent(source, rules, seat) for source in given for seat in seats]
     print_table(
         ["seat", "chance to win", "with a best response", "gain"],
         (
@@ -34,6 +37,6 @@ def solve(game: str, /, *, against: str | None = None, option: Assignments = Non
                 f"{response.win_chance:.4f}",
                 f"{response.gain:.6f}",
             ]
-            for response in agents.best_responses(rules, players)
+            for response in agents.best_responses(rules, players or None)
         ),
     )

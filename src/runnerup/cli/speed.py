@@ -92,7 +92,7 @@ def _print_footprints(games: list[Game], seconds: float, memory_steps: int) -> N
 
 
 def _training_row(game: Game, seconds: float) -> list[str]:
-    from runnerup.train.throughput import measure_training
+    from runnerup.train.sb3.throughput import measure_training
 
     ours = measure_training(game, seconds)
     ratio = "" if ours.stock is None else f"{ours.rate / ours.stock:.1f} times {ours.stock:,.0f}"

@@ -4,24 +4,21 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from runnerup.agents.baselines import rule_based_agents
 from runnerup.cli.arguments import (
     Assignments,
     Names,
+    Recipe,
+    Trust,
     TypedPath,
     WholeNumber,
+    agents_from,
     dated_path,
     game_from,
+    settings_from,
     values_from,
 )
-from runnerup.cli.measuring import (
-    Ray,
-    Trust,
-    Workers,
-    agents_from,
-    measured,
-    print_results,
-    where_jobs_run,
-)
+from runnerup.cli.measuring import Ray, Workers, measured, print_results, where_jobs_run
 
 
 def sweep(
@@ -32,6 +29,7 @@ def sweep(
     vary: Assignments = None,
     steps: WholeNumber | None = None,
     opponents: Names | None = None,
+    recipe: Recipe = None,
     set: Assignments = None,
     config: TypedPath | None = None,
     option: Assignments = None,
@@ -54,14 +52,14 @@ def sweep(
         set: One setting for all runs, such as `n_epochs=4`. Repeat it for more.
         config: A TOML file of settings for all runs.
         option: A game option, such as `num_players=3`. Repeat it for more.
-        against: Whom the runs are judged against; by default `random heuristic`.
+        against: Whom the runs are judged against; by default `random`, and any `heuristic`.
         deals: How many unseen deals to judge each run on.
         seed: Decides those deals.
         out: A new folder, or an unfinished one to go on with; by default, one in `results`.
     """
     from runnerup.benchmarks import run_sweep
 
-    rules, flags = game_from(game, option), {"steps": steps, "opponents": opponents}
+    rules = game_from(game, option)
     folder = out or dated_path("results", f"sweep-{rules.name}")
     varied = values_from("--vary", vary)
     with measured("Sweeping", folder) as update:
@@ -70,9 +68,10 @@ def sweep(
             folder,
             seeds=seeds or range(5),
             vary={key: each if isinstance(each, list) else [each] for key, each in varied.items()},
-            settings=values_from("--set", set) | {k: v for k, v in flags.items() if v is not None},
+            settings=settings_from(set, steps=steps, opponents=opponents, recipe=recipe),
+            trust=trust,
             config=config,
-            against=agents_from(against or ["random", "heuristic"], trust),
+            against=agents_from(against or rule_based_agents(rules), trust),
             deals=deals,
             seed=seed,
             on_progress=update,

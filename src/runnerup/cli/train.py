@@ -8,9 +8,12 @@ from typing import Any
 from runnerup.cli.arguments import (
     Assignments,
     Names,
+    Recipe,
+    Trust,
     TypedPath,
     WholeNumber,
     dated_path,
+    settings_from,
     values_from,
 )
 from runnerup.cli.terminal import progress_bar
@@ -26,10 +29,13 @@ def train(
     out: TypedPath | None = None,
     option: Assignments = None,
     opponents: Names | None = None,
+    recipe: Recipe = None,
+    init: str | None = None,
     config: TypedPath | None = None,
     set: Assignments = None,
     device: str | None = None,
     resume: TypedPath | None = None,
+    trust: Trust = False,
 ) -> None:
     """Train a MaskablePPO agent against fixed opponents, itself, or a league.
 
@@ -40,36 +46,38 @@ def train(
         out: A new folder for the run; by default, one in `runs`.
         option: A game option, such as `num_players=3`. Repeat it for more.
         opponents: Agents, `self`, `past` or `league`; by default `random`.
+        init: A trained policy to fine-tune, such as `ppo` or a run, in its own architecture.
         config: A TOML file of settings.
         set: One setting, such as `learning_rate=1e-3`. Repeat it for more.
         device: As torch names it; by default `cpu`.
-        resume: A run's folder to go on with. It takes no other arguments.
+        resume: A run's folder to go on with. With `--steps`, it is extended to that many in all.
     """
-    flags = {"steps": steps, "seed": seed, "opponents": opponents, "device": device}
-    settings = values_from("--set", set) | {k: v for k, v in flags.items() if v is not None}
+    flags = {"seed": seed, "opponents": opponents, "device": device, "recipe": recipe, "init": init}
+    settings = settings_from(set, steps=steps, **flags)
     if resume is not None:
-        if game or settings or out or option or config:
-            raise ValueError("--resume takes all from the run's folder, so give it nothing else")
+        if game or settings.keys() - {"steps"} or out or option or config:
+            raise ValueError(
+                "--resume takes all but --steps from the run's folder, so give it nothing else"
+            )
         from runnerup.train import resume_training
 
-        folder = _with_progress(partial(resume_training, resume))
+        folder = _with_progress(partial(resume_training, resume, trust=trust, **settings))
     elif game is None:
         raise ValueError("name a game to train on, or a run to --resume")
     else:
         options = values_from("--option", option)
         folder = out or dated_path("runs", make_game(game, **options).name)
-        train_with_progress(game, folder, settings, options, config)
+        train_with_progress(game, folder, settings, options=options, config=config, trust=trust)
     print(f"The run is saved in {folder}")
 
 
-def train_with_progress(
-    game: str, folder: Path, settings: dict[str, Any], options: dict[str, Any], config: Path | None
-) -> None:
+def train_with_progress(game: str, folder: Path, settings: dict[str, Any], **keywords: Any) -> None:
     from runnerup.train import train_agent
-    from runnerup.train.config import checked_names
+    from runnerup.train.recipes import merged
+    from runnerup.train.settings import validated
 
-    checked_names(settings)
-    _with_progress(partial(train_agent, game, folder, options=options, config=config, **settings))
+    validated(merged({}, settings))  # Or `--set out=...` would pass for an argument.
+    _with_progress(partial(train_agent, game, folder, **keywords, **settings))
 
 
 def _with_progress(run: Callable[..., Path]) -> Path:

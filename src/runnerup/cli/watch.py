@@ -1,18 +1,29 @@
 """`runnerup watch`"""
 
-from runnerup.cli.arguments import Assignments, Names, TypedPath, WholeNumber, game_from
+from runnerup.agents.baselines import rule_based_agents
+from runnerup.cli.arguments import (
+    Assignments,
+    Names,
+    Trust,
+    TypedPath,
+    WholeNumber,
+    agents_from,
+    game_from,
+)
 from runnerup.console.screen import Screen
 from runnerup.console.seating import filled, play_out
 from runnerup.console.showing import Outputs, check_new, print_steps
 from runnerup.envs.core.records import Record
 from runnerup.envs.render.scene import scenes_of
 
+_BY_DEFAULT = ["heuristic"]
+
 
 def watch(
     game: str,
     /,
     *,
-    agents: Names = ["heuristic"],  # noqa: B006
+    agents: Names = _BY_DEFAULT,
     seed: WholeNumber | None = None,
     seat: WholeNumber | None = None,
     save: TypedPath | None = None,
@@ -21,13 +32,15 @@ def watch(
     window: bool = False,
     delay: float = 1.0,
     option: Assignments = None,
+    trust: Trust = False,
 ) -> None:
     """Watch agents play one game.
 
     Args:
         game: One of `runnerup games`.
         agents: From seat 0 on: `random`, `heuristic`, `search`, `ppo`, `exact`, a run's folder or
-            `module:name`. The last fills the seats that are left.
+            `module:name`. The last fills the seats that are left. A game with no heuristic
+            has `random` by default.
         seed: Decides the deal and the agents' random choices; by default, a new one.
         seat: Show only what this seat knows; by default, all cards are shown.
         save: Save the record in this new file.
@@ -40,8 +53,9 @@ def watch(
     outputs, screen = Outputs(gif, html, window, delay), Screen()
     check_new(gif, html, save)
     rules = game_from(game, option)
+    agents = rule_based_agents(rules)[-1:] if agents is _BY_DEFAULT else agents
     record = Record(rules, seed, filled("--agents", agents, rules.num_players))
-    play_out(record)
+    play_out(record, agents_from(record.players, trust))
     scenes = scenes_of(record, seat)
     if save:
         record.save(save)

@@ -1,11 +1,12 @@
 """A person in one seat, against agents in the others."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from rich.text import Text
 
-from runnerup.agents.catalogue import make_agent
+from runnerup.agents.catalogue import AgentSource, make_agent
 from runnerup.console.screen import Screen
 from runnerup.console.seating import agents_in
 from runnerup.envs.core.agent import ask
@@ -26,11 +27,13 @@ quit         stop here; the game is saved, and can go on later"""
 class Sitting:
     """All that it prints comes from scenes that the person's seat is looking at."""
 
-    def __init__(self, record: Record, seat: int, screen: Screen) -> None:
+    def __init__(
+        self, record: Record, seat: int, screen: Screen, sources: Sequence[AgentSource]
+    ) -> None:
         self._record = record
         self._seat = seat
         self._screen = screen
-        self._rivals = agents_in(record, set(range(record.game.num_players)) - {seat})
+        self._rivals = agents_in(record, set(range(record.game.num_players)) - {seat}, sources)
         # A step compiles now, and not after a prompt, where typing ahead would go astray.
         trial = record.game.new_state(0)
         trial.step({each: trial.legal_actions(each)[0] for each in trial.to_act})
@@ -42,7 +45,7 @@ class Sitting:
         """Until the game ends or the person leaves. It is saved at `path` before each question."""
         record, screen = self._record, self._screen
         record.save(path)
-        screen.explain(self._scene.part("text").HOW_TO_PLAY)
+        screen.explain(self._scene.part("HOW_TO_PLAY"))
         screen.show(f"You have seat {self._seat}. At any time, type hint, help or quit.")
         screen.show(*self._scene.events())
         try:
@@ -68,7 +71,7 @@ class Sitting:
         return {seat: int(ask(agent, state.view(seat))[0]) for seat, agent in self._rivals.items()}
 
     def _choose(self) -> int:
-        picker: Picker = self._scene.part("text").picker(self._scene)
+        picker: Picker = self._scene.part("picker")(self._scene)
         keys = {direction: direction for direction in DIRECTIONS} | picker.keys
         self._screen.show("", position_text(self._scene), "")
 
@@ -89,7 +92,7 @@ class Sitting:
         elif command == "board":
             screen.show(position_text(self._scene), "")
         elif command in ("help", "?"):
-            screen.explain(f"{self._scene.part('text').HOW_TO_PLAY}\n\n{picker.instructions}\n")
+            screen.explain(f"{self._scene.part('HOW_TO_PLAY')}\n\n{picker.instructions}\n")
             screen.show(faint(_COMMANDS), "")
         else:
             raise EOFError

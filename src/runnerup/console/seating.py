@@ -1,10 +1,10 @@
 """Putting agents in the seats of one game."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from runnerup.agents.catalogue import make_agent
+from runnerup.agents.catalogue import AgentSource, make_agent
 from runnerup.agents.match import play_match
 from runnerup.base.arrays import Ints
 from runnerup.envs.core.agent import Agent
@@ -19,21 +19,21 @@ def filled(flag: str, names: list[str], num_seats: int) -> list[str]:
     return (names + names[-1:] * num_seats)[:num_seats]
 
 
-def agents_in(record: Record, seats: Iterable[int]) -> dict[int, Agent]:
-    """The record's players in those seats. Its seed decides their random choices."""
+def agents_in(
+    record: Record, seats: Iterable[int], sources: Sequence[AgentSource]
+) -> dict[int, Agent]:
+    """`sources` has one for each seat. The record's seed decides their random choices."""
     return {
-        seat: make_agent(
-            record.players[seat], record.game, derive_seed(record.seed, Purpose.AGENT, seat)
-        )
+        seat: make_agent(sources[seat], record.game, derive_seed(record.seed, Purpose.AGENT, seat))
         for seat in seats
     }
 
 
-def play_out(record: Record) -> None:
-    """Let the agents that a new record names play its game."""
+def play_out(record: Record, sources: Sequence[AgentSource]) -> None:
+    """Let those agents play a new record's game."""
 
     def note(actions: Ints) -> None:
         record.step(dict(enumerate(actions[0].tolist())))
 
-    agents = agents_in(record, range(record.game.num_players))
+    agents = agents_in(record, range(record.game.num_players), sources)
     play_match(record.game, list(agents.values()), np.array([record.seed], np.uint64), on_step=note)

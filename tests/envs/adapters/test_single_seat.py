@@ -53,8 +53,8 @@ def test_opponents_get_nothing_of_the_learners_seat():
         learners = seats == view.seat
         assert view.paused[learners].all()
         assert not view.observations[learners].any()
-        imagined = view.resample(1, seed=0).observations[learners, view.seat]
-        assert len(np.unique(imagined, axis=0)) == 1
+        determinized = view.resample(1, seed=0).observations[learners, view.seat]
+        assert len(np.unique(determinized, axis=0)) == 1
 
 
 def test_an_opponent_with_memory_sees_each_step_of_a_game_once():

@@ -85,10 +85,10 @@ def test_a_seat_that_is_ready_sees_nothing_change_while_the_others_list():
         assert state.observe(0).tolist() == seen
     assert state.position()["lists"][6] == [4, 5, 1, 2, 3, 6, 7, 8, 9, 10]
 
-    imagined = [state.resample(0, seed) for seed in range(200)]
-    assert {seat for other in imagined for seat in other.to_act} == {1, 2, 3}
-    assert {other.position()["bids"][1][0] for other in imagined} == set(range(11))
-    assert len({str(other.position()["lists"][2]) for other in imagined}) > 100
+    determinized = [state.resample(0, seed) for seed in range(200)]
+    assert {seat for other in determinized for seat in other.to_act} == {1, 2, 3}
+    assert {other.position()["bids"][1][0] for other in determinized} == set(range(11))
+    assert len({str(other.position()["lists"][2]) for other in determinized}) > 100
 
 
 @pytest.mark.parametrize("seat", range(4))

@@ -9,7 +9,7 @@ from tests.support import play
 
 def picker_for(state, seat=0):
     scene = scene_of(state, seat)
-    return scene.part("text").picker(scene)
+    return scene.part("picker")(scene)
 
 
 def named(picker, typed):

@@ -10,14 +10,15 @@ import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 
-from runnerup.agents.policies.network import FLAT
+from runnerup.agents.policies.kinds import FLAT
 from runnerup.base.arrays import Bools, Floats
 from runnerup.envs.adapters import spaces
 from runnerup.envs.adapters.aec import AecEnv
 from runnerup.envs.catalogue import make_game
 from runnerup.envs.core.game import Game
-from runnerup.train.config import config_for
-from runnerup.train.learner.trainer import Trainer, torch_seeded
+from runnerup.train.learner.seeding import seeded
+from runnerup.train.learner.trainer import Experiment, Trainer
+from runnerup.train.recipes import settings_for
 
 _SETTINGS = {"threads": 1, "evaluations": 0, "steps": 10**12}
 _STOCK_ROLLOUT = 2048  # SB3's default.
@@ -33,17 +34,17 @@ class Throughput:
 
 def measure_training(game: Game, seconds: float) -> Throughput:
     """On one core. A game with nothing to decide is measured in its variant that has."""
-    variant = game._options_with_decisions()
-    game = make_game(game.name, **game.options | variant)
+    variant = game.traits.options_for_decisions
+    game = make_game(game.id, **{**game.options, **variant})
     name = " ".join([game.name, *variant])
-    is_stock = config_for(game, {}).policy == FLAT
+    is_stock = settings_for(game, {}).policy == FLAT
     ours = _our_throughput(game, seconds)
     return Throughput(name, *ours, _stock_throughput(game, seconds) if is_stock else None)
 
 
 def _our_throughput(game: Game, seconds: float) -> tuple[float, float]:
     """Against random players: steps a second, and the share of the time that the games take."""
-    trainer = Trainer(game, config_for(game, _SETTINGS))
+    trainer = Trainer(Experiment(game, settings_for(game, _SETTINGS)))
     warmed_up = trainer.advance()["steps"]
     rows = [trainer.advance()]
     while (elapsed := sum(row["seconds"] for row in rows)) < seconds:
@@ -54,15 +55,15 @@ def _our_throughput(game: Game, seconds: float) -> tuple[float, float]:
 
 def _stock_throughput(game: Game, seconds: float) -> float:
     """With the same network, epochs and minibatch size."""
-    config = config_for(game, _SETTINGS)
-    with torch_seeded(0, config.threads):
+    settings = settings_for(game, _SETTINGS)
+    with seeded(0, settings.threads):
         model = MaskablePPO(
             "MlpPolicy",
             _FirstSeat(AecEnv(game, illegal="raise")),
-            policy_kwargs={"net_arch": [*config.hidden_layers], "activation_fn": torch.nn.ReLU},
+            policy_kwargs={"net_arch": [*settings.hidden_layers], "activation_fn": torch.nn.ReLU},
             n_steps=_STOCK_ROLLOUT,
-            batch_size=config.batch_size,
-            n_epochs=config.n_epochs,
+            batch_size=settings.batch_size,
+            n_epochs=settings.n_epochs,
             device="cpu",
         )
         model.set_logger(Logger(None, []))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from runnerup.base.arrays import Floats
+from runnerup.base.arrays import Bools, Floats
 
 
 @dataclasses.dataclass(frozen=True)
@@ -82,6 +82,16 @@ class Layout(Mapping[str, Field]):
         return np.repeat(np.array(per_field, np.float32), [field.size for field in self.values()])
 
 
+def for_each_seat(layout: Layout, num_players: int) -> Layout:
+    """All seats' vectors, one after the other."""
+    seats = range(num_players)
+    return Layout(**{f"seat_{n}_{name}": field for n in seats for name, field in layout.items()})
+
+
+def within_bounds(layout: Layout, vectors: Floats) -> Bools:
+    return (layout.low <= vectors) & (vectors <= layout.high)
+
+
 def checked_observations(layout: Layout, observations: Floats) -> Floats:
     """For code that indexes by what it reads in them, as a normalised one would mislead it."""
     array = np.asarray(observations)
@@ -89,6 +99,6 @@ def checked_observations(layout: Layout, observations: Floats) -> Floats:
         raise ValueError(
             f"observations must have {layout.size} entries each, not shape {array.shape}"
         )
-    if array.dtype.kind not in "fiu" or not ((layout.low <= array) & (array <= layout.high)).all():
+    if array.dtype.kind not in "fiu" or not within_bounds(layout, array).all():
         raise ValueError("observations must be as the game gives them, within its layout's bounds")
     return array

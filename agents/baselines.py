@@ -1,0 +1,52 @@
+"""What a game offers to agents and to training, beyond its rules. All of it is optional."""
+
+import dataclasses
+from collections.abc import Mapping
+from typing import Any
+
+from runnerup.agents.policies.features import Features
+from runnerup.agents.shortlist import Heuristic
+from runnerup.agents.solutions import Solver
+from runnerup.base import checks
+from runnerup.base.importing import imported, is_import_path
+from runnerup.base.paths import PathName
+from runnerup.envs.core.game import Game
+
+BASIC = "basic"
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Baselines:
+    """What a game offers to agents and to training, as its attribute `baselines`.
+
+    Attributes:
+        heuristic: the agent `heuristic`, which also guides `search`.
+        features: `Features` by name. Each name is a value of the setting `policy`.
+        recipes: training settings by name, as changes to the defaults. Runs cite a recipe, so
+            never change one that you have released: add another.
+        default_recipe: the one for a run that names none. `basic` always exists.
+        weights: the folder that holds the agent `ppo`, as files named `<game>-<players>p.npz`.
+        solver: it gives the agent `exact`, by `agent(game)`, and has `solve(game)` and
+            `best_responses(game, agents)`.
+    """
+
+    heuristic: Heuristic | None = None
+    features: Mapping[str, Features] = dataclasses.field(default_factory=dict)
+    recipes: Mapping[str, Mapping[str, Any]] = dataclasses.field(default_factory=dict)
+    default_recipe: str = BASIC
+    weights: PathName | None = None
+    solver: Solver | None = None
+
+
+def baselines_of(game: Game | type[Game]) -> Baselines:
+    offered = game.baselines
+    if is_import_path(offered):
+        offered = imported(f"baselines of {game.name}", offered)
+    if offered is not None and not isinstance(offered, Baselines):
+        raise ValueError(f"{game.name}'s baselines are no Baselines: {checks.shown(offered)}")
+    return offered or Baselines()
+
+
+def rule_based_agents(game: Game) -> list[str]:
+    """Those that the game has, weakest first."""
+    return ["random", "heuristic"] if baselines_of(game).heuristic else ["random"]

@@ -1,0 +1,20 @@
+"""What the game offers to agents and to training. Runs cite a recipe, so none ever changes."""
+
+from runnerup.agents.baselines import Baselines
+from runnerup.agents.games.first_to_reverse import solver
+from runnerup.agents.games.first_to_reverse.heuristic import HEURISTIC
+from runnerup.agents.policies.weights_file import SHIPPED
+
+_BASIC = {
+    "hidden_layers": [128, 128],
+    "games_per_rollout": 2048,
+    "batch_size": 1024,
+    "n_epochs": 2,
+    "learning_rate": 0.001,
+    "ent_coef": 0.003,
+    "gae_lambda": 0.7,
+}
+
+BASELINES = Baselines(
+    heuristic=HEURISTIC, solver=solver, recipes={"basic": _BASIC}, weights=SHIPPED
+)

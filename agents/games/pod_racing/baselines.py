@@ -1,0 +1,17 @@
+"""What the game offers to agents and to training. Runs cite a recipe, so none ever changes."""
+
+from runnerup.agents.baselines import Baselines
+from runnerup.agents.games.pod_racing.heuristic import HEURISTIC
+from runnerup.agents.policies.weights_file import SHIPPED
+
+_BASIC = {
+    "hidden_layers": [128, 128],
+    "games_per_rollout": 1024,
+    "batch_size": 1024,
+    "n_epochs": 2,
+    "learning_rate": 0.001,
+    "ent_coef": 0.005,
+    "gae_lambda": 0.8,
+}
+
+BASELINES = Baselines(heuristic=HEURISTIC, recipes={"basic": _BASIC}, weights=SHIPPED)

@@ -1,0 +1,25 @@
+"""What the game offers to agents and to training. Runs cite a recipe, so none ever changes."""
+
+from runnerup.agents.baselines import Baselines
+from runnerup.agents.games.second_chance.features import PLACEMENTS
+from runnerup.agents.games.second_chance.heuristic import HEURISTIC
+from runnerup.agents.policies.weights_file import SHIPPED
+
+# A flat layer of 1,297 actions is slow, and learns little.
+_BASIC = {
+    "policy": "placements",
+    "hidden_layers": [64, 64],
+    "games_per_rollout": 256,
+    "batch_size": 1024,
+    "n_epochs": 2,
+    "learning_rate": 0.002,
+    "ent_coef": 0.003,
+    "gae_lambda": 0.7,
+}
+
+BASELINES = Baselines(
+    heuristic=HEURISTIC,
+    features={"placements": PLACEMENTS},
+    recipes={"basic": _BASIC},
+    weights=SHIPPED,
+)

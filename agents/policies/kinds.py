@@ -1,0 +1,62 @@
+"""The kinds of policy that run on NumPy alone: what their layers read, and what they give."""
+
+import dataclasses
+from collections.abc import Callable
+from typing import Protocol, TypeAlias
+
+import numpy as np
+
+from runnerup.agents.baselines import baselines_of
+from runnerup.agents.policies.features import Features
+from runnerup.base import checks
+from runnerup.base.arrays import Floats
+from runnerup.envs.core.game import Game
+
+FLAT = "flat"
+_Layers: TypeAlias = Callable[[Floats], Floats]
+
+
+class Kind(Protocol):
+    def sizes(self, game: Game) -> tuple[int, int]:
+        """The first layer's inputs, and the last one's outputs."""
+
+    def logits(self, layers: _Layers, game: Game, observations: Floats) -> Floats:
+        """[N, A]"""
+
+
+class Flat:
+    """From the observation to a logit for each action."""
+
+    def sizes(self, game: Game) -> tuple[int, int]:
+        return game.observation_size, game.num_actions
+
+    def logits(self, layers: _Layers, game: Game, observations: Floats) -> Floats:
+        return layers(observations)
+
+
+@dataclasses.dataclass(frozen=True)
+class OverFeatures:
+    """From each group of a game's features to its actions' logits."""
+
+    features: Features
+
+    def sizes(self, game: Game) -> tuple[int, int]:
+        return self.features.size, self.features.actions_per_group
+
+    def logits(self, layers: _Layers, game: Game, observations: Floats) -> Floats:
+        actions, described = self.features.describe(game, observations)
+        rows, groups = np.nonzero((actions >= 0).any(axis=2))
+        # The -1 of no action goes to a spare last column.
+        logits = np.full((len(actions), game.num_actions + 1), -np.inf, np.float32)
+        logits[rows[:, None], actions[rows, groups]] = layers(described[rows, groups])
+        return logits[:, :-1]
+
+
+def kinds_in(game: Game) -> dict[str, Kind]:
+    offered = baselines_of(game).features
+    return {FLAT: Flat(), **{name: OverFeatures(features) for name, features in offered.items()}}
+
+
+def kind_named(name: object, game: Game) -> Kind:
+    kinds = kinds_in(game)
+    return kinds[checks.one_of(f"{game.name} policy", name, kinds)]

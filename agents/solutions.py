@@ -1,0 +1,34 @@
+"""What an exact solver is, and what it returns."""
+
+import dataclasses
+from collections.abc import Sequence
+from typing import Protocol
+
+from runnerup.envs.core.agent import Agent
+from runnerup.envs.core.game import Game
+
+
+@dataclasses.dataclass(frozen=True)
+class Solution:
+    """What `solve` returns."""
+
+    win_chances: list[float]
+    agent: Agent  # Plays the equilibrium, from any seat.
+
+
+@dataclasses.dataclass(frozen=True)
+class BestResponse:
+    """The best that one seat can do against the agents in the others."""
+
+    seat: int
+    win_chance: float
+    gain: float  # Over that seat's chance with the given agent in it.
+    agent: Agent  # For that seat only.
+
+
+class Solver(Protocol):
+    def solve(self, game: Game) -> Solution: ...
+
+    def best_responses(self, game: Game, agents: Sequence[Agent] | None) -> list[BestResponse]: ...
+
+    def agent(self, game: Game) -> Agent: ...

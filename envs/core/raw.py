@@ -1,0 +1,47 @@
+"""The one door from the rest of the package to what games, states, batches and views keep private.
+
+It leads to hidden cards, and to kernels that trust their arguments, so it is not for users.
+"""
+
+from collections.abc import Sequence
+
+from runnerup.base.arrays import Bools, Ints, Records
+from runnerup.envs.core.batch import Batch
+from runnerup.envs.core.game import Game
+from runnerup.envs.core.records import Record
+from runnerup.envs.core.state import State
+from runnerup.envs.core.view import View
+
+# The methods themselves, so that the adapters' steps pay for no further call.
+checked_seat = Game._checked_seat
+checked_batch_size = Game._checked_batch_size
+checked_action = State._checked_action
+illegal_move = State._illegal
+observe = State._observe
+play_legal = State._play
+checked_step = Record._checked_step
+pause = View._pause
+kernel_inputs = View._for_kernels
+
+
+def tables(holder: State | Batch | View) -> Records:
+    return holder._tables
+
+
+def padded_masks(holder: State | Batch | View) -> Bools:
+    """[N, P, padded A], or for a view [N, padded A]."""
+    return holder._masks
+
+
+def view_of_rows(batch: Batch, seat: int, rows: Ints | None) -> View:
+    return View(batch.game, batch._tables, batch._masks, seat, rows)
+
+
+def setups(game: Game) -> Records:
+    """An array of the game's one setup."""
+    return game._setups
+
+
+def states(record: Record) -> Sequence[State]:
+    """Before each step, and after the last."""
+    return record._states

@@ -1,0 +1,53 @@
+"""Checks on what a game offers to agents and to training."""
+
+import numpy as np
+
+from runnerup.agents.baselines import baselines_of
+from runnerup.agents.heuristic import HeuristicAgent
+from runnerup.testing.samples import Sample, require, require_of_rows
+from runnerup.train.recipes import recipes_of, settings_for
+
+_GAMES = 16
+
+
+def check_heuristic(sample: Sample) -> None:
+    """Search plays what it offers unchecked."""
+    if not (heuristic := baselines_of(sample.game).heuristic):
+        return
+    for batch, _ in sample.steps(_GAMES):
+        for seat in range(sample.game.num_players):
+            offered = HeuristicAgent().shortlists(batch.view(seat), heuristic.candidates)
+            require_of_rows(batch, offered[:, 0] >= 0, f"the heuristic offers seat {seat} nothing")
+            in_range = offered.clip(0, sample.game.wait_action)
+            is_legal = np.take_along_axis(batch.masks[:, seat], in_range, 1) & (offered == in_range)
+            fault = f"the heuristic offers seat {seat} an illegal action"
+            require_of_rows(batch, (is_legal | (offered == -1)).all(axis=1), fault)
+
+
+def check_features(sample: Sample) -> None:
+    game, seats = sample.game, [(each, seat) for each in sample.states for seat in each.to_act]
+    for name, features in baselines_of(game).features.items():
+        observations = np.stack([state.observe(seat) for state, seat in seats])
+        actions, described = features.describe(game, observations)
+        groups = len(seats), *actions.shape[1:2]
+        require(
+            (actions.shape, actions.dtype.kind) == ((*groups, features.actions_per_group), "i")
+            and (described.shape, described.dtype) == ((*groups, features.size), np.dtype("f4")),
+            f"the features {name} must be integers [N, G, M] and float32 [N, G, F], "
+            f"not {actions.dtype} {actions.shape} and {described.dtype} {described.shape}",
+        )
+        require(np.isfinite(described).all(), f"the features {name} are not finite")
+        require(
+            not described[(actions < 0).all(axis=2)].any(), f"an unused group of {name} isn't 0"
+        )
+        for (state, seat), row in zip(seats, actions, strict=True):
+            listed = row[row != -1].tolist()
+            known = set(listed) & set(range(game.num_actions))
+            require(len(known) == len(listed), f"{name} must list actions once each, not {listed}")
+            require(known & set(state.legal_actions(seat)), f"{name} lists no legal action")
+
+
+def check_recipes(sample: Sample) -> None:
+    settings_for(sample.game, {})
+    for name in recipes_of(sample.game):
+        settings_for(sample.game, {"recipe": name})

@@ -1,0 +1,7 @@
+"""Our games pass what any game must. The other files here add what needs their own facts."""
+
+from runnerup.testing import check_game
+
+
+def test_it_passes(game):
+    check_game(game)

@@ -1,0 +1,64 @@
+"""A user's policies and algorithms, sound and not."""
+
+import collections
+import copy
+import random
+
+import numpy as np
+import torch
+from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from torch import nn
+
+
+class Noisy(MaskableActorCriticPolicy):
+    """With a mode, a buffer of integers, and an optimiser that isn't Adam."""
+
+    def __init__(self, *args, dropout=0.2, **kwargs):
+        self.dropout = dropout
+        super().__init__(*args, **kwargs, optimizer_class=torch.optim.RMSprop)
+
+    def _build_mlp_extractor(self):
+        super()._build_mlp_extractor()
+        width = self.mlp_extractor.latent_dim_pi
+        self.mlp_extractor.policy_net.extend([nn.BatchNorm1d(width), nn.Dropout(self.dropout)])
+
+
+class Restless(MaskablePPO):
+    """It keeps state of every kind, some of it made late, and draws from the global generators."""
+
+    def train(self):
+        if not hasattr(self, "anchor"):
+            self.anchor = copy.deepcopy(self.policy)
+            self.recent, self.best = collections.deque(maxlen=2), (-float("inf"), torch.ones(1))
+        self.recent.append(np.float32(np.random.random() + random.random()))  # noqa: NPY002
+        self.ent_coef = 0.9 * self.ent_coef + 0.01 * float(sum(self.recent) * self.best[1])
+        super().train()
+        for own, anchor in zip(self.policy.parameters(), self.anchor.parameters(), strict=True):
+            own.data.lerp_(anchor.data, 0.1 * self._current_progress_remaining)
+        self.best = max(self.best[0], self.ent_coef), self.best[1] * 1.1
+        self.logger.record("train/ent_coef", torch.tensor(self.ent_coef))
+        self.logger.record("train/note", "text")
+
+
+class Hoarder(MaskablePPO):
+    def train(self):
+        self.generator = np.random.default_rng(0)
+
+
+class OnlyForward(MaskableActorCriticPolicy):
+    def forward(self, obs, *args, **kwargs):
+        return super().forward(obs.flip(1), *args, **kwargs)
+
+
+class Unregistered(MaskableActorCriticPolicy):
+    """Its state_dict lacks a tensor that it plays by."""
+
+    def _get_action_dist_from_latent(self, latent_pi):
+        signs = vars(self).setdefault("signs", torch.randn(latent_pi.shape[1]).sign())
+        return super()._get_action_dist_from_latent(latent_pi * signs)
+
+
+class Fixed(MaskableActorCriticPolicy):
+    def __init__(self, *args, **kwargs):
+        super().__init__(*args, net_arch=[4], **kwargs)

@@ -1,0 +1,125 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import runnerup
+from runnerup.train import League, collect
+
+GAME = runnerup.make_game("why_first", stages=1)
+
+
+def highest(asked):
+    return asked.masks.shape[1] - 1 - asked.masks[:, ::-1].argmax(axis=1)
+
+
+def replayed(state, skip_forced):
+    """For each seat, each decision's step, observation, global state, action and later rewards."""
+    made, step = [[] for _ in state.returns], 0
+    while not state.done:
+        moves = {seat: state.legal_actions(seat)[-1] for seat in state.to_act}
+        for seat, action in moves.items():
+            if len(state.legal_actions(seat)) > 1 or not skip_forced:
+                made[seat].append([step, state.observe(seat), state.global_state(), action, 0])
+        for decisions, reward in zip(made, state.step(moves), strict=True):
+            if decisions:
+                decisions[-1][-1] += reward
+        step += 1
+    return made
+
+
+@pytest.mark.parametrize("skip_forced", [True, False])
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("pod_racing", {}),
+        ("second_chance", {"num_players": 1}),
+        ("second_chance", {}),
+        ("first_to_reverse", {"reroll": True}),
+    ],
+)
+def test_each_seats_trajectory_is_its_own_game_in_order(name, options, skip_forced):
+    game = runnerup.make_game(name, **options)
+
+    def policy(asked):
+        return highest(asked), {"first": asked.episode_starts, "whose": asked.trajectories}
+
+    rollout = collect(League(game), policy, 3, 7, global_states=True, skip_forced=skip_forced)
+    batch = game.new_batch(3, seed=7)
+    seats = [each for row in range(3) for each in replayed(batch.state(row), skip_forced)]
+    columns = map(np.array, zip(*(decision for each in seats for decision in each), strict=True))
+    names = ["times", "observations", "global_states", "actions", "rewards"]
+    for field, expected in zip(names, columns, strict=True):
+        np.testing.assert_array_equal(getattr(rollout, field), expected, field)
+    whose = np.repeat(range(len(seats)), [*map(len, seats)])
+    assert rollout.trajectories.tolist() == rollout.extras["whose"].tolist() == whose.tolist()
+    starts = [at == 0 for each in seats for at in range(len(each))]
+    assert rollout.episode_starts.tolist() == rollout.extras["first"].tolist() == starts
+    for row, each in zip(rollout.padded(rollout.actions).tolist(), seats, strict=True):
+        assert row == [decision[3] for decision in each] + [0] * (len(row) - len(each))
+
+
+def test_against_an_agent_the_learner_has_one_seat_which_rotates_and_the_league_hears_of_it():
+    game = runnerup.make_game("why_first")
+    league = League(game, "heuristic")
+    rollout = collect(league, highest, 200, seed=0)
+    games, seats = divmod(rollout.trajectories[rollout.episode_starts], 4)
+    assert games.tolist() == list(range(200))
+    assert np.bincount(seats).tolist() == [50] * 4
+    assert rollout.global_states is None
+    assert rollout.mean_return == pytest.approx(rollout.rewards.sum() / 200)
+    assert league.members[0].strength > 0.55
+
+
+def test_a_snapshot_is_frozen_and_each_seat_gets_its_own_copy():
+    class Stubborn:
+        takes_lowest = True
+
+        def act(self, view):
+            assert vars(self).setdefault("seat", view.seat) == view.seat
+            seen.add(self.takes_lowest)
+            return view.masks.argmax(axis=1)
+
+    agent, league, seen = Stubborn(), League(GAME, "past"), set()
+    with pytest.raises(ValueError, match="needs add_snapshot first"):
+        collect(league, highest, 4, 0)
+    league.add_snapshot(agent, 5)
+    agent.takes_lowest = False
+    collect(league, highest, 4, 0)
+    assert (seen, [member.name for member in league.members]) == ({True}, ["past@5"])
+
+
+def test_a_game_with_no_choice_gives_an_empty_rollout():
+    rollout = collect(League(runnerup.make_game("first_to_reverse")), highest, 2, 0)
+    assert (len(rollout), rollout.padded(rollout.masks).shape) == (0, (0, 0, 3))
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: League(GAME).add_snapshot("random"), "only if past is among"),
+        (lambda: League("why_first"), "must come from make_game"),
+        (lambda: collect(GAME, highest, 2, 0), "must be a League"),
+        (lambda: collect(League(GAME), highest, 0, 0), "games must be"),
+        (lambda: collect(League(GAME), lambda _: [0], 2, 0), r"actions must have shape \(8,\)"),
+        (lambda: collect(League(GAME), lambda _: [36] * 8, 2, 0), "illegal for seat 0"),
+        (
+            lambda: collect(League(GAME), lambda asked: (highest(asked), {"value": [0]}), 2, 0),
+            "value must have a row for each of 8 decisions",
+        ),
+    ],
+)
+def test_a_mistake_is_named(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
+
+
+def test_it_needs_no_torch():
+    program = (
+        "import sys; sys.modules['torch'] = None\n"
+        "import runnerup; from runnerup.train import League, collect\n"
+        "league = League(runnerup.make_game('why_first'), ['self', 'ppo'])\n"
+        "assert len(collect(league, lambda asked: asked.masks.argmax(axis=1), 8, 0))"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)

@@ -1,0 +1,151 @@
+"""A user's policy and algorithm in our trainer."""
+
+import csv
+import json
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+
+import runnerup
+from runnerup.benchmarks import load_results, run_exploit, run_sweep
+from runnerup.cli import main
+from runnerup.train import TrustedModel, load_model, resume_training, train_agent
+from tests.seeing import type_in
+from tests.support import EXAMPLES
+from tests.train import classes
+from tests.train.runs import manifest, repeated, stopped, weights
+
+GAME = runnerup.make_game("why_first", stages=1)
+SMALL = {"hidden_layers": [8], "games_per_rollout": 32, "batch_size": 64, "evaluation_deals": 2}
+LEAGUE = SMALL | {"steps": 1500, "opponents": "league", "snapshot_every": 1, "evaluations": 2}
+EXAMPLE = {"policy": "own_network:Policy", "algorithm": "own_network:MagnetPPO"}
+RESTLESS = {"policy": classes.Noisy, "algorithm": classes.Restless, "policy_kwargs.dropout": 0.1}
+
+
+@pytest.fixture(autouse=True)
+def _with_the_examples(monkeypatch, tmp_path):
+    monkeypatch.syspath_prepend(EXAMPLES)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("run")
+    return train_agent("why_first", folder, options=GAME.options, **LEAGUE | RESTLESS)
+
+
+def train(out="run", **settings):
+    return train_agent("why_first", out, options=GAME.options, **SMALL | {"steps": 1} | settings)
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize("own", [EXAMPLE, RESTLESS], ids=["example", "restless"])
+def test_it_resumes_exactly_and_its_command_repeats_it(own):
+    whole = train("whole", **LEAGUE | own)
+    broken = stopped("why_first", Path("broken"), 600, options=GAME.options, **LEAGUE | own)
+    assert weights(broken) != weights(whole)
+    assert weights(resume_training(broken)) == weights(whole)
+    assert (broken / "curve.csv").read_text() == (whole / "curve.csv").read_text()
+    assert weights(repeated(whole, Path("again"))) == weights(whole)
+
+
+def test_the_exported_agent_is_the_whole_policy(run):
+    view, model = GAME.new_batch(50, seed=0).view(1), load_model(run)
+    assert isinstance(model, classes.Restless)
+    model.policy.set_training_mode(False)
+    with torch.no_grad():
+        choice = model.policy.get_distribution(torch.tensor(view.observations), view.masks)
+    agent = runnerup.make_agent(TrustedModel(run), GAME, greedy=False)
+    np.testing.assert_allclose(agent.probabilities(view), choice.distribution.probs, atol=1e-6)
+    assert agent.policy.module.dropout == 0.1
+
+
+def test_what_the_algorithm_logs_reaches_the_runs_table(run):
+    row = next(csv.DictReader((run / "progress.csv").read_text().splitlines()))
+    assert float(row["ent_coef"]) > 0
+    assert "note" not in row
+
+
+def test_its_class_is_imported_only_if_it_is_trusted(run, monkeypatch, capsys):
+    shutil.copytree(run, "theirs")
+    Path("stranger.py").write_text("from tests.train.classes import Noisy")
+    monkeypatch.syspath_prepend(Path.cwd())
+    monkeypatch.delitem(sys.modules, "stranger", raising=False)
+    stored = manifest(run)
+    stored["config"]["policy"] = "stranger:Noisy"
+    Path("theirs/run.json").write_text(json.dumps(stored))
+    with np.load(run / "agent.npz") as file:
+        header = json.dumps(json.loads(str(file["header"])) | {"policy": "stranger:Noisy"})
+        np.savez("theirs/agent.npz", **dict(file) | {"header": header})
+
+    with pytest.raises(ValueError, match=r"imports that code.*trust=True"):
+        load_model("theirs")
+    commands = [
+        "benchmark why_first --agents theirs --deals 2 --workers 1",
+        "watch why_first --agents theirs",
+        "play why_first --opponents theirs",
+        "train why_first --init theirs --steps 1 --set games_per_rollout=2 --out tuned",
+        "train why_first --opponents theirs --steps 1 --set games_per_rollout=2 --out rival",
+    ]
+    for command in commands:
+        with pytest.raises(SystemExit):
+            main([*command.split(), "--option", "stages=1"])
+        assert "pass --trust" in capsys.readouterr().err
+    assert "stranger" not in sys.modules
+
+    type_in(monkeypatch, "quit")
+    for command in commands:
+        main([*command.split(), "--option", "stages=1", "--trust"])
+    assert manifest(Path("rival"))["command"].endswith("--trust")
+    with pytest.raises(ValueError, match="pass --trust"):
+        resume_training("rival", steps=20)
+    assert manifest(Path("rival"))["config"]["steps"] == 1
+    resume_training("rival", steps=20, trust=True)
+    assert load_model("theirs", trust=True).num_timesteps >= 1500
+
+
+def test_a_sweep_varies_its_keywords_on_workers():
+    vary = {"algorithm_kwargs.kl_coef": [0, 50]}
+    settings = SMALL | EXAMPLE | {"steps": 500, "evaluations": 1}
+    results = run_sweep(GAME, "here", seeds=[0], vary=vary, settings=settings, deals=4)
+    runs = [Path("here", each.runs[0].folder) for each in results.settings]
+    assert weights(runs[0]) != weights(runs[1])
+    assert len(results.curves) == 4
+    main([*shlex.split(results.command)[1:], "--out", "there", "--workers", "2"])
+    assert load_results("there") == results
+
+
+def test_it_is_exploited_by_a_response_of_a_class_too(run):
+    settings = SMALL | {"init": TrustedModel(run)}
+    del settings["hidden_layers"]
+    results = run_exploit(
+        GAME, TrustedModel(run), steps=1, deals=4, search_deals=0, settings=settings, out="out"
+    )
+    assert manifest(Path("out/response"))["config"]["policy"] == "tests.train.classes:Noisy"
+    main([*shlex.split(results.command)[1:], "--out", "again", "--workers", "1"])
+    assert load_results("again") == results
+
+
+@pytest.mark.parametrize(
+    ("policy", "message"),
+    [
+        (classes.OnlyForward, "would not be exported as it is trained: its forward differs"),
+        (classes.Unregistered, "would not be exported as it is trained"),
+        (classes.Fixed, "multiple values for keyword argument 'net_arch'.*pass on"),
+        (type("Local", (classes.Fixed,), {}), "policy must name what is defined at the top level"),
+    ],
+)
+def test_a_policy_that_cannot_be_stored_truly_is_refused_at_once(policy, message):
+    with pytest.raises(ValueError, match=message):
+        train(policy=policy)
+    assert not Path("run").exists()
+
+
+def test_state_that_a_checkpoint_cannot_hold_is_named():
+    with pytest.warns(UserWarning, match="attribute generator can't be saved"):
+        train(algorithm=classes.Hoarder)

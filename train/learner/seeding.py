@@ -1,0 +1,29 @@
+"""Making torch's work, and that of a user's class, repeat."""
+
+import contextlib
+import random
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+
+
+@contextlib.contextmanager
+def seeded(seed: int, threads: int) -> Iterator[None]:
+    """Seed the global generators and fix torch's threads, which decide how sums round.
+
+    The caller's are put back afterwards.
+    """
+    # Stable-Baselines3's own buffers draw from NumPy's global generator, and so may a subclass.
+    callers = torch.get_num_threads(), random.getstate(), np.random.get_state()  # noqa: NPY002
+    torch.set_num_threads(threads)
+    try:
+        with torch.random.fork_rng(devices=range(torch.cuda.device_count())):
+            torch.manual_seed(seed)
+            random.seed(seed)
+            np.random.seed(divmod(seed, 2**32))  # noqa: NPY002
+            yield
+    finally:
+        torch.set_num_threads(callers[0])
+        random.setstate(callers[1])
+        np.random.set_state(callers[2])  # noqa: NPY002

@@ -1,0 +1,84 @@
+"""From what a user asks for to an experiment. Whatever is wrong fails before there is a folder."""
+
+import shlex
+from collections.abc import Mapping
+from typing import Any
+
+from runnerup.agents.catalogue import AgentSource, TrustedFile, agent_from, name_of, needs_trust
+from runnerup.agents.policies.agent import Policy, PolicyAgent
+from runnerup.base import checks
+from runnerup.base.paths import PathName
+from runnerup.envs.core.game import Game
+from runnerup.envs.core.provenance import as_flags, as_typed
+from runnerup.train.learner.league import TRAINING_OPPONENTS
+from runnerup.train.learner.model import checked_device
+from runnerup.train.learner.trainer import Experiment
+from runnerup.train.policies.catalogue import architecture_for
+from runnerup.train.recipes import merged, read_settings, settings_for
+from runnerup.train.sb3.trusted import TrustedModel
+from runnerup.train.settings import Settings
+
+_ROLES = "opponents", "teacher", "init"
+
+
+def new_experiment(
+    game: Game, file: PathName | None, flags: Mapping[str, Any], trust: bool = False
+) -> Experiment:
+    if variant := game.traits.options_for_decisions:
+        raise ValueError(
+            f"{game.name} as printed has nothing to decide, so nothing to learn: "
+            f"train on its variant with {shlex.join(as_flags('--option', dict(variant)))}"
+        )
+    given = (read_settings(file) if file else {}) | dict(flags)
+    settings = settings_for(game, given)
+    agents = _vouched_for(given) | (trusted_agents(settings) if trust else {})
+    experiment = Experiment(game, settings, agents)
+    if settings.init:
+        experiment = Experiment(game, _in_architecture_of_init(experiment, given), agents)
+
+    checked_device(settings.device)
+    architecture_for(game, experiment.settings)
+    check_agents(experiment)
+    return experiment
+
+
+def check_agents(experiment: Experiment) -> None:
+    settings = experiment.settings
+    for name in settings.opponents:
+        if name not in TRAINING_OPPONENTS:
+            agent_from(experiment.agent_named(name), experiment.game, TRAINING_OPPONENTS)
+    if settings.teacher:
+        agent_from(experiment.agent_named(settings.teacher), experiment.game)
+
+
+def trusted_agents(settings: Settings) -> dict[str, AgentSource]:
+    names = [*settings.opponents, settings.teacher, settings.init]
+    return {name: TrustedModel(name) for name in names if name and needs_trust(name)}
+
+
+def initial_policy(experiment: Experiment) -> Policy:
+    name = experiment.settings.init
+    agent = agent_from(experiment.agent_named(name), experiment.game)
+    if not isinstance(agent, PolicyAgent):
+        raise ValueError(
+            f"init must be a trained policy, and {name} is none: "
+            "to start by imitating it, set teacher and teacher_steps"
+        )
+    return agent.policy
+
+
+def _vouched_for(given: Mapping[str, Any]) -> dict[str, AgentSource]:
+    values = [given.get(role) for role in _ROLES]
+    sources = (each for value in values for each in (value if checks.is_list(value) else [value]))
+    return {name_of(source): source for source in sources if isinstance(source, TrustedFile)}
+
+
+def _in_architecture_of_init(experiment: Experiment, given: Mapping[str, Any]) -> Settings:
+    architecture, asked = initial_policy(experiment).architecture(), experiment.settings.as_json()
+    for name in architecture.keys() & merged({}, given).keys():
+        if asked[name] != architecture[name]:
+            raise ValueError(
+                f"init keeps the architecture of {experiment.settings.init}, whose {name} is "
+                f"{as_typed(architecture[name])}: leave {name} out"
+            )
+    return settings_for(experiment.game, asked | architecture)

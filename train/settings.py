@@ -1,0 +1,146 @@
+"""The settings of a training run.
+
+Every recipe is a change to these defaults, and an older run's manifest lacks the newer settings.
+So a default never changes, and that of a new setting keeps the behaviour from before it.
+"""
+
+import functools
+import os
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    JsonValue,
+    StrictBool,
+    field_validator,
+)
+
+from runnerup.agents.baselines import BASIC
+from runnerup.agents.catalogue import TrustedFile, name_of
+from runnerup.agents.policies.kinds import FLAT
+from runnerup.base import checks
+from runnerup.base.arrays import Json
+from runnerup.base.importing import with_classes_named
+from runnerup.base.validation import THE_VALUE, Between, entries, in_one_line
+
+ARCHITECTURE = "policy", "hidden_layers", "policy_kwargs"
+KEYWORD_TABLES = "policy_kwargs", "algorithm_kwargs"
+_MOST_STEPS = 10**12
+
+
+def _plain(value: object) -> object:
+    """NumPy's numbers as Python's, and 1e6 as the integer that it is meant for."""
+    value = value.item() if isinstance(value, np.generic | np.ndarray) and not value.ndim else value
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _listed(value: object) -> object:
+    return value if checks.is_list(value) else [value]
+
+
+def _name(value: object) -> str:
+    if not isinstance(value, str | os.PathLike | TrustedFile):
+        raise ValueError(f"{THE_VALUE} must be a name, not {checks.shown(value)}")
+    return str(name_of(value))
+
+
+_Plain = BeforeValidator(_plain)
+_Name = Annotated[str, BeforeValidator(_name)]
+_Named = BeforeValidator(functools.partial(with_classes_named, THE_VALUE))
+_Class = Annotated[_Name, _Named]
+_Keywords = Annotated[dict[str, JsonValue], _Named]
+_Share = Annotated[float, Between(0, 1)]
+_Weight = Annotated[float, Between(0, 100)]
+_Steps = Annotated[int, Between(0, _MOST_STEPS)]
+_Width = Annotated[int, Between(1, 4096), _Plain]
+
+
+def _setting(default: Any, meaning: str) -> Any:
+    return Field(default, description=meaning)
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    recipe: _Name = _setting(BASIC, "the named settings of the game that the others change")
+    steps: Annotated[int, Between(1, _MOST_STEPS)] = _setting(
+        1_000_000, "the learner's decisions, rounded up to whole rollouts"
+    )
+    seed: Annotated[int, Between(0, checks.MAX_SEED)] = _setting(
+        0, "decides the deals, the first weights and all exploration"
+    )
+    device: Annotated[_Name, AfterValidator(str.lower)] = _setting("cpu", "as torch names it")
+    threads: Annotated[int, Between(1, 1024)] = _setting(
+        1, "torch's threads. On a busy machine, two can be four times slower than one"
+    )
+
+    opponents: Annotated[tuple[_Name, ...], entries(1, 32), BeforeValidator(_listed)] = _setting(
+        ("random",), "agents, `self`, `past` or `league`"
+    )
+    snapshots: Annotated[int, Between(1, 100)] = _setting(8, "how many `past` keeps")
+    snapshot_every: Annotated[int, Between(1, 10**9)] = _setting(
+        10, "the rollouts between two snapshots"
+    )
+
+    policy: _Class = _setting(
+        FLAT, "`flat`, the name of a game's features, or a policy class as `module:name`"
+    )
+    hidden_layers: Annotated[tuple[_Width, ...], entries(1, 8), BeforeValidator(_listed)] = (
+        _setting((128, 128), "the widths of the ReLU layers, in the actor and in the critic")
+    )
+    policy_kwargs: _Keywords = _setting({}, "further keywords for a policy class")
+    init: _Name = _setting("", "a trained policy to fine-tune, in its own architecture")
+    greedy: StrictBool = _setting(
+        True, "the exported agent plays its most likely action; if false, it samples"
+    )
+
+    shaping: _Weight = _setting(
+        0.0, "adds this times a seat's final score, less the seats' mean, to its last reward"
+    )
+    reward_scale: Annotated[float, Between(1e-6, 100)] = _setting(1.0, "multiplies all rewards")
+    teacher: _Name = _setting("", "an agent to imitate first, as in DAgger")
+    teacher_steps: _Steps = _setting(0, "how many of the steps imitate the teacher")
+    teacher_learning_rate: _Share = _setting(3e-3, "the learning rate of those steps")
+
+    algorithm: _Class = _setting("", "a subclass of MaskablePPO, as `module:name`")
+    algorithm_kwargs: _Keywords = _setting({}, "further keywords for it, or for MaskablePPO")
+    games_per_rollout: Annotated[int, Between(1, 2**16)] = _setting(
+        1024, "the games that are played for each update"
+    )
+    batch_size: Annotated[int, Between(2, 2**24)] = _setting(2048, "the decisions in a minibatch")
+    n_epochs: Annotated[int, Between(1, 1000)] = _setting(2, "the passes over each rollout")
+    learning_rate: _Share = _setting(2e-3, "at the start; it falls linearly to 0")
+    ent_coef: _Weight = _setting(0.01, "the weight of the entropy bonus")
+    vf_coef: _Weight = _setting(0.5, "the weight of the value loss")
+    clip_range: _Weight = _setting(0.2, "PPO's clipping range")
+    gae_lambda: _Share = _setting(0.8, "GAE's lambda, for each of a seat's own decisions")
+    gamma: _Share = _setting(1.0, "the discount, for each of a seat's own decisions")
+
+    evaluations: Annotated[int, Between(0, 10_000)] = _setting(10, "points on the learning curve")
+    evaluation_deals: Annotated[int, Between(1, 2**16)] = _setting(128, "the deals for each point")
+    extensions: Annotated[tuple[tuple[_Steps, _Steps], ...], entries(0, 10_000)] = _setting(
+        (), "written by `--resume --steps`: the steps done by then, and the earlier `steps`"
+    )
+
+    _as_plain = field_validator("*", mode="before")(_plain)
+
+    def as_json(self) -> Json:
+        as_json: Json = with_classes_named("settings", dict(self))
+        return as_json
+
+    def planned_steps(self, done: int) -> int:
+        """What `steps` was when the run had done this many. Its schedules follow that."""
+        return next(
+            (max(steps, done + 1) for at, steps in self.extensions if done < at), self.steps
+        )
+
+
+def validated(values: Mapping[str, Any]) -> Settings:
+    with in_one_line(Settings, "", key="setting"):
+        return Settings.model_validate(dict(values))
