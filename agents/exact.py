@@ -34,4 +34,6 @@ def _solver_of(game: Game) -> Solver:
     if solver := baselines_of(game).solver:
         return solver
     solved = [name for name in games() if baselines_of(game_class(name)).solver]
-    raise ValueError(f"only {listed(solved)} can be solved exactly, not {game.name}")
+    raise ValueError(
+        f"only {listed(solved)} {'are' if solved[1:] else 'is'} solved exactly, not {game.name}"
+    )

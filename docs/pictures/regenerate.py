@@ -22,7 +22,7 @@ SIZE_IN_THE_OVERVIEW = (640, 400)
 
 def played(name):
     record = runnerup.Record(runnerup.make_game(name), SEED, PLAYERS)
-    play_out(record)
+    play_out(record, record.players)
     return record
 
 

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Self
 
 import numpy as np
-import psutil
 
 from runnerup.base import checks
 from runnerup.base.arrays import Floats, Json, Records, Words
@@ -256,6 +255,8 @@ def _as_stored(options: Json) -> Json:
 
 @functools.cache
 def _memory() -> int:
+    import psutil  # Here, to keep `import runnerup` quick.
+
     return int(psutil.virtual_memory().total)
 
 

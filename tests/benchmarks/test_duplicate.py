@@ -55,9 +55,9 @@ def test_results_are_seeded_and_saved(tmp_path):
     assert results == run_benchmark(GAME, ["random"], deals=1100, seed=1)
     assert results.agents != run_benchmark(GAME, ["random"], deals=1100, seed=2).agents
     saved = json.loads((tmp_path / "results.json").read_text())
-    assert (saved["format_version"], saved["options"], saved["seed"]) == (1, GAME.options, 1)
+    assert (saved["format_version"], saved["options"], saved["seed"]) == (2, GAME.options, 1)
     assert saved["command"] == (
-        "runnerup benchmark why_first --agents random random --deals 1100 --seed 1 "
+        "runnerup benchmark why_first-v0 --agents random random --deals 1100 --seed 1 "
         "--option stages=1"
     )
     assert saved["versions"]["runnerup"] == runnerup.__version__

@@ -129,11 +129,11 @@ def test_results_open_as_people_save_them(encoding, capsys):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": 2}, "format version is 2"),
+        ({"format_version": 3}, "format version is 3, and this runnerup reads 1 to 2"),
         ({"dealz": 5}, "did you mean 'deals'"),
         ({"deals": "many"}, "results.deals must be an integer"),
         ({"agents": [{"name": "x"}]}, r"results.agents\[0\] lacks the key 'seats'"),
-        ({"game_version": 9}, "game_version must be 0"),
+        ({"game_version": -1}, "game_version must be an integer"),
         ({"seed": float("nan")}, "NaN is not a finite number"),
         ({"curves": json.loads("[" * 40 + "]" * 40)}, "nesting limit of 32"),
     ],

@@ -15,6 +15,7 @@ from pathlib import Path
 import pytest
 
 import runnerup
+from runnerup.benchmarks.report import files as report_files
 from runnerup.cli import main
 from tests.docs.pages import PAGES, ROOT, code_blocks
 from tests.seeing import random_record, type_in
@@ -96,6 +97,7 @@ def load_json(text, page):
 def test_a_pages_code_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(report_files, "drawn", lambda _: {"svg": b""})  # Other tests draw figures.
     type_in(monkeypatch, "hint heuristic", "quit")
     names = {"__name__": "__main__"}
     for language, text in code_blocks(page):

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import runnerup
+from runnerup.envs.catalogue import UnknownGameError
 from tests.seeing import random_record
 
 
@@ -68,7 +69,7 @@ def test_a_record_as_people_save_it_is_the_same_game(texts, load, as_saved):
         (lambda saved: saved.update(mvoes=saved.pop("moves")), "did you mean 'moves'?"),
         (lambda saved: saved["options"].update(stage=2), "did you mean 'stages'?"),
         (lambda saved: saved.update(game="why_frist"), "did you mean 'why_first'?"),
-        (lambda saved: saved.update(game_version=3), "game_version is 3"),
+        (lambda saved: saved.update(game_version=3), "why_first has no version 3"),
         (lambda saved: saved.update(format_version=2, more=1), "format version is 2"),
         (lambda saved: saved.update(players=None), "players must be a list"),
         (lambda saved: saved.update(players=[1, 2, 3, 4]), "players[0] must be a name"),
@@ -131,7 +132,7 @@ def test_any_change_is_loaded_or_refused_with_a_cause_of_ours(texts, load, data)
     except ValueError as error:
         outcome = error
     if isinstance(outcome, ValueError):
-        assert type(outcome.__cause__) is ValueError
+        assert type(outcome.__cause__) in (ValueError, UnknownGameError)
         assert len(str(outcome).splitlines()) == 1
     else:
         assert outcome == original["result"]

@@ -62,7 +62,10 @@ def files_in(folder):
 
 @pytest.fixture
 def writers(run, benchmark_folder, tmp_path, monkeypatch):
-    trainer, results = runs._restored(run), load_results(benchmark_folder)
+    trainer, results = (
+        runs._restored(runs._stored_experiment(run, False), run),
+        load_results(benchmark_folder),
+    )
     record = runnerup.Record(GAME, 0)
     monkeypatch.setattr(report_files, "drawn", lambda _: {"svg": b"." * 2000})  # To save time.
     return {

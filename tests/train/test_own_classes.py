@@ -112,7 +112,9 @@ def test_its_class_is_imported_only_if_it_is_trusted(run, monkeypatch, capsys):
 def test_a_sweep_varies_its_keywords_on_workers():
     vary = {"algorithm_kwargs.kl_coef": [0, 50]}
     settings = SMALL | EXAMPLE | {"steps": 500, "evaluations": 1}
-    results = run_sweep(GAME, "here", seeds=[0], vary=vary, settings=settings, deals=4)
+    results = run_sweep(
+        GAME, "here", seeds=[0], vary=vary, settings=settings, deals=4, report=False
+    )
     runs = [Path("here", each.runs[0].folder) for each in results.settings]
     assert weights(runs[0]) != weights(runs[1])
     assert len(results.curves) == 4
