@@ -5,6 +5,12 @@ ECOSYSTEM := .venvs/ecosystem
 OLDEST_PYTHON ?= python3.11
 NEWEST_PYTHON ?= python3.14
 SEED ?= 0
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+# Those that drive kernels with positions and actions of every kind.
+KERNEL_TESTS := $(patsubst %,tests/contract/test_%.py,agents batch check_game state worked_games)
+
+# The tests start many processes. Python compiles what they import once, and pip nothing.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-browser test-ecosystem test-install test-lowest test-newest
 .PHONY: fuzz soak lint speed constraints constraints-ecosystem
@@ -13,9 +19,8 @@ demo: $(VENV)/.with-train
 	$(BIN)/runnerup demo
 
 test: lint
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 tests/contract \
-	  tests/faults/test_fuzz_games.py
+	$(PYTEST)
+	NUMBA_BOUNDSCHECK=1 $(PYTEST) $(KERNEL_TESTS) tests/faults/test_fuzz_games.py
 
 fuzz: $(VENV)/.with-all
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --hypothesis-profile long --hypothesis-seed $(SEED) \
@@ -70,7 +75,8 @@ $(VENV)/.with-train: pyproject.toml constraints.txt | $(BIN)/pip
 
 $(VENV)/.with-all: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing into $(VENV); the first time takes a few minutes."
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[train,render,ray,peers,dev]'
+	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt \
+	  --editable '.[train,render,ray,peers,dev]'
 	touch $@ $(VENV)/.with-train
 
 # Apart from the rest, since RLlib holds Gymnasium at one old version.

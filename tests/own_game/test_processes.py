@@ -26,8 +26,7 @@ print(*swept.settings[0].against)
 
 
 def python(*arguments, **environment):
-    # Or Python itself could miss an edit of the same size in the same second.
-    own = {"PYTHONPATH": str(Path("site").absolute()), "PYTHONDONTWRITEBYTECODE": "1"}
+    own = {"PYTHONPATH": str(Path("site").absolute())}
     command = [sys.executable, *arguments]
     return subprocess.run(
         command, env=os.environ | own | environment, capture_output=True, text=True

@@ -35,6 +35,7 @@ def register_v1(kuhn):
         rules = dataclasses.replace(kuhn.Kuhn.rules, play=play_for_tenfold_stakes)
 
 
+@pytest.mark.filterwarnings("ignore:.*is out of date")
 def test_both_are_played_and_a_bare_name_is_the_newest(game, kuhn):
     register_v1(kuhn)
     for name, stake in [("kuhn-v0", 1), ("kuhn-v1", 10), ("Kuhn", 10)]:
