@@ -9,9 +9,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeAlias, TypeGuard
 
-from runnerup.agents.exact import exact_agent
 from runnerup.agents.heuristic import heuristic_agent
-from runnerup.agents.policies.agent import PolicyAgent
+from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.agents.policies.weights_file import (
     FILE_IN_RUN,
     load_weights,
@@ -20,6 +19,7 @@ from runnerup.agents.policies.weights_file import (
 )
 from runnerup.agents.random import RandomAgent
 from runnerup.agents.search import SearchAgent
+from runnerup.agents.solving import exact_agent
 from runnerup.base import checks
 from runnerup.base.importing import imported, is_import_path
 from runnerup.base.paths import PathName, checked_path
@@ -59,9 +59,9 @@ def make_agent(
     seed = given_or_fresh(seed)
     agent = agent_from(name, game)
     if greedy is not None:
-        if not isinstance(agent, PolicyAgent):
+        if not isinstance(agent, NetworkAgent):
             raise ValueError(f"greedy is for trained policies, and {name_of(name)} is none")
-        agent = PolicyAgent(agent.policy, checks.flag("greedy", greedy))
+        agent = NetworkAgent(agent.network, checks.flag("greedy", greedy))
     reseed(agent, seed)
     return agent
 

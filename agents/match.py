@@ -29,7 +29,7 @@ class Rotations:
 
     wins: Floats  # [deal, rotation, place]
     returns: Floats
-    effort: Floats  # [place]: its decisions, and their seconds by the clock and of the processor.
+    effort: Floats  # [place]: its decisions, and their wall time and CPU time in seconds.
     actions: Ints  # [recorded deal, rotation, step, seat], with waits after a game's end.
 
 

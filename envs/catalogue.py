@@ -101,7 +101,12 @@ def _with_options(game: type[Game], options: object, other_names: Collection[str
         if option not in known:
             others = [other for other in other_names if other != option]
             raise checks.unknown(f"{game.name} option", option, [*known, *others])
-    return game(**options)
+    try:
+        return game(**options)
+    except TypeError as error:
+        if not options:
+            raise
+        raise ValueError(f"{game.name} can't take {checks.shown(options)}: {error}") from error
 
 
 def _name_and_version(name: Any) -> tuple[Any, int | None]:
@@ -110,9 +115,10 @@ def _name_and_version(name: Any) -> tuple[Any, int | None]:
 
 
 def _find(typed: object, version: int | None) -> type[Game]:
-    _load_installed(typed)
-    if not checks.meant(typed, _names()):
-        _load_installed()
+    _load_installed(typed, version)
+    name = checks.meant(typed, _names())
+    if not name or version not in (None, *versions_of(name)):
+        _load_installed()  # An entry point needn't be named after its game.
     if not (name := checks.meant(typed, _names())):
         raise UnknownGameError(*checks.unknown("game", typed, _names()).args)
     versions = versions_of(name)
@@ -126,11 +132,14 @@ def _names() -> dict[str, None]:
     return dict.fromkeys(name for name, _ in _GAMES)
 
 
-def _load_installed(only: object = None) -> None:
-    """A broken package stops only those who ask for its game."""
+def _load_installed(only: object = None, version: int | None = None) -> None:
+    """A broken package stops only those who ask for its game, in its version."""
     with _LOADING:
         for entry in list(_UNLOADED):
-            if only is not None and not checks.meant(only, [_name_and_version(entry.name)[0]]):
+            name, its_version = _name_and_version(entry.name)
+            is_asked_for = checks.meant(only, [name]) and version in (None, its_version or 0)
+            # A class that a script has registered stands in for the installed one.
+            if (name, its_version or 0) in _GAMES or not (only is None or is_asked_for):
                 continue
             try:
                 register_game(entry.load())

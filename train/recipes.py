@@ -9,7 +9,7 @@ from runnerup.base import checks
 from runnerup.base.arrays import Json
 from runnerup.base.importing import is_import_path
 from runnerup.base.paths import PathName, checked_path
-from runnerup.base.reading import parse_toml, read_text, reading
+from runnerup.base.reading import MAX_NESTING, parse_toml, read_text, reading
 from runnerup.envs.core import raw
 from runnerup.envs.core.game import Game
 from runnerup.train.learner.league import spelt_out
@@ -34,7 +34,10 @@ def fitted(game: Game, settings: Settings) -> Settings:
         if not (policy := checks.meant(policy, kinds) or ""):
             raise checks.unknown(f"{game.name} policy", settings.policy, kinds, ["module:name"])
         if settings.policy_kwargs:
-            raise ValueError(f"policy_kwargs are for a policy class, and {policy} is none")
+            raise ValueError(
+                f"policy_kwargs are for a policy class, not for the policy {policy}: "
+                "set policy to your own, or to sb3_contrib.ppo_mask:MlpPolicy"
+            )
     if settings.algorithm and not is_import_path(settings.algorithm):
         raise ValueError(f"algorithm must be module:name, not {checks.shown(settings.algorithm)}")
     if bool(settings.teacher) != (settings.teacher_steps > 0):
@@ -48,9 +51,14 @@ def merged(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> Json:
     """A name such as `algorithm_kwargs.kl_coef` changes one entry of that table."""
     whole = dict(earlier) | {name: later[name] for name in later if not _is_entry(name)}
     for name in filter(_is_entry, later):
-        table, _, key = name.partition(".")
-        whole[table] = {**checks.mapping(table, whole.get(table, {})), key: later[name]}
+        whole = _with_entry(whole, name.split(".", MAX_NESTING), later[name])
     return whole
+
+
+def _with_entry(table: Mapping[str, Any], path: list[str], value: object) -> Json:
+    key, *rest = path
+    inner = _with_entry(checks.mapping(key, table.get(key, {})), rest, value) if rest else value
+    return {**table, key: inner}
 
 
 def _is_entry(name: object) -> bool:

@@ -5,6 +5,7 @@ So a default never changes, and that of a new setting keeps the behaviour from b
 """
 
 import functools
+import json
 import os
 from collections.abc import Mapping
 from typing import Annotated, Any
@@ -16,7 +17,6 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
-    JsonValue,
     StrictBool,
     field_validator,
 )
@@ -26,7 +26,7 @@ from runnerup.agents.catalogue import TrustedFile, name_of
 from runnerup.agents.policies.kinds import FLAT
 from runnerup.base import checks
 from runnerup.base.arrays import Json
-from runnerup.base.importing import with_classes_named
+from runnerup.base.importing import is_import_path, with_classes_named
 from runnerup.base.validation import THE_VALUE, Between, entries, in_one_line
 
 ARCHITECTURE = "policy", "hidden_layers", "policy_kwargs"
@@ -37,7 +37,9 @@ _MOST_STEPS = 10**12
 def _plain(value: object) -> object:
     """NumPy's numbers as Python's, and 1e6 as the integer that it is meant for."""
     value = value.item() if isinstance(value, np.generic | np.ndarray) and not value.ndim else value
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+    return (
+        int(value) if isinstance(value, float) and value % 1 == 0 and abs(value) < 2**64 else value
+    )
 
 
 def _listed(value: object) -> object:
@@ -50,11 +52,30 @@ def _name(value: object) -> str:
     return str(name_of(value))
 
 
+def _storable(keywords: Json) -> Json:
+    try:
+        json.dumps(keywords, allow_nan=False)
+    except (TypeError, ValueError):
+        found = checks.shown(keywords)
+        raise ValueError(f"{THE_VALUE} must be JSON with finite numbers, not {found}") from None
+    return keywords
+
+
+def _with_sound_stock_keywords(keywords: Json) -> Json:
+    """MaskablePPO itself would take any value, and fail on it only in its first update."""
+    for name in ("clip_range_vf", "max_grad_norm", "target_kl"):
+        value = keywords.get(name)
+        if value is not None and not is_import_path(value):
+            checks.real(f"{THE_VALUE}.{name}", value, 1e-9, 1e9)
+    checks.flag(f"{THE_VALUE}.normalize_advantage", keywords.get("normalize_advantage", True))
+    return keywords
+
+
 _Plain = BeforeValidator(_plain)
 _Name = Annotated[str, BeforeValidator(_name)]
 _Named = BeforeValidator(functools.partial(with_classes_named, THE_VALUE))
 _Class = Annotated[_Name, _Named]
-_Keywords = Annotated[dict[str, JsonValue], _Named]
+_Keywords = Annotated[dict[str, Any], _Named, AfterValidator(_storable)]
 _Share = Annotated[float, Between(0, 1)]
 _Weight = Annotated[float, Between(0, 100)]
 _Steps = Annotated[int, Between(0, _MOST_STEPS)]
@@ -66,7 +87,7 @@ def _setting(default: Any, meaning: str) -> Any:
 
 
 class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
     recipe: _Name = _setting(BASIC, "the named settings of the game that the others change")
     steps: Annotated[int, Between(1, _MOST_STEPS)] = _setting(
@@ -109,7 +130,9 @@ class Settings(BaseModel):
     teacher_learning_rate: _Share = _setting(3e-3, "the learning rate of those steps")
 
     algorithm: _Class = _setting("", "a subclass of MaskablePPO, as `module:name`")
-    algorithm_kwargs: _Keywords = _setting({}, "further keywords for it, or for MaskablePPO")
+    algorithm_kwargs: Annotated[_Keywords, AfterValidator(_with_sound_stock_keywords)] = _setting(
+        {}, "further keywords for it, or for MaskablePPO"
+    )
     games_per_rollout: Annotated[int, Between(1, 2**16)] = _setting(
         1024, "the games that are played for each update"
     )

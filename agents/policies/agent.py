@@ -23,11 +23,11 @@ class Policy(Protocol):
         """Its weights, as a file holds them."""
 
 
-class PolicyAgent:
+class NetworkAgent:
     """Plays the legal action with the highest logit if `greedy`, and else samples the softmax."""
 
-    def __init__(self, policy: Policy, greedy: bool) -> None:
-        self.policy = policy
+    def __init__(self, network: Policy, greedy: bool) -> None:
+        self.network = network
         self.greedy = greedy
         self.reseed(0)
 
@@ -53,6 +53,6 @@ class PolicyAgent:
         masks = view.masks
         logits = np.zeros(masks.shape, np.float32)
         if (rows := masks.sum(axis=1) > 1).any():
-            logits[rows] = self.policy.logits(view.game, view.observations[rows], masks[rows])
+            logits[rows] = self.network.logits(view.game, view.observations[rows], masks[rows])
         logits[~masks] = -np.inf
         return logits

@@ -26,3 +26,15 @@ class Features:
     describe: Callable[[Game, Floats], tuple[Ints, Floats]]
     size: int
     actions_per_group: int = 1
+
+
+def described(features: Features, game: Game, observations: Floats) -> tuple[Ints, Floats]:
+    actions, values = features.describe(game, observations)
+    groups = len(observations), *actions.shape[1:2]
+    wanted = (*groups, features.actions_per_group), (*groups, features.size), "i", "float32"
+    if (actions.shape, values.shape, actions.dtype.kind, values.dtype.name) != wanted:
+        raise ValueError(
+            f"the features of {game.name} must be integers [N, G, M] and float32 [N, G, F], "
+            f"not {actions.dtype} {actions.shape} and {values.dtype} {values.shape}"
+        )
+    return actions, values

@@ -7,7 +7,7 @@ from typing import Protocol, TypeAlias
 import numpy as np
 
 from runnerup.agents.baselines import baselines_of
-from runnerup.agents.policies.features import Features
+from runnerup.agents.policies.features import Features, described
 from runnerup.base import checks
 from runnerup.base.arrays import Floats
 from runnerup.envs.core.game import Game
@@ -44,11 +44,11 @@ class OverFeatures:
         return self.features.size, self.features.actions_per_group
 
     def logits(self, layers: _Layers, game: Game, observations: Floats) -> Floats:
-        actions, described = self.features.describe(game, observations)
+        actions, values = described(self.features, game, observations)
         rows, groups = np.nonzero((actions >= 0).any(axis=2))
         # The -1 of no action goes to a spare last column.
         logits = np.full((len(actions), game.num_actions + 1), -np.inf, np.float32)
-        logits[rows[:, None], actions[rows, groups]] = layers(described[rows, groups])
+        logits[rows[:, None], actions[rows, groups]] = layers(values[rows, groups])
         return logits[:, :-1]
 
 

@@ -23,7 +23,7 @@ class Layer:
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Network:
-    kind: str
+    policy: str  # The name of its kind.
     layers: list[Layer]
 
     @classmethod
@@ -48,7 +48,7 @@ class Network:
 
     def architecture(self) -> Json:
         hidden = [len(layer.biases) for layer in self.layers[:-1]]
-        return {"policy": self.kind, "hidden_layers": hidden, "policy_kwargs": {}}
+        return {"policy": self.policy, "hidden_layers": hidden, "policy_kwargs": {}}
 
     def arrays(self) -> dict[str, Any]:
         return {
@@ -58,7 +58,7 @@ class Network:
         }
 
     def logits(self, game: Game, observations: Floats, masks: Bools) -> Floats:
-        kind = kind_named(self.kind, game)
+        kind = kind_named(self.policy, game)
         if (len(self.layers[0].weights), len(self.layers[-1].biases)) != kind.sizes(game):
             raise ValueError(f"these weights were not trained for {game}")
         return kind.logits(self._run, game, observations)

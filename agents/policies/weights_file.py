@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from runnerup.agents.baselines import baselines_of
-from runnerup.agents.policies.agent import Policy, PolicyAgent
+from runnerup.agents.policies.agent import NetworkAgent, Policy
 from runnerup.agents.policies.network import Network
 from runnerup.base import checks
 from runnerup.base.archives import read_archive, write_archive
@@ -30,8 +30,8 @@ class _MisfitError(ValueError):
     """Sound weights, but for another game or other options."""
 
 
-def save_weights(path: Path, agent: PolicyAgent, game: Game, made_by: str) -> None:
-    architecture = agent.policy.architecture()
+def save_weights(path: Path, agent: NetworkAgent, game: Game, made_by: str) -> None:
+    architecture = agent.network.architecture()
     header = {
         "format_version": FORMAT_VERSION,
         **identity_of(game),
@@ -41,7 +41,7 @@ def save_weights(path: Path, agent: PolicyAgent, game: Game, made_by: str) -> No
         "greedy": agent.greedy,
         "made_by": made_by,
     }
-    write_archive(path, header, agent.policy.arrays())
+    write_archive(path, header, agent.network.arrays())
 
 
 def plain_network(header: Json, arrays: dict[str, Any], game: Game) -> Policy:
@@ -53,7 +53,7 @@ def plain_network(header: Json, arrays: dict[str, Any], game: Game) -> Policy:
     return Network.from_arrays(arrays, header["policy"], game)
 
 
-def load_weights(path: Path, game: Game, build: _Builder = plain_network) -> PolicyAgent:
+def load_weights(path: Path, game: Game, build: _Builder = plain_network) -> NetworkAgent:
     """The agent in the file, if it was trained for this game and these options."""
     with reading(path, "weights"):
         if is_sb3_file(path):
@@ -65,7 +65,9 @@ def load_weights(path: Path, game: Game, build: _Builder = plain_network) -> Pol
         checks.keys("the header", header, _KEYS, ["made_by", "hidden_layers", "policy_kwargs"])
         misfit = _misfit(header, game)
         if misfit is None:
-            return PolicyAgent(build(header, arrays, game), checks.flag("greedy", header["greedy"]))
+            return NetworkAgent(
+                build(header, arrays, game), checks.flag("greedy", header["greedy"])
+            )
     raise _MisfitError(f"{path} was trained for {misfit}")
 
 
@@ -85,7 +87,7 @@ def runs_code(path: Path) -> bool:
         return is_import_path(read_archive(path, FORMAT_VERSION)[0].get("policy"))
 
 
-def shipped_agent(game: Game) -> PolicyAgent:
+def shipped_agent(game: Game) -> NetworkAgent:
     """The agent `ppo`."""
     folder = baselines_of(game).weights
     # Files for one set of options come before those that fit any value of an option.

@@ -57,7 +57,7 @@ class Difference:
     win_share: Estimate
     mean_return: Figure
     return_interval: Estimate | None
-    better: str | None  # Named only if it is clear, with all the comparisons allowed for.
+    better: str | None  # Named only if significant at a family-wise 5% (max-T bootstrap).
 
 
 @dataclass(frozen=True)

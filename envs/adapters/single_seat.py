@@ -4,13 +4,14 @@ The Gymnasium environments and the Stable-Baselines3 one are thin layers over th
 """
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Ints, Words
-from runnerup.envs.adapters.line_ups import LineUp
+from runnerup.envs.adapters.line_ups import LineUp, Rival
 from runnerup.envs.adapters.referee import Referee
 from runnerup.envs.adapters.spectator import Spectator
 from runnerup.envs.core import raw
@@ -51,6 +52,14 @@ class SingleSeat:
         self._line_ups[0].rivals()  # A bad name should fail now.
         self._batch: Batch | None = None
         self._between_turns = False
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved)
+        if "_line_ups" not in saved:  # Pickled by a release that had one line-up.
+            line_up = LineUp([], saved["_names"], self._fixed_seat)
+            line_up.rivals().extend(Rival(agent, *where) for *where, agent in saved["_opponents"])
+            line_up.seated, line_up.is_seeded = np.True_, True
+            self._line_ups = [line_up]
 
     @property
     def started(self) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 from gymnasium import spaces
 
 from runnerup.envs.core.game import Game
-from runnerup.envs.kernels.layout import Layout
+from runnerup.envs.core.layout import Layout
 
 
 def box(layout: Layout) -> spaces.Space[Any]:

@@ -14,10 +14,10 @@ from runnerup.base import checks
 from runnerup.base.arrays import Floats, Json, Records, Words
 from runnerup.envs.core import positions
 from runnerup.envs.core.batch import Batch
+from runnerup.envs.core.layout import Layout, for_each_seat, within_bounds
 from runnerup.envs.core.state import State
 from runnerup.envs.core.traits import Traits
 from runnerup.envs.kernels.engine import engine_for
-from runnerup.envs.kernels.layout import for_each_seat, within_bounds
 from runnerup.envs.kernels.rules import Rules
 from runnerup.envs.kernels.streams import Purpose, derive_seeds, given_or_fresh
 
@@ -61,6 +61,8 @@ class Game:
 
     def __init__(self, options: Json, num_moves: int, traits: Traits) -> None:
         """`options` are all of the subclass's keywords. `num_moves` leaves `wait` out."""
+        if isinstance(self.display, str):
+            raise ValueError(f"{self.name}'s display must be a list of the names of modules")
         if traits.information == "imperfect" and self.rules.redraw is None:
             raise ValueError(f"{self.name} has imperfect information, so its rules need redraw")
         # A worker or a file would make the game again without an option that was left out.
@@ -77,10 +79,12 @@ class Game:
         self._setup.num_players = self.num_players
         self._setup.wait_action = self.wait_action
         self.fill_setup(self._setup)
-        self.observation_layout = seen = self.rules.observation_layout(self._setup)
-        self.observation_size = seen.size
+        seen: Layout = self.rules.observation_layout(self._setup)
+        self.observation_layout, self.observation_size = seen, seen.size
         own = self.rules.state_layout
-        self.state_layout = own(self._setup) if own else for_each_seat(seen, self.num_players)
+        self.state_layout: Layout = (
+            own(self._setup) if own else for_each_seat(seen, self.num_players)
+        )
 
     @property
     def id(self) -> str:

@@ -10,7 +10,7 @@ from runnerup.base import checks
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Traits:
-    """The kind of game that it is, under its options. `check_game` tests each claim.
+    """The kind of game that it is, under its options. `check_game` tests it on random games.
 
     Attributes:
         information: "imperfect" if a seat has secrets, else "perfect". Chance that is still to

@@ -5,9 +5,9 @@ The last step's move is there all the same: it was `reroll` if `rerolled` is set
 """
 
 from runnerup.base.arrays import Floats
+from runnerup.envs.core.layout import Field, Layout
 from runnerup.envs.first_to_reverse.rules import DICE, FARTHEST_TURNAROUND, SEATS, Setup, Table
 from runnerup.envs.kernels.compiling import fast_kernel
-from runnerup.envs.kernels.layout import Field, Layout
 
 SPACE_SCALE = 16
 ROLL_SCALE = 4

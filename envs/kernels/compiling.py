@@ -1,10 +1,11 @@
 """The decorators that compile kernels with Numba."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, NoReturn, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import registry
 
 from runnerup.envs.kernels.cache import KernelCache
 from runnerup.envs.kernels.indexing import UnsignedIndexCompiler
@@ -19,6 +20,13 @@ _FAST: dict[str, Any] = _ALWAYS | {
 }
 
 
+class _ForKernelsOnly(registry.CPUDispatcher):
+    """It compiles faster with no wrapper for Python, but Numba would then crash on a call."""
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> NoReturn:
+        raise TypeError(f"{self.__name__} is a fast kernel, which only other kernels can call")
+
+
 def kernel(function: _Function) -> _Function:
     """Compile a function with Numba. An index that is out of bounds raises an IndexError."""
     return cast(
@@ -31,7 +39,10 @@ def fast_kernel(function: _Function) -> _Function:
 
     It can't allocate, an index never counts from the end, and only other kernels may call it.
     """
-    return cast(_Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **_FAST)(function))
+    compiled = numba.njit(no_cpython_wrapper=True, forceinline=True, **_FAST)(function)
+    if not numba.config.DISABLE_JIT:
+        compiled.__class__ = _ForKernelsOnly
+    return cast(_Function, compiled)
 
 
 def entry_point(function: _Function) -> _Function:

@@ -50,7 +50,9 @@ class _Walk:
             )
             self._digests[kernel] = digest = hashlib.sha256(repr(parts).encode()).hexdigest()
             # Numba may have compiled it with the constants as they were before.
-            if _FIRST_SEEN.setdefault(kernel, digest) != digest:
+            is_ours = function.__module__.startswith("runnerup.")
+            first = "" if kernel.signatures and not is_ours else digest
+            if _FIRST_SEEN.setdefault(kernel, first) != digest:
                 raise _UnknownError
         return self._digests[kernel]
 

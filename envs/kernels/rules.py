@@ -6,11 +6,18 @@ from typing import Any
 
 from runnerup.base.arrays import Bools, Floats, Ints
 from runnerup.envs.kernels.compiling import fast_kernel, is_kernel
-from runnerup.envs.kernels.layout import Layout
 from runnerup.envs.kernels.tables import BaseSetup, BaseTable
 
-_KERNELS = ["start", "must_act", "mark_legal", "play", "for_seat"]
-_OPTIONAL_KERNELS = ["redraw", "for_critic"]
+_PARAMETERS = {
+    "start": ["table", "setup"],
+    "must_act": ["table", "seat"],
+    "mark_legal": ["table", "setup", "seat", "mask"],
+    "play": ["table", "setup", "actions"],
+    "redraw": ["table", "setup", "seat"],
+    "for_seat": ["table", "setup", "seat", "out"],
+    "for_critic": ["table", "setup", "out"],
+}
+_OPTIONAL = ["redraw", "for_critic"]
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -29,7 +36,8 @@ class Rules:
         redraw: `(table, setup, seat)` draws anew, from `table.seed`, all that the seat doesn't
             know. A game of imperfect information must have it.
         observation_layout: `(setup)` returns the `Layout` of a seat's observation.
-        for_seat: `(table, setup, seat, out)` writes that observation into zeros.
+        for_seat: `(table, setup, seat, out)` writes that observation into zeros, also once the game
+            is over. It divides each number by its field's `scale`.
         state_layout: `(setup)` returns the `Layout` of the global state.
         for_critic: `(table, setup, out)` writes the global state into zeros. Without these two,
             the global state is all seats' observations, one after the other.
@@ -42,9 +50,9 @@ class Rules:
     mark_legal: Callable[[Any, Any, int, Bools], None]
     play: Callable[[Any, Any, Ints], None]
     redraw: Callable[[Any, Any, int], None] | None = None
-    observation_layout: Callable[[Any], Layout]
+    observation_layout: Callable[[Any], Any]
     for_seat: Callable[[Any, Any, int, Floats], None]
-    state_layout: Callable[[Any], Layout] | None = None
+    state_layout: Callable[[Any], Any] | None = None
     for_critic: Callable[[Any, Any, Floats], None] | None = None
 
     def __post_init__(self) -> None:
@@ -52,9 +60,13 @@ class Rules:
             record = getattr(self, name)
             if not (isinstance(record, type) and issubclass(record, base)):
                 raise ValueError(f"the rules' {name} must be a subclass of {base.__name__}")
-        for name in [*_KERNELS, *(name for name in _OPTIONAL_KERNELS if getattr(self, name))]:
-            if not is_kernel(getattr(self, name)):
+        for name, parameters in _PARAMETERS.items():
+            if (function := getattr(self, name)) is None and name in _OPTIONAL:
+                continue
+            if not is_kernel(function):
                 raise ValueError(f"the rules' {name} must be decorated with @kernel")
+            if getattr(function, "py_func", function).__code__.co_argcount != len(parameters):
+                raise ValueError(f"the rules' {name} must take ({', '.join(parameters)})")
         if not callable(self.observation_layout):
             raise ValueError("the rules' observation_layout must be a function of the setup")
         if (self.state_layout is None) != (self.for_critic is None):

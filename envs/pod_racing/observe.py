@@ -4,8 +4,8 @@ Each kernel writes its fields in the order of the layout, from `at` on, and retu
 """
 
 from runnerup.base.arrays import Floats, Ints
+from runnerup.envs.core.layout import Field, Layout
 from runnerup.envs.kernels.compiling import fast_kernel
-from runnerup.envs.kernels.layout import Field, Layout
 from runnerup.envs.pod_racing.race import asteroid_limit, reach
 from runnerup.envs.pod_racing.rules import is_racing
 from runnerup.envs.pod_racing.table import (

@@ -8,8 +8,8 @@ import numpy as np
 from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Json, read_only
 from runnerup.envs.core.game import Game
+from runnerup.envs.core.layout import checked_observations
 from runnerup.envs.core.traits import Traits
-from runnerup.envs.kernels.layout import checked_observations
 from runnerup.envs.kernels.rules import Rules
 from runnerup.envs.second_chance import observe, positions, rules
 from runnerup.envs.second_chance.bitboards import to_bitboard

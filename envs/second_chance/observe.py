@@ -4,8 +4,8 @@ Each kernel writes its fields in the order of the layout, from `at` on, and retu
 """
 
 from runnerup.base.arrays import Floats
+from runnerup.envs.core.layout import Field, Layout
 from runnerup.envs.kernels.compiling import fast_kernel
-from runnerup.envs.kernels.layout import Field, Layout
 from runnerup.envs.kernels.tables import seat_after
 from runnerup.envs.second_chance.bitboards import unpack
 from runnerup.envs.second_chance.placing import card_in_slot

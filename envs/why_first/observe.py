@@ -4,8 +4,8 @@ Each kernel writes its fields in the order of the layout, from `at` on, and retu
 """
 
 from runnerup.base.arrays import Floats, Ints
+from runnerup.envs.core.layout import Field, Layout
 from runnerup.envs.kernels.compiling import fast_kernel
-from runnerup.envs.kernels.layout import Field, Layout
 from runnerup.envs.why_first.rules import (
     BEHIND,
     HIGHEST_CARD,

@@ -5,9 +5,9 @@ from runnerup.agents.policies.features import Features
 from runnerup.agents.shortlist import Heuristic, Shortlist, offer
 from runnerup.base.arrays import Bools, Floats, Ints
 from runnerup.envs.core.game import Game
+from runnerup.envs.core.layout import Field, Layout
 from runnerup.envs.core.traits import Traits
 from runnerup.envs.kernels.compiling import fast_kernel, kernel
-from runnerup.envs.kernels.layout import Field, Layout
 from runnerup.envs.kernels.rules import Rules, end_game
 from runnerup.envs.kernels.streams import below, shuffle, stream
 from runnerup.envs.kernels.tables import BaseSetup, BaseTable

@@ -53,7 +53,7 @@ def test_the_agent_exact_plays_the_equilibrium():
     for responses in (best_responses(SMALL), best_responses(SMALL, agents)):
         as_played = [response.win_chance - response.gain for response in responses]
         assert as_played == pytest.approx(solve(SMALL).win_chances, abs=1e-10)
-        # A few cells of this board have no equilibrium in fixed choices.
+        # A few cells of this board have no pure-strategy equilibrium.
         assert 0 < max(response.gain for response in responses) < 1e-6
 
 

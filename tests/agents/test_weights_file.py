@@ -5,7 +5,7 @@ import pytest
 
 import runnerup
 from runnerup.agents.policies import weights_file
-from runnerup.agents.policies.agent import PolicyAgent
+from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.agents.policies.network import Layer, Network
 from runnerup.base import archives
 
@@ -17,7 +17,7 @@ def path(tmp_path):
     """A network that scores each action by its number."""
     layer = Layer(np.zeros((GAME.observation_size, 37), "f"), np.arange(37, dtype="f"))
     weights_file.save_weights(
-        tmp_path / "agent.npz", PolicyAgent(Network("flat", [layer]), greedy=True), GAME, "a test"
+        tmp_path / "agent.npz", NetworkAgent(Network("flat", [layer]), greedy=True), GAME, "a test"
     )
     return tmp_path / "agent.npz"
 

@@ -13,11 +13,13 @@ from runnerup.benchmarks import load_results, run_benchmark, run_exploit, run_sw
 from runnerup.benchmarks.schema.results_file import save_results
 
 GAME = runnerup.make_game("why_first", stages=1, num_players=3)
+KINDS = ["benchmark", "suite", "exploit", "sweep"]
 
 
 @pytest.fixture(autouse=True)
 def stored(tmp_path, monkeypatch):
     shutil.copytree(Path(__file__).parent / "stored" / "1", tmp_path, dirs_exist_ok=True)
+    shutil.copytree(Path(__file__).parent / "stored" / "2", tmp_path / "2")
     monkeypatch.chdir(tmp_path)
 
 
@@ -67,6 +69,14 @@ def test_an_unfinished_run_goes_on_from_its_checkpoint():
     assert seen[-1] >= 400
 
 
+def test_an_extended_run_of_a_policy_class_plays_as_it_did_and_goes_on():
+    agent, before = runnerup.train.TrustedModel("2/run")(GAME), steps_logged("2/run")
+    assert agent.act(GAME.new_batch(6, seed=0).view(0)).tolist() == [3, 3, 3, 12, 5, 3]
+    runnerup.train.resume_training("2/run", steps=400, trust=True)
+    assert steps_logged("2/run")[: len(before)] == before
+    assert steps_logged("2/run")[-1] >= 400
+
+
 def test_a_config_gives_the_settings_that_it_did():
     runnerup.train.train_agent("why_first", "again", options=GAME.options, config="config.toml")
     assert holds_all_of(*(content_of(f"{run}/run.json")["config"] for run in ("again", "run")))
@@ -78,16 +88,17 @@ def test_a_record_replays_to_its_result(game):
     assert holds_all_of(content_of("again.json"), content_of(f"records/{game}.json"))
 
 
-@pytest.mark.parametrize("kind", ["benchmark", "suite", "exploit", "sweep"])
-def test_results_lose_nothing(kind):
-    save_results(load_results(f"results/{kind}.json"), Path())
-    assert holds_all_of(content_of("results.json"), content_of(f"results/{kind}.json"))
+@pytest.mark.parametrize("file", [*(f"results/{kind}" for kind in KINDS), "2/results"])
+def test_results_lose_nothing(file):
+    save_results(load_results(f"{file}.json"), Path())
+    assert holds_all_of(content_of("results.json"), content_of(f"{file}.json"))
 
 
-def test_an_unfinished_benchmark_keeps_its_jobs():
-    job = Path("unfinished/jobs/match-0-deal-0.npz")
+@pytest.mark.parametrize("folder", ["unfinished", "2/unfinished"])
+def test_an_unfinished_benchmark_keeps_its_jobs(folder):
+    job = Path(folder, "jobs/match-0-deal-0.npz")
     before = job.read_bytes()  # It holds the seconds that it took, so playing it again would show.
-    resumed = run_benchmark(GAME, ["heuristic"], deals=40, out="unfinished", report=False)
+    resumed = run_benchmark(GAME, ["heuristic"], deals=40, out=folder, report=False)
     assert job.read_bytes() == before
     assert resumed == run_benchmark(GAME, ["heuristic"], deals=40)
 
@@ -113,6 +124,19 @@ def test_pickled_games_states_and_batches_go_on():
         for each in (batch, new):
             each.step(each.random_actions())
         assert batch.observations.tolist() == new.observations.tolist()
+
+
+def test_pickled_agents_environments_layouts_and_results_go_on():
+    old = pickle.loads(Path("others.pickle").read_bytes())
+    view, env = GAME.new_batch(6, seed=0).view(0), old["env"]
+    assert [agent.act(view).tolist() for agent in old["agents"]] == old["actions"]
+    seen = [env.step(env.unwrapped.action_masks().argmax())[0].tolist() for _ in range(4)]
+    assert seen == old["observations"]
+    assert env.reset()[0].shape == (old["layout"].size,)
+    assert old["results"].agents == run_benchmark(GAME, ["random"], deals=4).agents
+    reroll = runnerup.make_game("first_to_reverse", reroll=True, turnarounds=[2, 3, 4, 5])
+    view = reroll.new_batch(20, seed=0).view(0)
+    assert (old["solution"].agent.act(view) == runnerup.make_agent("exact", reroll).act(view)).all()
 
 
 def test_a_saved_model_of_the_placement_policy_plays_as_it_did():

@@ -40,6 +40,7 @@ def stopped(write, room, how):
     def child():
         if how == KILLED:
             signal.signal(signal.SIGXFSZ, lambda *_: os.kill(os.getpid(), signal.SIGKILL))
+        sys.dont_write_bytecode = True  # Python would keep a cut-off file.
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
         sys.stdout = sys.stderr = said = io.StringIO()
         try:
@@ -164,7 +165,7 @@ attempt()
 def test_a_full_or_cut_off_compile_cache_stops_nothing_and_is_mended(tmp_path):
     (tmp_path / "program.py").write_text(COMPILE_WITH_FAULTS)
     done = subprocess.run(
-        [sys.executable, tmp_path / "program.py"],
+        [sys.executable, "-B", tmp_path / "program.py"],
         env=os.environ | {"RUNNERUP_CACHE_DIR": str(tmp_path / "cache")},
         capture_output=True,
         text=True,

@@ -27,7 +27,33 @@ FAULTS = {
         "leaks a secret",
         *('"bet" if', 'f"bet against {table.cards[1 - seat]}" if'),
     ),
-    "no redraw": ("redraw never changes what anyone sees", *NO_REDRAW),
+    "no redraw": ("never depends on table.seed", *NO_REDRAW),
+    "a redraw that is always the same": (
+        "never depends on",
+        "REDRAW, 0), 0, 2)",
+        "REDRAW, 0), 0, 1)",
+    ),
+    "a redraw that stops": (
+        "redraw keeps something .* the table's cards, after 1 steps",
+        *("if table.done and own", "if table.steps == 1 or table.done and own"),
+    ),
+    "an ante that no step pays": (
+        "start changes returns",
+        *(
+            "    for card in range(CARDS):",
+            "    table.returns[0] = 1\n    for card in range(CARDS):",
+        ),
+    ),
+    "odd win shares": (
+        "1/k for each of k winners",
+        *("kit.end_game(table, setup)", "table.done, table.win_shares[0] = 1, 0.3"),
+    ),
+    "dummies that aren't there": ("they never win", "return_sum=0", "return_sum=0, num_dummies=1"),
+    "an unknown option": (
+        "'deck', which is none",
+        "return_sum=0",
+        "return_sum=0, random_options=['deck']",
+    ),
     "secrets that are denied": (
         "redraw keeps something that seat 0 hasn't observed",
         *(*NO_REDRAW, '"imperfect"', '"perfect"'),
@@ -46,7 +72,11 @@ FAULTS = {
         "IndexError.*NUMBA_DISABLE_JIT",
         *("table.moves[table.steps] = move", "table.moves[table.steps + 1] = move"),
     ),
-    "a wrong bound": ("card outside its bounds", 'queen or king"', 'queen or king", high=0.5'),
+    "a wrong bound": (
+        "card outside its bounds, 0 to 0.5: it reads as 1",
+        'queen or king"',
+        'queen or king", high=0.5',
+    ),
     "a wrong sum": ("don't add up to the return_sum of 1", "return_sum=0", "return_sum=1"),
     "a wrong return": ("outside min_return to max_return", "max_return=2", "max_return=1"),
     "a wrong length": ("max_steps is 2", "max_steps=MOST_MOVES", "max_steps=2"),
@@ -85,6 +115,12 @@ def test_a_planted_fault_is_caught(fault):
             "Table.round has the name of an attribute",
         ),
         ('"i1", MOST_MOVES', '"?", MOST_MOVES', "Table.moves must be integers or floats"),
+        (
+            "(table: Table, seat: int)",
+            "(table, setup, seat)",
+            r"must_act must take \(table, seat\)",
+        ),
+        ("version = 0", "display = 'mine'", "display must be a list"),
         ('"sequential"', '"turns"', "unknown dynamics 'turns'"),
     ],
 )

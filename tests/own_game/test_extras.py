@@ -96,8 +96,11 @@ def test_check_game_finds_a_fault_in_them(rich_kuhn, change, message):
 
 
 def test_check_game_finds_a_leak_in_the_text_and_in_the_picture(rich_kuhn, monkeypatch):
+    def after_a_pass_and_a_bet(scene, seat):
+        return scene.shows_secrets_of(seat) or scene.table.moves.tolist() == [0, 1, 1]
+
     with monkeypatch.context() as patch:
-        patch.setitem(globals(), "is_shown", lambda scene, seat: True)
+        patch.setitem(globals(), "is_shown", after_a_pass_and_a_bet)
         with pytest.raises(AssertionError, match="text leaks"):
             check_game(rich_kuhn)
 

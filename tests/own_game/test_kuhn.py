@@ -73,6 +73,11 @@ def test_a_bad_position_is_refused(game, change, message):
         game.state_from(game.new_state(0).position() | change)
 
 
+def test_a_fast_kernel_refuses_a_call_from_python():
+    with pytest.raises(TypeError, match="stream is a fast kernel, which only other kernels"):
+        runnerup.kit.stream(np.uint64(1), 0, 0)
+
+
 def test_search_rolls_out_at_random(game):
     search = runnerup.make_agent("search", game, seed=0)
     facing_a_bet = game.batch_from([dealt(game, QUEEN, card, "bet") for card in (JACK, KING)])

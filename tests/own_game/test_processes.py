@@ -71,6 +71,22 @@ def test_an_edit_to_its_rules_takes_effect_and_no_edit_compiles_nothing(tmp_path
     assert stake_and_hits(SOURCE) == ["1.0", "1"]
 
 
+def test_a_broken_version_leaves_the_others_alone_and_a_script_may_stand_in_for_it():
+    with (install(Path("site")) / "runnerup_kuhn-0.1.0.dist-info/entry_points.txt").open(
+        "a"
+    ) as file:
+        file.write("\nkuhn-v1 = kuhn:Unwritten")
+    program = """
+import kuhn, runnerup.cli
+print(runnerup.make_game("kuhn-v0").id)
+runnerup.cli.main(["games"])
+runnerup.register_game(type("Mine", (kuhn.Kuhn,), {"version": 1}))
+print(runnerup.make_game("kuhn").id)
+"""
+    first, *listed, last = printed_by("-c", program)
+    assert (first, "kuhn" in listed, last) == ("kuhn-v0", True, "kuhn-v1")
+
+
 def test_a_broken_package_stops_only_those_who_ask_for_its_game():
     install(Path("site"), "raise RuntimeError('my own bug')")
     listing = python("-m", "runnerup", "games")

@@ -41,9 +41,34 @@ class Restless(MaskablePPO):
         self.logger.record("train/note", "text")
 
 
+class Tuner(MaskablePPO):
+    """It learns a coefficient as SAC does, and changes the optimiser and what is frozen."""
+
+    def _setup_model(self):
+        super()._setup_model()
+        self.learnt = [torch.zeros(1, requires_grad=True)]
+        self.own_optimizer = torch.optim.Adam(self.learnt, lr=0.3)
+
+    def train(self):
+        self.ent_coef = float(self.learnt[0].detach().exp())
+        super().train()
+        self.own_optimizer.zero_grad()
+        (self.learnt[0] * self.logger.name_to_value["train/value_loss"]).sum().backward()
+        self.own_optimizer.step()
+        self.policy.optimizer.param_groups[0]["weight_decay"] += 0.01
+        if self._n_updates == self.n_epochs:
+            self.policy.mlp_extractor.policy_net.requires_grad_(False)
+
+
+class Buggy(MaskablePPO):
+    def train(self):
+        raise KeyError("my own bug")
+
+
 class Hoarder(MaskablePPO):
     def train(self):
         self.generator = np.random.default_rng(0)
+        self.clip_range = lambda _: 0.1
 
 
 class OnlyForward(MaskableActorCriticPolicy):

@@ -99,6 +99,9 @@ def test_a_game_with_no_choice_gives_an_empty_rollout():
     ("call", "message"),
     [
         (lambda: League(GAME).add_snapshot("random"), "only if past is among"),
+        (lambda: League(GAME, "past").add_snapshot(highest), "a snapshot is an agent"),
+        (lambda: League(GAME, "slef"), "did you mean 'self'"),
+        (lambda: collect(League(GAME), "ppo", 2, 0), "policy must be a function"),
         (lambda: League("why_first"), "must come from make_game"),
         (lambda: collect(GAME, highest, 2, 0), "must be a League"),
         (lambda: collect(League(GAME), highest, 0, 0), "games must be"),

@@ -25,6 +25,7 @@ SMALL = {"hidden_layers": [8], "games_per_rollout": 32, "batch_size": 64, "evalu
 LEAGUE = SMALL | {"steps": 1500, "opponents": "league", "snapshot_every": 1, "evaluations": 2}
 EXAMPLE = {"policy": "own_network:Policy", "algorithm": "own_network:MagnetPPO"}
 RESTLESS = {"policy": classes.Noisy, "algorithm": classes.Restless, "policy_kwargs.dropout": 0.1}
+TUNER = {"algorithm": classes.Tuner, "algorithm_kwargs": {"max_grad_norm": 1, "target_kl": 5}}
 
 
 @pytest.fixture(autouse=True)
@@ -44,7 +45,7 @@ def train(out="run", **settings):
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
-@pytest.mark.parametrize("own", [EXAMPLE, RESTLESS], ids=["example", "restless"])
+@pytest.mark.parametrize("own", [EXAMPLE, RESTLESS, TUNER], ids=["example", "restless", "tuner"])
 def test_it_resumes_exactly_and_its_command_repeats_it(own):
     whole = train("whole", **LEAGUE | own)
     broken = stopped("why_first", Path("broken"), 600, options=GAME.options, **LEAGUE | own)
@@ -62,7 +63,7 @@ def test_the_exported_agent_is_the_whole_policy(run):
         choice = model.policy.get_distribution(torch.tensor(view.observations), view.masks)
     agent = runnerup.make_agent(TrustedModel(run), GAME, greedy=False)
     np.testing.assert_allclose(agent.probabilities(view), choice.distribution.probs, atol=1e-6)
-    assert agent.policy.module.dropout == 0.1
+    assert agent.network.module.dropout == 0.1
 
 
 def test_what_the_algorithm_logs_reaches_the_runs_table(run):
@@ -83,8 +84,9 @@ def test_its_class_is_imported_only_if_it_is_trusted(run, monkeypatch, capsys):
         header = json.dumps(json.loads(str(file["header"])) | {"policy": "stranger:Noisy"})
         np.savez("theirs/agent.npz", **dict(file) | {"header": header})
 
-    with pytest.raises(ValueError, match=r"imports that code.*trust=True"):
-        load_model("theirs")
+    for load in (load_model, resume_training):
+        with pytest.raises(ValueError, match=r"imports that code.*trust=True"):
+            load("theirs")
     commands = [
         "benchmark why_first --agents theirs --deals 2 --workers 1",
         "watch why_first --agents theirs",
@@ -149,5 +151,25 @@ def test_a_policy_that_cannot_be_stored_truly_is_refused_at_once(policy, message
 
 
 def test_state_that_a_checkpoint_cannot_hold_is_named():
-    with pytest.warns(UserWarning, match="attribute generator can't be saved"):
+    with pytest.warns(UserWarning, match="can't be saved") as warned:
         train(algorithm=classes.Hoarder)
+    assert {str(each.message).split()[2] for each in warned} == {"generator", "clip_range"}
+
+
+def test_a_run_that_fails_before_it_has_learnt_anything_leaves_its_folder_free():
+    with pytest.raises(KeyError, match="my own bug"):
+        train(algorithm=classes.Buggy)
+    assert (train() / "agent.npz").is_file()
+
+
+def test_a_stored_run_can_call_nothing_of_its_own_choice_unless_it_is_trusted(run):
+    stored = manifest(shutil.copytree(run, Path("theirs")))
+    stored["config"]["policy_kwargs"]["features_extractor_class"] = "builtins:print"
+    Path("theirs/run.json").write_text(json.dumps(stored))
+    with pytest.raises(ValueError, match="names 'builtins:print'"):
+        load_model("theirs")
+
+    rival = train(opponents="tests.train.test_self_play:Lowest")
+    with pytest.raises(ValueError, match=r"is code that the run names.*trust=True"):
+        load_model(rival).env.reset()
+    assert load_model(rival, trust=True).env.reset().any()

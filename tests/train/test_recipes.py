@@ -73,6 +73,15 @@ def test_a_run_and_its_command_outlive_a_new_default_recipe(tmp_path, monkeypatc
         ({"hidden_layers": []}, "hidden_layers must have 1 to 8 entries, not 0"),
         ({"hidden_layers": [8, 0]}, "hidden_layers[1] must be an integer from 1 to 4096, not 0"),
         ({"gama": 1}, "unknown setting 'gama': did you mean 'gamma'?"),
+        ({"gamma": 1e30}, "gamma must be a number from 0 to 1, not 1e+30"),
+        (
+            {"algorithm_kwargs.a.b": float("inf")},
+            "algorithm_kwargs must be JSON with finite numbers, not {'a': {'b': inf}}",
+        ),
+        (
+            {"algorithm_kwargs.normalize_advantage": "no"},
+            "algorithm_kwargs.normalize_advantage must be true or false, not 'no'",
+        ),
         ({"policy_kwargs": 3}, "policy_kwargs must be a mapping, not 3"),
     ],
 )

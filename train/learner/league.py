@@ -7,12 +7,21 @@ from typing import TypeVar
 import numpy as np
 
 from runnerup.agents.baselines import rule_based_agents
-from runnerup.agents.catalogue import AgentSource, Opponents, is_agent, name_of, own_agent
+from runnerup.agents.catalogue import (
+    AgentSource,
+    Opponents,
+    agent_from,
+    is_agent,
+    name_of,
+    own_agent,
+)
 from runnerup.base import checks
+from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.game import Game, require_game
 
 SELF, PAST, LEAGUE = "self", "past", "league"
 TRAINING_OPPONENTS = [SELF, PAST, LEAGUE]
+UNNAMED = "target"  # What a run calls the agent that it exploits, if that has no name.
 _DRAWS = 8  # Each rollout's games are split among this many draws from the league.
 _EVEN = 0.5
 _LEAST_WEIGHT = 0.05  # So that a beaten member is still met, and can show if that has changed.
@@ -33,6 +42,17 @@ class Member:
             self.strength = _MEMORY * self.strength + (1 - _MEMORY) * latest
 
 
+class Deferred:
+    """An agent's source under a name. Nothing is read or imported until it is to play."""
+
+    def __init__(self, name: str, source: AgentSource) -> None:
+        self.__name__ = name
+        self._source = source
+
+    def __call__(self, game: Game) -> Agent:
+        return own_agent(self._source, game)
+
+
 class League:
     """The opponents of a learner. Those who still beat it are met most.
 
@@ -51,6 +71,9 @@ class League:
         require_game(game)
         listed = opponents if isinstance(opponents, list | tuple) else [opponents]
         sources = spelt_out(checks.items("opponents", listed, 1, 1000), game)
+        for name in (each for each in sources if isinstance(each, str)):
+            if name not in TRAINING_OPPONENTS:
+                agent_from(name, game, TRAINING_OPPONENTS)  # A bad name should fail now.
         self.game = game
         self.members = [
             Member(name_of(each), None if each == SELF else each)
@@ -64,11 +87,13 @@ class League:
         """Whether `past` is among the opponents, so that it takes snapshots."""
         return self._most_snapshots > 0
 
-    def add_snapshot(self, agent: AgentSource, steps: int = 0) -> None:
+    def add_snapshot(self, agent: Agent, steps: int = 0) -> None:
         """Let a deep copy of `agent` join as `past@<steps>`. The weakest snapshot makes room."""
         if not self.has_past:
             raise ValueError(f"a league takes snapshots only if {PAST} is among its opponents")
-        frozen = own_agent(agent, self.game) if is_agent(agent) else agent
+        if not is_agent(agent):
+            raise ValueError(f"a snapshot is an agent, with act(view), not {checks.shown(agent)}")
+        frozen = own_agent(agent, self.game)
         snapshots = [member for member in self.members if member.is_snapshot]
         if len(snapshots) == self._most_snapshots:
             self.members.remove(min(snapshots, key=lambda member: member.strength))

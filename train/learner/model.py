@@ -36,7 +36,7 @@ def new_model(architecture: Architecture, settings: Settings) -> MaskablePPO:
     keywords |= with_classes_imported(settings.algorithm_kwargs)
     try:
         return algorithm(policy_class, env, **keywords)
-    except TypeError as error:
+    except (TypeError, AssertionError) as error:
         cause = checks.shortened(str(error), _LONGEST_CAUSE)
         raise ValueError(
             f"{algorithm.__name__} can't be made with its keywords: {cause}"

@@ -101,6 +101,8 @@ def collect(
     """
     if not isinstance(league, League):
         raise ValueError(f"league must be a League, not {checks.shown(league)}")
+    if not callable(policy):
+        raise ValueError(f"policy must be a function of Decisions, not {checks.shown(policy)}")
     games, seed = raw.checked_batch_size(league.game, games, "games"), checks.seed(seed)
     asking = checks.flag("skip_forced", skip_forced), checks.flag("global_states", global_states)
     shaping = checks.real("shaping", shaping, 0, 100)

@@ -11,13 +11,13 @@ import torch
 from runnerup.agents.baselines import rule_based_agents
 from runnerup.agents.catalogue import AgentSource
 from runnerup.agents.match import play_rotations
-from runnerup.agents.policies.agent import PolicyAgent
+from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.base.arrays import Ints, Json
 from runnerup.envs.core.game import Game
 from runnerup.envs.kernels.streams import Purpose, derive_seed, derive_seeds
 from runnerup.train.learner.buffer import DecisionBuffer
 from runnerup.train.learner.collector import Decisions
-from runnerup.train.learner.league import League
+from runnerup.train.learner.league import TRAINING_OPPONENTS, Deferred, League
 from runnerup.train.learner.model import new_model
 from runnerup.train.learner.rollout import Rollout, collect
 from runnerup.train.learner.seeding import seeded
@@ -51,9 +51,11 @@ class Trainer:
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
         self.game, settings = experiment.game, experiment.settings
-        self.league = League(self.game, settings.opponents, settings.snapshots)
-        for member in self.league.members:
-            member.source = experiment.agents.get(member.name, member.source)
+        opponents = [
+            name if name in TRAINING_OPPONENTS else Deferred(name, experiment.agent_named(name))
+            for name in settings.opponents
+        ]
+        self.league = League(self.game, opponents, settings.snapshots)
         self.history: list[Json] = []  # One row a rollout.
         self.architecture = architecture_for(self.game, settings)
         with seeded(settings.seed, settings.threads):
@@ -73,8 +75,8 @@ class Trainer:
     def finished(self) -> bool:
         return self.steps_done >= self.settings.steps
 
-    def agent(self) -> PolicyAgent:
-        return PolicyAgent(self.architecture.export(self.model.policy), self.settings.greedy)
+    def agent(self) -> NetworkAgent:
+        return NetworkAgent(self.architecture.export(self.model.policy), self.settings.greedy)
 
     def advance(self) -> Json:
         """One rollout. All its chance comes from the run's seed and its own number."""
@@ -83,7 +85,7 @@ class Trainer:
         is_taught = before < settings.teacher_steps
         with seeded(seed, settings.threads):
             if self.league.has_past and len(self.history) % settings.snapshot_every == 0:
-                self.league.add_snapshot(PolicyAgent(self.agent().policy, greedy=False), before)
+                self.league.add_snapshot(NetworkAgent(self.agent().network, greedy=False), before)
             self.model.policy.set_training_mode(False)
             rollout = collect(
                 self.league,

@@ -47,9 +47,10 @@ class Custom(Architecture):
         try:
             with torch.random.fork_rng(devices=[]):
                 return TorchPolicy(policy(*sizes, lambda _: 1e-3, **keywords), keywords)
-        except TypeError as error:
+        except (TypeError, AssertionError, RuntimeError) as error:
+            hint = ". To fix one in the class, pass on **kwargs | {name: value}"
             raise ValueError(
                 f"the policy {self.policy} can't be made with the keywords {', '.join(keywords)}: "
-                f"{checks.shortened(str(error), _LONGEST_CAUSE)}. To fix a keyword in the class, "
-                "pass on **kwargs | {name: value}"
+                + checks.shortened(str(error), _LONGEST_CAUSE)
+                + hint * ("multiple values" in str(error))
             ) from error

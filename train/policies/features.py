@@ -10,6 +10,7 @@ from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
 from runnerup.agents.baselines import baselines_of
+from runnerup.agents.policies.features import described
 from runnerup.base.arrays import Json
 from runnerup.envs.catalogue import make_game
 from runnerup.train.policies.layered import Layered
@@ -74,13 +75,13 @@ class FeaturePolicy(MaskableActorCriticPolicy):
         self, observations: Tensor, masks: Any
     ) -> tuple[Tensor, MaskableCategorical, Tensor]:
         """The listed actions that are legal [N, G * M], the choice among them, and the values."""
-        arrays = self._features.describe(self._game, observations.numpy(force=True))
-        actions, described = (torch.as_tensor(array, device=self.device) for array in arrays)
+        arrays = described(self._features, self._game, observations.numpy(force=True))
+        actions, inputs = (torch.as_tensor(array, device=self.device) for array in arrays)
         groups = (actions >= 0).any(dim=2)
         logits = torch.zeros(actions.shape, device=self.device)
-        logits[groups] = self.scorer(described[groups])
-        mean = described.sum(dim=1) / groups.sum(dim=1, keepdim=True)
-        values = self.critic(torch.cat([described[:, 0], mean], dim=1))
+        logits[groups] = self.scorer(inputs[groups])
+        mean = inputs.sum(dim=1) / groups.sum(dim=1, keepdim=True)
+        values = self.critic(torch.cat([inputs[:, 0], mean], dim=1))
 
         actions = actions.flatten(1).long()
         if masks is not None:

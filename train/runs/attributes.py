@@ -3,6 +3,9 @@
 import warnings
 from typing import Any
 
+import numpy as np
+import torch
+
 from runnerup.base import checks
 from runnerup.train.learner.trainer import Trainer
 from runnerup.train.policies.modules import copy_of
@@ -10,27 +13,20 @@ from runnerup.train.runs.trees import decoded, encoded
 
 # The settings or the trainer make these anew.
 _NOT_STATE = {
-    *("policy", "policy_kwargs", "rollout_buffer", "rollout_buffer_kwargs", "env", "_logger"),
+    *("policy_kwargs", "rollout_buffer", "rollout_buffer_kwargs", "env", "lr_schedule", "_logger"),
     *("_custom_logger", "observation_space", "action_space", "device", "num_timesteps"),
 }
 
 
 def saved_attributes(trainer: Trainer, arrays: list[Any]) -> dict[str, Any]:
-    model, first, saved = trainer.model, trainer.first_attributes, {}
-    for name, value in vars(model).items() if trainer.settings.algorithm else ():
-        is_as_it_was = isinstance(value, int | float | str | None) and value is first.get(name, ...)
-        has_state = _has_state(value)
-        if name in _NOT_STATE or is_as_it_was or (callable(value) and not has_state):
+    saved = {}
+    for name, value in vars(trainer.model).items() if trainer.settings.algorithm else ():
+        first = trainer.first_attributes.get(name, ...)
+        is_fixed = isinstance(value, int | float | str | None) or callable(value)
+        if name in _NOT_STATE or (is_fixed and value is first and not _has_state(value)):
             continue
         try:
-            if (
-                has_state
-                and not _has_state(first.get(name))
-                and type(value) is not type(model.policy)
-            ):
-                raise TypeError("it was made after _setup_model")
-            state = [value.state_dict(), getattr(value, "training", None)] if has_state else value
-            saved[name] = {"state" if has_state else "value": encoded(state, arrays)}
+            saved[name] = encoded(_state_of(value, first, trainer.model.policy), arrays)
         except TypeError as error:
             warnings.warn(
                 f"{trainer.settings.algorithm}'s attribute {name} can't be saved ({error}). "
@@ -40,20 +36,65 @@ def saved_attributes(trainer: Trainer, arrays: list[Any]) -> dict[str, Any]:
     return saved
 
 
+def _state_of(value: Any, first: object, policy: torch.nn.Module) -> dict[str, Any]:
+    if not _has_state(value):
+        return {"value": value}
+    if not _has_state(first) and type(value) is not type(policy):
+        raise TypeError("it was made after _setup_model")
+    # The checkpoint has the policy's weights already.
+    state: dict[str, Any] = {} if value is policy else {"state_dict": value.state_dict()}
+    if isinstance(value, torch.nn.Module):
+        state["training"] = value.training
+        state["requires_grad"] = [each.requires_grad for each in value.parameters()]
+    return state
+
+
 def load_attributes(trainer: Trainer, saved: object, arrays: dict[str, Any]) -> None:
     model = trainer.model
-    for name, entry in checks.mapping("attributes", saved).items():
+    for name, tree in checks.mapping("attributes", saved).items():
         if name in _NOT_STATE or not trainer.settings.algorithm:
             raise ValueError(f"it has the attribute {checks.shown(name)}, which belongs nowhere")
-        if "value" in checks.keys(name, entry, [], ["state", "value"]):
-            setattr(model, name, decoded(entry["value"], arrays, model.device))
+        state, current = (
+            checks.mapping(name, decoded(tree, arrays, model.device)),
+            getattr(model, name, None),
+        )
+        if "value" in state:
+            setattr(model, name, _written_into(current, state["value"]))
             continue
-        state, is_training = decoded(entry["state"], arrays)
-        if not _has_state(getattr(model, name, None)):
-            setattr(model, name, copy_of(model.policy))
-        getattr(model, name).load_state_dict(state)
-        if is_training is not None:
-            getattr(model, name).train(is_training)
+        holder: Any = current if _has_state(current) else copy_of(model.policy)
+        setattr(model, name, holder)
+        if "state_dict" in state:
+            holder.load_state_dict(state["state_dict"])
+        if isinstance(holder, torch.nn.Module):
+            holder.train(state["training"])
+            for parameter, flag in zip(holder.parameters(), state["requires_grad"], strict=True):
+                parameter.requires_grad_(flag)
+
+
+def _written_into(current: Any, saved: Any) -> Any:
+    """In place if it can be, since an optimiser or another attribute may hold the same object."""
+    if isinstance(current, torch.Tensor) and isinstance(saved, torch.Tensor):
+        current.data = saved.detach()
+        return current.requires_grad_(saved.requires_grad)
+    if type(current) is not type(saved):
+        return saved
+    if isinstance(current, np.ndarray) and (current.shape, current.dtype) == (
+        saved.shape,
+        saved.dtype,
+    ):
+        current[...] = saved
+    elif isinstance(current, dict):
+        entries = {key: _written_into(current.get(key), entry) for key, entry in saved.items()}
+        current.clear()
+        current.update(entries)
+    elif isinstance(current, list | tuple):
+        listed = [*map(_written_into, current, saved), *saved[len(current) :]]
+        if isinstance(current, tuple):
+            return tuple(listed)
+        current[:] = listed
+    else:
+        return saved
+    return current
 
 
 def _has_state(value: object) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from runnerup.agents.policies.agent import PolicyAgent
+from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.agents.policies.network import check_weights
 from runnerup.base import checks
 from runnerup.base.archives import read_archive, write_archive
@@ -40,8 +40,8 @@ def save_checkpoint(path: Path, trainer: Trainer) -> None:
     }
     groups: dict[str, Any] = {"policy": arrays_of(policy), "state": dict(enumerate(state))}
     for index, member in enumerate(members):
-        if member.is_snapshot and isinstance(member.source, PolicyAgent):
-            groups[f"league.{index}"] = member.source.policy.arrays()
+        if member.is_snapshot and isinstance(member.source, NetworkAgent):
+            groups[f"league.{index}"] = member.source.network.arrays()
     arrays = {f"{group}/{name}": groups[group][name] for group in groups for name in groups[group]}
     write_archive(path, header, arrays)
 
@@ -59,11 +59,11 @@ def load_checkpoint(path: Path, trainer: Trainer) -> None:
         load_arrays(policy, groups.pop("policy", {}))
         if header["format_version"] == 1:
             checks.keys("the header", header, _KEYS)
-            _load_optimizer(policy.optimizer, _adam_of_version_1(groups))
+            _load_optimizer(trainer, _adam_of_version_1(groups))
         else:
             checks.keys("the header", header, [*_KEYS, "optimizer", "attributes"])
             state = groups.pop("state", {})
-            _load_optimizer(policy.optimizer, decoded(header["optimizer"], state))
+            _load_optimizer(trainer, decoded(header["optimizer"], state))
             load_attributes(trainer, header["attributes"], state)
         trainer.league.members = _members(header["league"], groups, trainer)
         trainer.history = _history(header["history"])
@@ -84,11 +84,13 @@ def _adam_of_version_1(groups: _Groups) -> Json:
     return {"state": state}
 
 
-def _load_optimizer(optimizer: torch.optim.Optimizer, saved: object) -> None:
+def _load_optimizer(trainer: Trainer, saved: object) -> None:
     """Adam's state is checked. Another optimiser's is its own affair."""
     stored = dict(checks.keys("the optimizer", saved, ["state"], ["param_groups"]))
+    optimizer = trainer.model.policy.optimizer
     if type(optimizer) is torch.optim.Adam:
-        stored.pop("param_groups", None)  # The settings decide them.
+        if not trainer.settings.algorithm:
+            stored.pop("param_groups", None)  # Only the settings decide them.
         _check_adam(optimizer, checks.mapping("the optimizer's state", stored["state"]))
     optimizer.load_state_dict(optimizer.state_dict() | stored)
 
@@ -104,7 +106,7 @@ def _check_adam(adam: torch.optim.Adam, state: Any) -> None:
             shape = () if name == "step" else parameters[index].shape
             if not isinstance(tensor, torch.Tensor) or tensor.shape != shape:
                 raise ValueError(f"{label} needs {name} of shape {tuple(shape)}")
-            check_weights(f"{label}'s {name}", tensor.numpy())
+            check_weights(f"{label}'s {name}", tensor.numpy(force=True))
             if name != "exp_avg" and (tensor < 0).any():
                 raise ValueError(f"{label} has a negative count or variance")
 
@@ -123,7 +125,7 @@ def _members(league: object, groups: _Groups, trainer: Trainer) -> list[Member]:
             checks.one_of(f"{label}'s name", str(name).lower(), [member.name.lower()])
         elif isinstance(name, str) and _SNAPSHOT.fullmatch(name):
             policy = trainer.architecture.from_arrays(groups.pop(f"league.{index}", {}))
-            member = Member(name, PolicyAgent(policy, greedy=False), is_snapshot=True)
+            member = Member(name, NetworkAgent(policy, greedy=False), is_snapshot=True)
         else:
             raise ValueError(f"{label} must be a snapshot, not {checks.shown(name)}")
         member.strength = checks.real(f"{label}'s strength", strength, 0, 1)

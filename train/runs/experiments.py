@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from runnerup.agents.catalogue import AgentSource, TrustedFile, agent_from, name_of, needs_trust
-from runnerup.agents.policies.agent import Policy, PolicyAgent
+from runnerup.agents.policies.agent import NetworkAgent, Policy
 from runnerup.base import checks
 from runnerup.base.paths import PathName
 from runnerup.envs.core.game import Game
@@ -59,12 +59,12 @@ def trusted_agents(settings: Settings) -> dict[str, AgentSource]:
 def initial_policy(experiment: Experiment) -> Policy:
     name = experiment.settings.init
     agent = agent_from(experiment.agent_named(name), experiment.game)
-    if not isinstance(agent, PolicyAgent):
+    if not isinstance(agent, NetworkAgent):
         raise ValueError(
             f"init must be a trained policy, and {name} is none: "
             "to start by imitating it, set teacher and teacher_steps"
         )
-    return agent.policy
+    return agent.network
 
 
 def _vouched_for(given: Mapping[str, Any]) -> dict[str, AgentSource]:

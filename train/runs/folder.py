@@ -1,6 +1,8 @@
 """Starting, resuming and extending a run, and what its folder holds."""
 
-import sys
+import contextlib
+import dataclasses
+import shutil
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -11,7 +13,6 @@ from sb3_contrib import MaskablePPO
 
 from runnerup.agents.policies.weights_file import FILE_IN_RUN, save_weights
 from runnerup.base import checks
-from runnerup.base.importing import import_paths_in, module_of
 from runnerup.base.paths import PathName, checked_path
 from runnerup.base.writing import claim_folder, drafts_in, write_json
 from runnerup.envs.catalogue import game_with
@@ -26,11 +27,12 @@ from runnerup.train.runs.experiments import (
     trusted_agents,
 )
 from runnerup.train.runs.manifest import MANIFEST, command_for, manifest_of, read_manifest
+from runnerup.train.runs.trust import refuse_strange_classes, unavailable_opponents
 from runnerup.train.sb3.callbacks import seat_opponents
-from runnerup.train.settings import KEYWORD_TABLES, validated
+from runnerup.train.settings import validated
 
 CHECKPOINT = "checkpoint.npz"
-_BOARD = "tensorboard"
+_BOARD, _STAGES = "tensorboard", "checkpoints"
 _SECONDS_BETWEEN_SAVES = 10
 
 _OnProgress: TypeAlias = Callable[[int, int, float], None]
@@ -55,7 +57,16 @@ def train_agent(
     """
     rules, folder = game_with(game, {} if options is None else options), checked_path("out", out)
     experiment = new_experiment(rules, config, settings, checks.flag("trust", trust))
-    return _run(_begun(experiment, folder), folder, on_progress)
+    trainer = _begun(experiment, folder)
+    try:
+        return _run(trainer, folder, on_progress)
+    except Exception:
+        if not trainer.history:  # Nothing is lost, and the mended command may use the same folder.
+            with contextlib.suppress(OSError):
+                (folder / MANIFEST).unlink()
+                shutil.rmtree(folder / _BOARD)
+                (folder / _STAGES).rmdir()
+        raise
 
 
 def resume_training(
@@ -67,7 +78,8 @@ def resume_training(
 ) -> Path:
     """Go on from the last checkpoint, to the very weights that an unbroken run ends with.
 
-    `steps` extends the run, finished or not, to that many in all. `trust` is as in `train_agent`.
+    `steps` extends the run, finished or not, to that many in all. A run that names classes of its
+    own needs `trust`, unless they are imported already.
     """
     folder = checked_path("run", run)
     trainer = _restored(_stored_experiment(folder, trust), folder)
@@ -84,17 +96,13 @@ def train_or_resume(experiment: Experiment, folder: Path) -> None:
 def load_model(run: PathName, *, trust: bool = False) -> MaskablePPO:
     """The run's model as of its last checkpoint, with its step count and its league as opponents.
 
-    Nothing is unpickled. If the run names classes of its own, import them first, or pass `trust`.
+    Nothing is unpickled. `trust` is as in `resume_training`, and also lets `learn` import the
+    run's `module:name` opponents.
     """
     folder = checked_path("run", run)
     experiment = _stored_experiment(folder, trust)
-    own = experiment.settings.model_dump(include={"policy", "algorithm", *KEYWORD_TABLES})
-    for path in [] if trust else import_paths_in(own):
-        if module_of(path) not in sys.modules:
-            raise ValueError(
-                f"{run} names the class {checks.shown(path)}, and loading it imports that code. "
-                "If you trust it, pass trust=True"
-            )
+    agents = unavailable_opponents(experiment.settings, trust) | dict(experiment.agents)
+    experiment = dataclasses.replace(experiment, agents=agents)
     if not (folder / CHECKPOINT).exists():
         raise ValueError(f"{run} has no {CHECKPOINT} yet")
     trainer = _restored(experiment, folder)
@@ -105,9 +113,10 @@ def load_model(run: PathName, *, trust: bool = False) -> MaskablePPO:
 
 def _stored_experiment(folder: Path, trust: bool) -> Experiment:
     game, settings = read_manifest(folder)
-    return Experiment(
-        game, settings, trusted_agents(settings) if checks.flag("trust", trust) else {}
-    )
+    if checks.flag("trust", trust):
+        return Experiment(game, settings, trusted_agents(settings))
+    refuse_strange_classes(settings, folder)
+    return Experiment(game, settings)
 
 
 def _untrained(experiment: Experiment) -> Trainer:
@@ -150,7 +159,7 @@ def _extend(trainer: Trainer, steps: int, folder: Path) -> None:
 
 def _run(trainer: Trainer, folder: Path, on_progress: _OnProgress | None) -> Path:
     """All else in the folder follows from the checkpoint, so a kill can't leave them at odds."""
-    game, stages = trainer.game, folder / "checkpoints"
+    game, stages = trainer.game, folder / _STAGES
     command = command_for(trainer.experiment)
     stages.mkdir(exist_ok=True)
     ahead = [

@@ -21,8 +21,9 @@ def encoded(value: Any, arrays: list[Any]) -> Any:
         if array.dtype.kind not in "biuf":
             raise TypeError(f"an array of {array.dtype} is not plain data")
         arrays.append(array)
-        kind = "tensor" if isinstance(value, torch.Tensor) else "array"
-        return {"scalar" if isinstance(value, np.generic) else kind: len(arrays) - 1}
+        if isinstance(value, torch.Tensor):
+            return {"tensor": [len(arrays) - 1, value.device.type != "cpu", value.requires_grad]}
+        return {"scalar" if isinstance(value, np.generic) else "array": len(arrays) - 1}
     if isinstance(value, float) and not math.isfinite(value):
         return {"float": str(value)}
     if isinstance(value, int | float | str | None):
@@ -41,8 +42,9 @@ def decoded(tree: Any, arrays: dict[str, Any], device: torch.device | str = "cpu
     if isinstance(tree, list):
         return [decoded(entry, arrays, device) for entry in tree]
     match tree:
-        case {"tensor": int(number)}:
-            return torch.tensor(arrays[str(number)], device=device)
+        case {"tensor": [int(number), bool(is_on_device), bool(learns)]}:
+            where = device if is_on_device else "cpu"
+            return torch.tensor(arrays[str(number)], device=where, requires_grad=learns)
         case {"array": int(number)}:
             return arrays[str(number)].copy()
         case {"scalar": int(number)}:

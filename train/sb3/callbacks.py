@@ -3,16 +3,15 @@
 import collections
 import copy
 import functools
-from typing import Any
 
 import numpy as np
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 
-from runnerup.agents.catalogue import Opponents, own_agent
-from runnerup.agents.policies.agent import PolicyAgent
+from runnerup.agents.catalogue import Opponents
+from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.base import checks
-from runnerup.train.learner.league import PAST, SELF, League, Member, draw_opponents
+from runnerup.train.learner.league import PAST, SELF, Deferred, League, Member, draw_opponents
 from runnerup.train.policies.modules import TorchPolicy, copy_of
 from runnerup.train.sb3.vec_env import BatchVecEnv
 
@@ -81,19 +80,17 @@ def seat_opponents(model: MaskablePPO, drawn: list[tuple[Member, int]]) -> list[
     by_row: list[Member] = []
     for member, count in drawn:
         source = _agent_of(model, frozen=False) if member.source is None else member.source
-        maker: Any = functools.partial(own_agent, source)
-        maker.__name__ = member.name
-        env.swap_opponents(maker, range(len(by_row), len(by_row) + count))
+        env.swap_opponents(Deferred(member.name, source), range(len(by_row), len(by_row) + count))
         by_row += [member] * count
     return by_row
 
 
-def _agent_of(model: MaskablePPO, frozen: bool) -> PolicyAgent:
+def _agent_of(model: MaskablePPO, frozen: bool) -> NetworkAgent:
     module, normaliser = model.policy, model.get_vec_normalize_env()
     if frozen:
         module, normaliser = copy_of(module), copy.deepcopy(normaliser)
     normalise = None if normaliser is None else normaliser.normalize_obs
-    return PolicyAgent(TorchPolicy(module, model.policy_kwargs, normalise), greedy=False)
+    return NetworkAgent(TorchPolicy(module, model.policy_kwargs, normalise), greedy=False)
 
 
 def _batch_env_of(model: MaskablePPO) -> BatchVecEnv:

@@ -9,7 +9,7 @@ import torch
 from sb3_contrib import MaskablePPO
 
 from runnerup.agents.catalogue import TrustedFile
-from runnerup.agents.policies.agent import Policy, PolicyAgent
+from runnerup.agents.policies.agent import NetworkAgent, Policy
 from runnerup.agents.policies.weights_file import (
     FILE_IN_RUN,
     is_sb3_file,
@@ -39,14 +39,14 @@ class TrustedModel(TrustedFile):
         if not self.file.is_file() or not (is_sb3_file(self.file) or self.file.suffix == ".npz"):
             raise ValueError(f"{path} is not a file that MaskablePPO saved, nor a run")
 
-    def __call__(self, game: Game) -> PolicyAgent:
+    def __call__(self, game: Game) -> NetworkAgent:
         status = self.file.stat()
         loaded = _load(self.file, (status.st_ino, status.st_mtime_ns), game)
-        return PolicyAgent(loaded.policy, loaded.greedy)
+        return NetworkAgent(loaded.network, loaded.greedy)
 
 
 @functools.lru_cache(maxsize=8)  # A match makes an agent for each seat and rotation.
-def _load(path: Path, _edition: object, game: Game) -> PolicyAgent:
+def _load(path: Path, _edition: object, game: Game) -> NetworkAgent:
     if not is_sb3_file(path):
         return load_weights(path, game, _any_policy)
     # With its seed, loading would reseed the global generators. And we need no rollout buffer.
@@ -62,7 +62,7 @@ def _load(path: Path, _edition: object, game: Game) -> PolicyAgent:
             f"{path} takes observations of shape {sizes[0]} and has {sizes[1]} "
             f"actions, but {game.name} has ({game.observation_size},) and {game.num_actions}"
         )
-    return PolicyAgent(TorchPolicy(model.policy, model.policy_kwargs), greedy=True)
+    return NetworkAgent(TorchPolicy(model.policy, model.policy_kwargs), greedy=True)
 
 
 def _any_policy(header: Json, arrays: dict[str, Any], game: Game) -> Policy:

@@ -37,7 +37,7 @@ CHANCES = np.array(
 FRESH_ROLL = len(THROWS)  # The row of `outcomes` after the throws'.
 SETTLED = 1e-13
 WORTH_A_REROLL = 1e-11  # Less than this is rounding, and the seat moves.
-# A cell whose pawns can all block each other may have no equilibrium in fixed choices. Its seats
+# A cell whose pawns can all block each other may have no pure-strategy equilibrium. Its seats
 # stop changing their minds after this many passes; a best response then shows what that costs.
 PASSES_WITH_CHOICE = 500
 

@@ -14,8 +14,8 @@ from runnerup.agents.policies.features import Features
 from runnerup.base.arrays import Floats, Ints, Records
 from runnerup.envs.core import raw
 from runnerup.envs.core.game import Game
+from runnerup.envs.core.layout import checked_observations
 from runnerup.envs.kernels.compiling import entry_point, fast_kernel
-from runnerup.envs.kernels.layout import checked_observations
 from runnerup.envs.kernels.tables import record_dtype
 from runnerup.envs.second_chance.bitboards import WORDS, shifted_back
 from runnerup.envs.second_chance.observe import COUNT_SCALE, EMPTY_SCALE, SHEET_SCALE

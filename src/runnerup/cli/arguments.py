@@ -85,7 +85,7 @@ def _option_value(text: str) -> Any:
     """JSON, in any letter case; a list may go without brackets. Anything else is text."""
     if _THOUSANDS.fullmatch(text):
         raise ValueError(f"{checks.shown(text)} is no number or list: use _ for thousands")
-    if "," in text and not text.startswith(("[", '"')):
+    if "," in text and not text.startswith(("[", "{", '"')):
         return [_option_value(part.strip()) for part in text.split(",")]
     if _NUMBER.fullmatch(text):
         return _number(text)

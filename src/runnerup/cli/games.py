@@ -7,7 +7,9 @@ from runnerup.envs.core.game import Game
 
 def games() -> None:
     """List the games and their options."""
-    rows = [_row(catalogue.make_game(name)) for name in catalogue.games()]
+    # By its id, in case a newer version is installed but can't be loaded.
+    ids = [f"{name}-v{catalogue.versions_of(name)[-1]}" for name in catalogue.games()]
+    rows = [_row(catalogue.make_game(each)) for each in ids]
     print_table(["game", "players", "options", "about"], rows)
 
 

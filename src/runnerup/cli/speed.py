@@ -42,7 +42,7 @@ def _print_rates(games: list[Game], seconds: float) -> None:
     print_text(
         "",
         "Random play on one core, with observations and masks. The peers' games are not ours:",
-        "the ratios say what this machine's pace is worth, not that the same work is done faster.",
+        "the ratios are not a like-for-like comparison.",
         "The limit is the rate of writing each decision's observation and doing nothing else.",
         "",
     )

@@ -4,6 +4,7 @@ import numpy as np
 
 from runnerup.agents.baselines import baselines_of
 from runnerup.agents.heuristic import HeuristicAgent
+from runnerup.agents.policies.features import described
 from runnerup.testing.samples import Sample, require, require_of_rows
 from runnerup.train.recipes import recipes_of, settings_for
 
@@ -25,21 +26,13 @@ def check_heuristic(sample: Sample) -> None:
 
 
 def check_features(sample: Sample) -> None:
-    game, seats = sample.game, [(each, seat) for each in sample.states for seat in each.to_act]
+    game, states = sample.game, [sample.records[0].state(0), *sample.states]
+    seats = [(state, seat) for state in states for seat in state.to_act]
     for name, features in baselines_of(game).features.items():
         observations = np.stack([state.observe(seat) for state, seat in seats])
-        actions, described = features.describe(game, observations)
-        groups = len(seats), *actions.shape[1:2]
-        require(
-            (actions.shape, actions.dtype.kind) == ((*groups, features.actions_per_group), "i")
-            and (described.shape, described.dtype) == ((*groups, features.size), np.dtype("f4")),
-            f"the features {name} must be integers [N, G, M] and float32 [N, G, F], "
-            f"not {actions.dtype} {actions.shape} and {described.dtype} {described.shape}",
-        )
-        require(np.isfinite(described).all(), f"the features {name} are not finite")
-        require(
-            not described[(actions < 0).all(axis=2)].any(), f"an unused group of {name} isn't 0"
-        )
+        actions, values = described(features, game, observations)
+        require(np.isfinite(values).all(), f"the features {name} are not finite")
+        require(not values[(actions < 0).all(axis=2)].any(), f"an unused group of {name} isn't 0")
         for (state, seat), row in zip(seats, actions, strict=True):
             listed = row[row != -1].tolist()
             known = set(listed) & set(range(game.num_actions))

@@ -12,6 +12,7 @@ _CHECKS = [
     secrets.check_observations,
     secrets.check_determinizations,
     secrets.check_games_that_looked_alike,
+    secrets.check_steps_that_look_alike,
     storage.check_moves,
     storage.check_positions,
     storage.check_copies,

@@ -5,7 +5,7 @@ import numpy as np
 from runnerup.base.arrays import Bools, Floats
 from runnerup.envs.core import raw
 from runnerup.envs.core.batch import Batch
-from runnerup.envs.kernels.layout import Layout, within_bounds
+from runnerup.envs.core.layout import Layout, within_bounds
 from runnerup.testing.samples import Sample, require, require_of_rows
 
 _PATIENCE = 10_000  # Steps, in a game that states no bound.
@@ -14,10 +14,18 @@ _ROUNDING = 1e-9
 
 def check_random_games(sample: Sample) -> None:
     game, traits = sample.game, sample.game.traits
+    for name in {*traits.random_options, *traits.options_for_decisions}:
+        require(name in game.options, f"its traits name {name!r}, which is none of its options")
     has_acted, most_at_once = np.zeros((sample.games, game.num_players), np.bool_), 0
     for step, (batch, _) in enumerate(sample.steps()):
         check_masks(batch)
         check_bounds(batch)
+        if step == 0:
+            fault = "start changes returns, which no step would pay as a reward: do so in play"
+            require_of_rows(batch, ~raw.tables(batch)["returns"].any(axis=1), fault)
+        if traits.options_for_decisions:
+            fault = "seat {seat} has a choice, so options_for_decisions must be empty"
+            require_of_rows(batch, batch.masks.sum(axis=2) == 1, fault)
         if step == (traits.max_steps or _PATIENCE):
             require_of_rows(
                 batch, batch.done, f"it isn't over, but max_steps is {traits.max_steps}"
@@ -59,7 +67,12 @@ def check_bounds(batch: Batch) -> None:
 def _check_fields(batch: Batch, layout: Layout, vectors: Floats, what: str) -> None:
     holds = within_bounds(layout, vectors)
     for name, field in [] if holds.all() else layout.items():
-        fault = f"{what} has {name} outside its bounds, {field.low} to {field.high}"
+        written = vectors[..., field.slice][~holds[..., field.slice]]
+        scaled = f" (the kernel must divide by the scale, {field.scale})" * (field.scale != 1)
+        fault = (
+            f"{what} has {name} outside its bounds, {field.low} to {field.high}: "
+            f"it reads as {written[:1].sum() * field.scale:g}{scaled}"
+        )
         require_of_rows(batch, holds[..., field.slice].all(axis=-1), fault)
 
 
@@ -74,8 +87,13 @@ def _check_outcomes(batch: Batch) -> None:
     if (total := traits.return_sum) is not None:
         holds = within(returns.sum(axis=1), total, total)
         require_of_rows(batch, holds, f"the returns don't add up to the return_sum of {total}")
-    holds = (shares >= 0).all(axis=1) & within(shares.sum(axis=1), 0, 1)
+    winners, share = (shares != 0).sum(axis=1), shares.max(axis=1, keepdims=True)
+    sharing = winners[:, None] + np.arange(traits.num_dummies + 1)
+    holds = ((shares == 0) | (shares == share)).all(axis=1)
+    holds &= (winners == 0) | within(share * sharing, 1, 1).any(axis=1)
     require_of_rows(batch, holds, "win_shares must be 1/k for each of k winners")
+    is_ever_unpaid = not within(shares.sum(axis=1), 1, 1).all()
+    require(is_ever_unpaid or not traits.num_dummies, "it has dummies, but they never win")
     require(shares.any() or shares.shape[1] == 1, "nobody ever wins: set win_shares, or end_game")
 
 

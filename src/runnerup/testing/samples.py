@@ -13,7 +13,7 @@ from runnerup.envs.core.game import Game
 from runnerup.envs.core.records import Record, default_players
 from runnerup.envs.core.state import State
 
-_RECORDS, _STEPS_OF_EACH = 3, 8
+_FEWEST_RECORDS, _STEPS_OF_EACH = 2, 8
 
 
 @dataclasses.dataclass(frozen=True)
@@ -34,7 +34,10 @@ class Sample:
 
     @functools.cached_property
     def records(self) -> list[Record]:
-        played = [(batch.seeds, actions) for batch, actions in self.steps(_RECORDS)]
+        """Of about as many steps in all as there are games: more games, the shorter they are."""
+        length = sum(1 for _ in self.steps(_FEWEST_RECORDS))
+        count = max(self.games // length, _FEWEST_RECORDS)
+        played = [(batch.seeds, actions) for batch, actions in self.steps(count)]
         by_row, players = np.stack([each for _, each in played], axis=1), default_players(self.game)
         return [
             Record.from_actions(self.game, seed, players, actions)
@@ -43,7 +46,9 @@ class Sample:
 
     @functools.cached_property
     def states(self) -> list[State]:
-        return [record.state(step) for record in self.records for step in some_steps(record)]
+        moments = [(record, step) for record in self.records for step in some_steps(record)]
+        chosen = np.random.default_rng(self.seed).permutation(len(moments))[: self.games // 4 + 2]
+        return [moments[index][0].state(moments[index][1]) for index in chosen]
 
 
 def some_steps(record: Record, count: int = _STEPS_OF_EACH) -> list[int]:

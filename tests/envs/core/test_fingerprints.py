@@ -73,6 +73,13 @@ def test_nor_has_a_kernel_whose_callee_is_not_inlined(edit):
     assert fingerprint(module_of(SOURCE.replace(*edit))["play"]) is None
 
 
+def test_nor_has_a_kernel_whose_callee_python_has_compiled_with_unknown_constants():
+    names = module_of(SOURCE.replace("ANTE + PAYS", "ANTE  # "))
+    assert names["stake"](0) == 1
+    names["ANTE"] = 2
+    assert fingerprint(names["play"]) is None
+
+
 def test_a_constant_that_changes_after_compiling_is_never_cached_as_the_new_one():
     names = module_of(SOURCE)
     assert fingerprint(names["stake"])

@@ -14,7 +14,7 @@ class Field:
     """One part of a flat vector.
 
     The vector holds the game's own number divided by `scale`, to keep a network's inputs small.
-    `low` and `high` are in the game's own numbers. Scales are powers of two, so nothing is lost.
+    `low` and `high` are in the game's own numbers. Powers of two, as scales, lose nothing.
     """
 
     shape: tuple[int, ...]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from runnerup.agents.baselines import baselines_of
 from runnerup.agents.solutions import BestResponse, Solution, Solver
 from runnerup.base.text import listed
-from runnerup.envs.catalogue import game_class, games
+from runnerup.envs.catalogue import game_class, games, versions_of
 from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.game import Game, require_game
 
@@ -33,7 +33,11 @@ def _solver_of(game: Game) -> Solver:
     require_game(game)
     if solver := baselines_of(game).solver:
         return solver
-    solved = [name for name in games() if baselines_of(game_class(name)).solver]
+    solved = [
+        name
+        for name in games()
+        if baselines_of(game_class(f"{name}-v{versions_of(name)[-1]}")).solver
+    ]
     raise ValueError(
         f"only {listed(solved)} {'are' if solved[1:] else 'is'} solved exactly, not {game.name}"
     )

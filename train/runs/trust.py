@@ -1,0 +1,50 @@
+"""A stored run names code. None of it is imported or called unless its user vouches for the run."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import NoReturn
+
+import torch
+from sb3_contrib import MaskablePPO
+
+from runnerup.agents.catalogue import AgentSource
+from runnerup.base import checks
+from runnerup.base.importing import import_paths_in, is_import_path, module_of
+from runnerup.train.learner.league import UNNAMED
+from runnerup.train.settings import KEYWORD_TABLES, Settings
+
+_PARTS_OF_A_MODEL = torch.nn.Module, torch.optim.Optimizer, MaskablePPO
+_IF_YOU_TRUST_IT = "If you trust the run, pass --trust, or in Python trust=True"
+
+
+def refuse_strange_classes(settings: Settings, run: Path) -> None:
+    """A part of a model that this process has imported already is no stranger."""
+    own = settings.model_dump(include={"policy", "algorithm", *KEYWORD_TABLES})
+    for path in import_paths_in(own):
+        named = vars(sys.modules.get(module_of(path), object)).get(path.partition(":")[2])
+        if not (isinstance(named, type) and issubclass(named, _PARTS_OF_A_MODEL)):
+            raise ValueError(
+                f"{run} names {checks.shown(path)}, and loading it imports that code. "
+                + _IF_YOU_TRUST_IT
+            )
+
+
+def unavailable_opponents(settings: Settings, trust: bool) -> dict[str, AgentSource]:
+    """For a loaded model. They say why only if they are to play, so that it can still predict."""
+    reasons = {UNNAMED: "was an object, which a run can't store"} | {
+        name: f"is code that the run names. {_IF_YOU_TRUST_IT}"
+        for name in settings.opponents
+        if is_import_path(name) and not trust
+    }
+    return {name: _refusal(name, reason) for name, reason in reasons.items()}
+
+
+def _refusal(name: str, reason: str) -> Callable[[object], NoReturn]:
+    def refuse(_game: object) -> NoReturn:
+        raise ValueError(
+            f"the opponent {checks.shown(name)} {reason}. "
+            "Or seat others with model.env.set_attr('opponents', ...)"
+        )
+
+    return refuse
