@@ -81,7 +81,7 @@ def several_processes_compile_at_once(site: Installation) -> None:
 
 def it_plays_every_game_and_benchmarks_ppo(site: Installation) -> None:
     games = site.play()["games"]
-    in_the_checkout = {rules.parent.name for rules in ROOT.glob("envs/*/rules.py")}
+    in_the_checkout = {path.parent.name for path in ROOT.glob("envs/*/observe.py")}
     require(set(games) == in_the_checkout, "games are missing", games)
     for game in games:
         printed = site.run([site.runnerup, *benchmark_of_ppo(game)])
