@@ -4,6 +4,7 @@ import copy
 import functools
 import inspect
 import os
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -34,7 +35,8 @@ _BUILT_IN: dict[str, Callable[[Game], Agent]] = {
     "random": lambda game: RandomAgent(),
     "heuristic": heuristic_agent,
     "search": SearchAgent,
-    "ppo": shipped_agent,
+    "ppo": functools.partial(shipped_agent, "ppo"),
+    "selfplay": functools.partial(shipped_agent, "selfplay"),
     "exact": exact_agent,
 }
 
@@ -150,7 +152,9 @@ def weights_path(source: AgentSource, other_names: Sequence[str] = ()) -> Path |
         return source.file
     if not isinstance(source, str | os.PathLike):
         return None
-    if isinstance(source, str) and (source.lower() in _BUILT_IN or is_import_path(source)):
+    if isinstance(source, str) and _is_run_named_selfplay(source):
+        warnings.warn(f"{source} is the run in this folder, not the built-in agent", stacklevel=1)
+    elif isinstance(source, str) and (source.lower() in _BUILT_IN or is_import_path(source)):
         return None
     path = checked_path("an agent's name", source)
     if path.suffix == ".py":
@@ -166,6 +170,11 @@ def weights_path(source: AgentSource, other_names: Sequence[str] = ()) -> Path |
         known, also = [*_BUILT_IN, *other_names], ["a run's folder", "module:name"]
         raise checks.unknown("agent", os.fspath(source), known, also)
     return path
+
+
+def _is_run_named_selfplay(name: str) -> bool:
+    """Users' runs had this name before our agent did, and it must go on meaning them."""
+    return name.lower() == "selfplay" and Path(name, FILE_IN_RUN).is_file()
 
 
 def needs_trust(name: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from runnerup.agents.baselines import BASIC, baselines_of
-from runnerup.agents.policies.kinds import kinds_in
+from runnerup.agents.policies.kinds import free_options, kinds_in
 from runnerup.base import checks
 from runnerup.base.arrays import Json
 from runnerup.base.importing import is_import_path
@@ -42,6 +42,12 @@ def fitted(game: Game, settings: Settings) -> Settings:
         raise ValueError(f"algorithm must be module:name, not {checks.shown(settings.algorithm)}")
     if bool(settings.teacher) != (settings.teacher_steps > 0):
         raise ValueError("a warm start needs both a teacher and teacher_steps")
+    if settings.player_counts and (
+        settings.algorithm or "num_players" not in free_options(policy, game)
+    ):
+        raise ValueError(
+            "player_counts needs the stock algorithm, and features that serve any number of players"
+        )
     raw.checked_batch_size(game, settings.games_per_rollout, "games_per_rollout (the batch size)")
     opponents = tuple(spelt_out(settings.opponents, game))
     return settings.model_copy(update={"policy": policy, "opponents": opponents})

@@ -31,6 +31,7 @@ from runnerup.base.validation import THE_VALUE, Between, entries, in_one_line
 
 ARCHITECTURE = "policy", "hidden_layers", "policy_kwargs"
 KEYWORD_TABLES = "policy_kwargs", "algorithm_kwargs"
+ADAM, SOAP = "adam", "soap"
 _MOST_STEPS = 10**12
 
 
@@ -71,6 +72,10 @@ def _with_sound_stock_keywords(keywords: Json) -> Json:
     return keywords
 
 
+def _known_optimizer(name: str) -> str:
+    return checks.one_of(THE_VALUE, name.lower(), [ADAM, SOAP])
+
+
 _Plain = BeforeValidator(_plain)
 _Name = Annotated[str, BeforeValidator(_name)]
 _Named = BeforeValidator(functools.partial(with_classes_named, THE_VALUE))
@@ -104,6 +109,13 @@ class Settings(BaseModel):
     opponents: Annotated[tuple[_Name, ...], entries(1, 32), BeforeValidator(_listed)] = _setting(
         ("random",), "agents, `self`, `past` or `league`"
     )
+    player_counts: Annotated[
+        tuple[Annotated[int, Between(1, 100), _Plain], ...],
+        entries(0, 100),
+        BeforeValidator(_listed),
+    ] = _setting(
+        (), "rollouts take these in turn as `num_players`, if the policy's features allow it"
+    )
     snapshots: Annotated[int, Between(1, 100)] = _setting(8, "how many `past` keeps")
     snapshot_every: Annotated[int, Between(1, 10**9)] = _setting(
         10, "the rollouts between two snapshots"
@@ -113,7 +125,10 @@ class Settings(BaseModel):
         FLAT, "`flat`, the name of a game's features, or a policy class as `module:name`"
     )
     hidden_layers: Annotated[tuple[_Width, ...], entries(1, 8), BeforeValidator(_listed)] = (
-        _setting((128, 128), "the widths of the ReLU layers, in the actor and in the critic")
+        _setting((128, 128), "the widths of the actor's ReLU layers")
+    )
+    critic_layers: Annotated[tuple[_Width, ...], entries(0, 8), BeforeValidator(_listed)] = (
+        _setting((), "the widths of the critic's, if they are not the same")
     )
     policy_kwargs: _Keywords = _setting({}, "further keywords for a policy class")
     init: _Name = _setting("", "a trained policy to fine-tune, in its own architecture")
@@ -138,8 +153,17 @@ class Settings(BaseModel):
     )
     batch_size: Annotated[int, Between(2, 2**24)] = _setting(2048, "the decisions in a minibatch")
     n_epochs: Annotated[int, Between(1, 1000)] = _setting(2, "the passes over each rollout")
+    optimizer: Annotated[_Name, AfterValidator(_known_optimizer)] = _setting(
+        ADAM, "`adam`, or `soap`: Adam in the eigenbasis of Shampoo's preconditioner"
+    )
     learning_rate: _Share = _setting(2e-3, "at the start; it falls linearly to 0")
-    ent_coef: _Weight = _setting(0.01, "the weight of the entropy bonus")
+    warmup_rollouts: Annotated[int, Between(0, 10**9)] = _setting(
+        0, "the learning rate rises linearly over this many first rollouts"
+    )
+    ent_coef: _Weight = _setting(0.01, "the weight of the entropy bonus, at the start")
+    ent_decay: Annotated[float, Between(1e-6, 1)] = _setting(
+        1.0, "`ent_coef` falls geometrically to this share of itself"
+    )
     vf_coef: _Weight = _setting(0.5, "the weight of the value loss")
     clip_range: _Weight = _setting(0.2, "PPO's clipping range")
     gae_lambda: _Share = _setting(0.8, "GAE's lambda, for each of a seat's own decisions")

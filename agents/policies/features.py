@@ -1,10 +1,22 @@
 """Policy features: what a game tells a network about its actions."""
 
 import dataclasses
+import functools
 from collections.abc import Callable
+from typing import Annotated, Any
 
-from runnerup.base.arrays import Floats, Ints
+import numpy as np
+
+from runnerup.base.arrays import Floats, Ints, Records
+from runnerup.envs.core import raw
 from runnerup.envs.core.game import Game
+from runnerup.envs.core.layout import checked_observations
+from runnerup.envs.kernels.compiling import entry_point
+from runnerup.envs.kernels.tables import record_dtype
+
+
+class _NoNotes:
+    unused: Annotated[int, "i8"]  # A record can't be empty.
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -16,25 +28,53 @@ class Features:
     change ones that you have released.
 
     Attributes:
-        describe: `(game, observations)` takes [N, D], and returns the actions [N, G, M] and the
-            float32 features [N, G, F]. No action is listed twice, and -1 stands for none. A group
-            with no action has features of 0. Each row must list a legal action.
+        describe: a kernel `(notes, setup, observation, actions, features)`. It fills `actions`
+            [G, M], which start at -1, and `features` [G, F], which start at 0. It must list a
+            legal action, and none twice. The policy never plays one that is not listed.
         size: F.
+        groups: G, or a function of the game that gives it.
         actions_per_group: M.
+        notes: the class of a record that the kernel may use as it likes. A field `<name>_at`
+            starts as the index of the observation's field `<name>`, or -1 if there is none.
+        any_options: the options that may differ between training and play.
     """
 
-    describe: Callable[[Game, Floats], tuple[Ints, Floats]]
+    describe: Callable[[Any, Any, Floats, Ints, Floats], None]
     size: int
+    groups: int | Callable[[Game], int] = 1
     actions_per_group: int = 1
+    notes: type = _NoNotes
+    any_options: tuple[str, ...] = ()
 
 
 def described(features: Features, game: Game, observations: Floats) -> tuple[Ints, Floats]:
-    actions, values = features.describe(game, observations)
-    groups = len(observations), *actions.shape[1:2]
-    wanted = (*groups, features.actions_per_group), (*groups, features.size), "i", "float32"
-    if (actions.shape, values.shape, actions.dtype.kind, values.dtype.name) != wanted:
-        raise ValueError(
-            f"the features of {game.name} must be integers [N, G, M] and float32 [N, G, F], "
-            f"not {actions.dtype} {actions.shape} and {values.dtype} {values.shape}"
-        )
+    """From [N, D] to the actions [N, G, M] and the features [N, G, F]."""
+    layout = game.observation_layout
+    rows = np.require(checked_observations(layout, observations), np.float32, ["C", "W"])
+    groups = features.groups(game) if callable(features.groups) else features.groups
+    actions = np.full((len(rows), groups, features.actions_per_group), -1)
+    values = np.zeros((len(rows), groups, features.size), np.float32)
+    notes = np.zeros(1, record_dtype(features.notes))
+    locate_fields(game, notes[0])
+    _loop(features.describe)(notes, raw.setups(game), rows, actions, values)
     return actions, values
+
+
+def locate_fields(game: Game, record: Any) -> None:
+    layout = game.observation_layout
+    for name in record.dtype.names:
+        if name.endswith("_at"):
+            field = layout.get(name.removesuffix("_at"))
+            record[name] = field.start if field else -1
+
+
+@functools.cache
+def _loop(describe: Callable[..., None]) -> Callable[..., None]:
+    @entry_point
+    def describe_rows(
+        notes: Records, setups: Records, observations: Floats, actions: Ints, features: Floats
+    ) -> None:
+        for row in range(len(observations)):
+            describe(notes[0], setups[0], observations[row], actions[row], features[row])
+
+    return describe_rows

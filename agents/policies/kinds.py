@@ -57,6 +57,12 @@ def kinds_in(game: Game) -> dict[str, Kind]:
     return {FLAT: Flat(), **{name: OverFeatures(features) for name, features in offered.items()}}
 
 
+def free_options(name: object, game: Game) -> tuple[str, ...]:
+    """Those that a policy of this kind plays at any value, whatever it was trained on."""
+    features = baselines_of(game).features.get(str(name))
+    return features.any_options if features else ()
+
+
 def kind_named(name: object, game: Game) -> Kind:
     kinds = kinds_in(game)
     return kinds[checks.one_of(f"{game.name} policy", name, kinds)]

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 from runnerup.agents.baselines import baselines_of
 from runnerup.agents.policies.agent import NetworkAgent, Policy
+from runnerup.agents.policies.kinds import free_options
 from runnerup.agents.policies.network import Network
 from runnerup.base import checks
 from runnerup.base.archives import read_archive, write_archive
@@ -19,6 +20,7 @@ from runnerup.envs.core.provenance import identity_of
 FORMAT_VERSION = 1
 FILE_IN_RUN = "agent.npz"
 SHIPPED = Path(__file__).parents[1] / "weights"
+_SUBFOLDERS = {"ppo": "", "selfplay": "selfplay"}
 _KEYS = ["format_version", "game", "game_version", "options", "fits_any", "policy", "greedy"]
 _IF_YOU_TRUST_IT = "If you trust it, pass --trust, or in Python runnerup.train.TrustedModel(path)"
 
@@ -87,11 +89,10 @@ def runs_code(path: Path) -> bool:
         return is_import_path(read_archive(path, FORMAT_VERSION)[0].get("policy"))
 
 
-def shipped_agent(game: Game) -> NetworkAgent:
-    """The agent `ppo`."""
+def shipped_agent(name: str, game: Game) -> NetworkAgent:
     folder = baselines_of(game).weights
     # Files for one set of options come before those that fit any value of an option.
-    paths = sorted(Path(folder).glob(f"{game.name}-*.npz")) if folder else []
+    paths = sorted(Path(folder, _SUBFOLDERS[name]).glob(f"{game.name}-*.npz")) if folder else []
     for_these_players = [path for path in paths if path.stem.endswith(f"-{game.num_players}p")]
     lack = game.name
     for path in for_these_players or paths:
@@ -99,7 +100,7 @@ def shipped_agent(game: Game) -> NetworkAgent:
             return load_weights(path, game)
         except _MisfitError as error:
             lack = f"these options ({str(error).replace(str(path), path.name)})"
-    raise ValueError(f"ppo has no weights for {lack}: make your own with runnerup train")
+    raise ValueError(f"{name} has no weights for {lack}: make your own with runnerup train")
 
 
 def _misfit(header: Json, game: Game) -> str | None:
@@ -112,7 +113,7 @@ def _misfit(header: Json, game: Game) -> str | None:
         return None  # Nothing is ever decided, so any weights will do.
     for key, value in game.options.items():
         # An option that a later release adds is missing from older files.
-        if trained.get(key, value) == value:
+        if trained.get(key, value) == value or key in free_options(header["policy"], game):
             continue
         as_trained = f"{key}={checks.shown(trained[key])}"
         if key not in fits_any:

@@ -8,6 +8,7 @@ import torch
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer, MaskableRolloutBufferSamples
 
+from runnerup.base.arrays import Ints
 from runnerup.train.learner.advantages import compute_gae
 from runnerup.train.learner.rollout import Rollout
 
@@ -26,7 +27,8 @@ class DecisionBuffer(MaskableRolloutBuffer):
         taught = rollout.teacher_actions
         self.actions = rollout.actions if taught is None else taught
         self.rewards, self.episode_starts = reward_scale * rollout.rewards, rollout.episode_starts
-        self.values, self.log_probs = rollout.extras["values"], rollout.extras["log_probs"]
+        self._described = dict(rollout.extras)
+        self.values, self.log_probs = map(self._described.pop, ["values", "log_probs"])
         self.advantages = compute_gae(
             self.rewards, self.values, self.episode_starts, model.gamma, model.gae_lambda
         )
@@ -38,7 +40,7 @@ class DecisionBuffer(MaskableRolloutBuffer):
     def get(self, batch_size: int | None = None) -> Iterator[Any]:  # type: ignore[override]
         """Minibatches of nearly one size: a last small one would take a full, noisy step."""
         arrays = {
-            "observations": self.observations,
+            "observations": self._described or self.observations,
             "actions": self.actions,
             "old_values": self.values,
             "old_log_prob": self.log_probs,
@@ -46,11 +48,13 @@ class DecisionBuffer(MaskableRolloutBuffer):
             "returns": self.returns,
             "action_masks": self.action_masks,
         }
-        columns = {name: torch.as_tensor(each, device=self.device) for name, each in arrays.items()}
         size = self.buffer_size
         # Normalising a minibatch of one would divide by a deviation that isn't a number.
         count = max(min(round(size / (batch_size or size)), size // 2), 1)
         for rows in np.array_split(self._as_played[self._rng.permutation(size)], count):
-            index = torch.as_tensor(rows, device=self.device)
-            picked = {name: column.index_select(0, index) for name, column in columns.items()}
-            yield MaskableRolloutBufferSamples(**picked)
+            yield MaskableRolloutBufferSamples(**self._picked(arrays, rows))
+
+    def _picked(self, arrays: Any, rows: Ints) -> Any:
+        if isinstance(arrays, dict):
+            return {name: self._picked(each, rows) for name, each in arrays.items()}
+        return torch.from_numpy(arrays).index_select(0, torch.from_numpy(rows)).to(self.device)

@@ -1,6 +1,8 @@
 """The training loop: collect a rollout, learn from it, and now and then evaluate."""
 
+import copy
 import dataclasses
+import functools
 import time
 from collections.abc import Mapping
 from typing import Any, Self
@@ -20,6 +22,7 @@ from runnerup.train.learner.collector import Decisions
 from runnerup.train.learner.league import TRAINING_OPPONENTS, Deferred, League
 from runnerup.train.learner.model import new_model
 from runnerup.train.learner.rollout import Rollout, collect
+from runnerup.train.learner.schedules import ent_coef_at, learning_rate_at
 from runnerup.train.learner.seeding import seeded
 from runnerup.train.learner.updates import dagger_update, ppo_update
 from runnerup.train.policies.catalogue import architecture_for
@@ -36,6 +39,12 @@ class Experiment:
     game: Game
     settings: Settings
     agents: Mapping[str, AgentSource] = dataclasses.field(default_factory=dict)
+
+    @property
+    def games(self) -> list[Game]:
+        """Those that the rollouts play in turn."""
+        tables = [self.game.options | {"num_players": n} for n in self.settings.player_counts]
+        return [type(self.game)(**options) for options in tables] or [self.game]
 
     def agent_named(self, name: str) -> AgentSource:
         return self.agents.get(name, name)
@@ -56,6 +65,7 @@ class Trainer:
             for name in settings.opponents
         ]
         self.league = League(self.game, opponents, settings.snapshots)
+        self._games = experiment.games
         self.history: list[Json] = []  # One row a rollout.
         self.architecture = architecture_for(self.game, settings)
         with seeded(settings.seed, settings.threads):
@@ -87,9 +97,11 @@ class Trainer:
             if self.league.has_past and len(self.history) % settings.snapshot_every == 0:
                 self.league.add_snapshot(NetworkAgent(self.agent().network, greedy=False), before)
             self.model.policy.set_training_mode(False)
+            league = copy.copy(self.league)  # It shares the members.
+            league.game = self._games[len(self.history) % len(self._games)]
             rollout = collect(
-                self.league,
-                self._decide,
+                league,
+                functools.partial(self._decide, league.game),
                 settings.games_per_rollout,
                 seed,
                 shaping=settings.shaping,
@@ -112,25 +124,30 @@ class Trainer:
             raise ValueError(f"the learner never has a choice in {self.game}: nothing to learn")
         return row
 
-    def _decide(self, decisions: Decisions) -> tuple[Ints, dict[str, Any]]:
+    def _decide(self, game: Game, decisions: Decisions) -> tuple[Ints, dict[str, Any]]:
+        # A user's algorithm may want the observations themselves.
+        is_stock, device = not self.settings.algorithm, self.model.device
+        described = self.architecture.described(game, decisions.observations) if is_stock else {}
         with torch.no_grad():
-            seen = torch.as_tensor(decisions.observations, device=self.model.device)
+            seen = described or torch.as_tensor(decisions.observations, device=device)
             answer = self.model.policy(seen, action_masks=decisions.masks)
         actions, values, log_probs = (part.numpy(force=True).reshape(-1) for part in answer)
-        return actions, {"values": values, "log_probs": log_probs}
+        return actions, {"values": values, "log_probs": log_probs, **described}
 
     def _learn(self, rollout: Rollout, seed: int) -> dict[str, float]:
-        """The learning rate falls linearly to 0 over the warm start, and again over the rest."""
         model, settings, done = self.model, self.settings, self.steps_done
-        planned, taught = settings.planned_steps(done), settings.teacher_steps
+        planned = settings.planned_steps(done)
         rng = np.random.default_rng(seed)
         rng.random()  # The league drew the opponents with this one.
         model.rollout_buffer = DecisionBuffer(rollout, settings.reward_scale, model, rng)
         model.num_timesteps = done + len(rollout)
         model._current_progress_remaining = max(1 - model.num_timesteps / planned, 0)  # noqa: SLF001
-        if done < taught:
-            return dagger_update(model, settings.teacher_learning_rate * (1 - done / taught))
-        return ppo_update(model, settings.learning_rate * (planned - done) / (planned - taught))
+        learning_rate = learning_rate_at(settings, done, len(self.history))
+        if done < settings.teacher_steps:
+            return dagger_update(model, learning_rate)
+        if settings.ent_decay < 1:  # Otherwise a user's algorithm may have a schedule of its own.
+            model.ent_coef = ent_coef_at(settings, done)
+        return ppo_update(model, learning_rate)
 
     def _evaluations_by(self, steps: int) -> int:
         planned = self.settings.planned_steps(self.steps_done)

@@ -8,7 +8,7 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from torch import nn
 
 from runnerup.agents.policies.agent import Policy
-from runnerup.base.arrays import Json
+from runnerup.base.arrays import Floats, Json
 from runnerup.envs.core.game import Game
 
 
@@ -19,6 +19,7 @@ class Architecture(ABC):
     game: Game
     policy: str
     hidden_layers: list[int]
+    critic_layers: list[int]
     policy_kwargs: Json
 
     @abstractmethod
@@ -41,5 +42,10 @@ class Architecture(ABC):
     def count_weights(self) -> int:
         """Of the exported policy."""
 
+    def described(self, game: Game, observations: Floats) -> dict[str, Any]:
+        """Arrays that the module takes instead of the observations, to spare it their making."""
+        return {}
+
     def _layers(self) -> dict[str, Any]:
-        return {"net_arch": [*self.hidden_layers], "activation_fn": nn.ReLU}
+        apart = {"pi": [*self.hidden_layers], "vf": [*self.critic_layers]}
+        return {"net_arch": apart if self.critic_layers else apart["pi"], "activation_fn": nn.ReLU}

@@ -10,9 +10,10 @@ from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
 from runnerup.agents.baselines import baselines_of
-from runnerup.agents.policies.features import described
-from runnerup.base.arrays import Json
+from runnerup.agents.policies.features import Features, described
+from runnerup.base.arrays import Floats, Json
 from runnerup.envs.catalogue import make_game
+from runnerup.envs.core.game import Game
 from runnerup.train.policies.layered import Layered
 
 _NEVER = -1e8
@@ -23,14 +24,15 @@ class OverFeatures(Layered):
         own = {"game_id": self.game.id, "game_options": self.game.options, "features": self.policy}
         return FeaturePolicy, self._layers() | own
 
+    def described(self, game: Game, observations: Floats) -> dict[str, Any]:
+        return _described(baselines_of(game).features[self.policy], game, observations)
+
     def actor(self, module: "FeaturePolicy") -> list[nn.Module]:
         return [*module.scorer]
 
 
 class FeaturePolicy(MaskableActorCriticPolicy):
     """One small network scores each group's actions. The critic sees the first and their mean."""
-
-    net_arch: list[int]
 
     def __init__(
         self, *args: Any, game_id: str, game_options: Json, features: str, **kwargs: Any
@@ -41,8 +43,10 @@ class FeaturePolicy(MaskableActorCriticPolicy):
 
     def _build(self, lr_schedule: Schedule) -> None:
         size, outputs = self._features.size, self._features.actions_per_group
-        self.scorer = _perceptron([size, *self.net_arch], outputs, last_gain=0.01)
-        self.critic = _perceptron([2 * size, *self.net_arch], 1, last_gain=1)
+        layers: Any = self.net_arch
+        actor, critic = (layers["pi"], layers["vf"]) if isinstance(layers, dict) else [layers] * 2
+        self.scorer = _perceptron([size, *actor], outputs, last_gain=0.01)
+        self.critic = _perceptron([2 * size, *critic], 1, last_gain=1)
         settings: dict[str, Any] = {"lr": lr_schedule(1), **self.optimizer_kwargs}
         self.optimizer = self.optimizer_class(self.parameters(), **settings)
 
@@ -71,31 +75,53 @@ class FeaturePolicy(MaskableActorCriticPolicy):
     def predict_values(self, obs: Any) -> Tensor:
         return self._judge(obs, None)[2]
 
-    def _judge(
-        self, observations: Tensor, masks: Any
-    ) -> tuple[Tensor, MaskableCategorical, Tensor]:
+    def _judge(self, obs: Any, masks: Any) -> tuple[Tensor, MaskableCategorical, Tensor]:
         """The listed actions that are legal [N, G * M], the choice among them, and the values."""
-        arrays = described(self._features, self._game, observations.numpy(force=True))
-        actions, inputs = (torch.as_tensor(array, device=self.device) for array in arrays)
+        if not isinstance(obs, dict):
+            obs = _described(self._features, self._game, obs.numpy(force=True))
+        actions, inputs = (
+            torch.as_tensor(obs[key], device=self.device) for key in ("listed", "features")
+        )
         groups = (actions >= 0).any(dim=2)
-        logits = torch.zeros(actions.shape, device=self.device)
-        logits[groups] = self.scorer(inputs[groups])
-        mean = inputs.sum(dim=1) / groups.sum(dim=1, keepdim=True)
-        values = self.critic(torch.cat([inputs[:, 0], mean], dim=1))
+        logits = self._score(inputs, groups)
 
-        actions = actions.flatten(1).long()
+        actions = actions.flatten(1)
         if masks is not None:
-            legal = torch.as_tensor(masks, device=self.device).reshape(len(actions), -1)
-            actions = actions.where(legal.gather(1, actions.clamp(min=0)).bool(), -1)
-        if not (actions >= 0).any(dim=1).all():
-            raise ValueError(f"the features of {self._game.name} list no action that is legal")
-        return actions, MaskableCategorical(logits=logits.flatten(1), masks=actions >= 0), values
+            actions = self._legal(actions, torch.as_tensor(masks, device=self.device))
+        choice = MaskableCategorical(logits=logits, validate_args=False, masks=actions >= 0)
+        mean = inputs.sum(dim=1) / groups.sum(dim=1, keepdim=True)
+        return actions, choice, self.critic(torch.cat([inputs[:, 0], mean], dim=1))
+
+    def _legal(self, listed: Tensor, masks: Tensor) -> Tensor:
+        """A forced move, such as an idle seat's `wait`, need not be listed."""
+        masks = masks.reshape(len(listed), -1)
+        legal = listed.where(masks.gather(1, listed.clamp(min=0)).bool(), -1)
+        if (unlisted := (legal < 0).all(dim=1)).any():
+            allowed = masks[unlisted].long()
+            if (allowed.sum(dim=1) != 1).any():
+                raise ValueError(f"the features of {self._game.name} list no action that is legal")
+            legal[unlisted, 0] = allowed.argmax(dim=1)
+        return legal
+
+    def _score(self, inputs: Tensor, groups: Tensor) -> Tensor:
+        """The logits [N, G * M]. Groups that list no action cost nothing."""
+        used, rows = groups.flatten().nonzero()[:, 0], inputs.flatten(0, 1)
+        if len(used) == len(rows):
+            scores: Tensor = self.scorer(rows)
+        else:
+            blank = rows.new_zeros(len(rows), self._features.actions_per_group)
+            scores = blank.index_copy(0, used, self.scorer(rows.index_select(0, used)))
+        return scores.view(len(inputs), -1)
+
+
+def _described(features: Features, game: Game, observations: Floats) -> dict[str, Any]:
+    return dict(zip(["listed", "features"], described(features, game, observations), strict=True))
 
 
 def _perceptron(widths: list[int], outputs: int, last_gain: float) -> nn.Sequential:
     modules: list[nn.Module] = []
     for before, after in itertools.pairwise(widths):
-        modules += [_linear(before, after, gain=2**0.5), nn.ReLU()]
+        modules += [_linear(before, after, gain=2**0.5), nn.ReLU(inplace=True)]
     return nn.Sequential(*modules, _linear(widths[-1], outputs, last_gain))
 
 

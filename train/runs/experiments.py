@@ -44,11 +44,12 @@ def new_experiment(
 
 def check_agents(experiment: Experiment) -> None:
     settings = experiment.settings
-    for name in settings.opponents:
-        if name not in TRAINING_OPPONENTS:
-            agent_from(experiment.agent_named(name), experiment.game, TRAINING_OPPONENTS)
-    if settings.teacher:
-        agent_from(experiment.agent_named(settings.teacher), experiment.game)
+    for game in experiment.games:
+        for name in settings.opponents:
+            if name not in TRAINING_OPPONENTS:
+                agent_from(experiment.agent_named(name), game, TRAINING_OPPONENTS)
+        if settings.teacher:
+            agent_from(experiment.agent_named(settings.teacher), game)
 
 
 def trusted_agents(settings: Settings) -> dict[str, AgentSource]:

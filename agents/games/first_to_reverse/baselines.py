@@ -2,6 +2,7 @@
 
 from runnerup.agents.baselines import Baselines
 from runnerup.agents.games.first_to_reverse import solver
+from runnerup.agents.games.first_to_reverse.features import OUTCOMES
 from runnerup.agents.games.first_to_reverse.heuristic import HEURISTIC
 from runnerup.agents.policies.weights_file import SHIPPED
 
@@ -16,5 +17,9 @@ _BASIC = {
 }
 
 BASELINES = Baselines(
-    heuristic=HEURISTIC, solver=solver, recipes={"basic": _BASIC}, weights=SHIPPED
+    heuristic=HEURISTIC,
+    features={"outcomes": OUTCOMES},
+    solver=solver,
+    recipes={"basic": _BASIC},
+    weights=SHIPPED,
 )

@@ -1,6 +1,7 @@
 """What the game offers to agents and to training. Runs cite a recipe, so none ever changes."""
 
 from runnerup.agents.baselines import Baselines
+from runnerup.agents.games.pod_racing.features import PLAYS
 from runnerup.agents.games.pod_racing.heuristic import HEURISTIC
 from runnerup.agents.policies.weights_file import SHIPPED
 
@@ -14,4 +15,6 @@ _BASIC = {
     "gae_lambda": 0.8,
 }
 
-BASELINES = Baselines(heuristic=HEURISTIC, recipes={"basic": _BASIC}, weights=SHIPPED)
+BASELINES = Baselines(
+    heuristic=HEURISTIC, features={"plays": PLAYS}, recipes={"basic": _BASIC}, weights=SHIPPED
+)

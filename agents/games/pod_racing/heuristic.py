@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
+from runnerup.agents.policies.features import locate_fields
 from runnerup.agents.shortlist import Heuristic, Shortlist, offer
 from runnerup.base.arrays import Bools, Floats
-from runnerup.envs.core.game import Game
 from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.pod_racing.observe import CARD_SCALE, GAP_SCALE, REGIONS, SPACE_SCALE
 from runnerup.envs.pod_racing.table import (
@@ -41,16 +41,9 @@ class Guide(Shortlist):
     task_at: Annotated[int, "i8"]
     reach_at: Annotated[int, "i8"]
     gaps_at: Annotated[int, "i8"]
-    terrain_at: Annotated[int, "i8"]
+    terrain_ahead_at: Annotated[int, "i8"]
     spaces_at: Annotated[int, "i8"]
     worth: Annotated[Floats, "f8", SHIPS, KINDS]
-
-
-def prepare(game: Game, guide: Guide) -> None:
-    layout = game.observation_layout
-    guide.task_at, guide.reach_at = layout["task"].start, layout["reach"].start
-    guide.gaps_at, guide.terrain_at = layout["gaps"].start, layout["terrain_ahead"].start
-    guide.spaces_at = layout["spaces"].start
 
 
 @fast_kernel
@@ -104,7 +97,7 @@ def worth_of(
     worth = distance - cost * CARD_VALUES[ship, kind] + LOW_ENERGY_CARD * (kind == LOW_ENERGY)
     if distance >= to_go:
         return float(OVER_THE_LINE + distance)
-    terrain = observation[guide.terrain_at + (ship * SPACES_IN_SIGHT + distance) * REGIONS :]
+    terrain = observation[guide.terrain_ahead_at + (ship * SPACES_IN_SIGHT + distance) * REGIONS :]
     worth += INTO_FLUX * terrain[FLUX - 1] + INTO_SOLAR_SYSTEM * terrain[SOLAR_SYSTEM - 1]
     return float(worth + worth_of_company(guide, observation, ship, distance))
 
@@ -122,4 +115,6 @@ def worth_of_company(guide: Guide, observation: Floats, ship: int, distance: int
     return SHELTER * min(shelter, 2.0) + CROWD * crowd
 
 
-HEURISTIC = Heuristic(suggest=suggest, guide=Guide, prepare=prepare, effort=4500, candidates=9)
+HEURISTIC = Heuristic(
+    suggest=suggest, guide=Guide, prepare=locate_fields, effort=4500, candidates=9
+)

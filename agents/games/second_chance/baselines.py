@@ -3,6 +3,7 @@
 from runnerup.agents.baselines import Baselines
 from runnerup.agents.games.second_chance.features import PLACEMENTS
 from runnerup.agents.games.second_chance.heuristic import HEURISTIC
+from runnerup.agents.games.second_chance.lookahead import LOOKAHEAD
 from runnerup.agents.policies.weights_file import SHIPPED
 
 # A flat layer of 1,297 actions is slow, and learns little.
@@ -19,7 +20,7 @@ _BASIC = {
 
 BASELINES = Baselines(
     heuristic=HEURISTIC,
-    features={"placements": PLACEMENTS},
+    features={"placements": PLACEMENTS, "lookahead": LOOKAHEAD},
     recipes={"basic": _BASIC},
     weights=SHIPPED,
 )

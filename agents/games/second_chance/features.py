@@ -6,17 +6,11 @@ Trained weights depend on these numbers and their order: they are part of the we
 import math
 from typing import Annotated
 
-import numpy as np
-
 from runnerup.agents.games.second_chance import boards, snug
 from runnerup.agents.games.second_chance.boards import Board
 from runnerup.agents.policies.features import Features
-from runnerup.base.arrays import Floats, Ints, Records
-from runnerup.envs.core import raw
-from runnerup.envs.core.game import Game
-from runnerup.envs.core.layout import checked_observations
-from runnerup.envs.kernels.compiling import entry_point, fast_kernel
-from runnerup.envs.kernels.tables import record_dtype
+from runnerup.base.arrays import Floats, Ints
+from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.second_chance.bitboards import WORDS, shifted_back
 from runnerup.envs.second_chance.observe import COUNT_SCALE, EMPTY_SCALE, SHEET_SCALE
 from runnerup.envs.second_chance.shapes import LARGEST_SIDE, ORIENTATIONS, SIDE, SQUARES
@@ -37,48 +31,34 @@ class Describer(snug.Finder):
     shifted: Annotated[Ints, "i8", _OFFSETS, WORDS]
 
 
-def describe(game: Game, observations: Floats) -> tuple[Ints, Floats]:
-    """The placements that leave the shortest border [N, K, 1], and their features [N, K, F].
-
-    A seat with no placement gets `wait`, with the features of its board as it is.
-    """
-    describers, layout = np.zeros(1, record_dtype(Describer)), game.observation_layout
-    describer = describers[0]
-    snug.prepare(game, describer)
-    describer.capacity = CANDIDATES
-    describer.deck_at, describer.empty_at = layout["deck"].start, layout["empty"].start
-    describer.out_at = layout["out"].start
-    describer.sheet_at = layout["sheet"].start if "sheet" in layout else 0
-
-    actions = np.full((len(observations), CANDIDATES), -1)
-    features = np.zeros((*actions.shape, NUM_FEATURES), np.float32)
-    rows = np.require(checked_observations(layout, observations), np.float32, ["C", "W"])
-    _describe_rows(describers, raw.setups(game), rows, actions, features)
-    return actions[..., None], features
-
-
-PLACEMENTS = Features(describe=describe, size=NUM_FEATURES)
-
-
-@entry_point
-def _describe_rows(
-    describers: Records, setups: Records, observations: Floats, actions: Ints, features: Floats
+@fast_kernel
+def describe(
+    describer: Describer, setup: Setup, observation: Floats, actions: Ints, features: Floats
 ) -> None:
-    describer, setup = describers[0], setups[0]
-    for row in range(len(observations)):
-        observation = observations[row]
-        describer.count = 0
-        snug.find(describer, setup, observation)
-        for place in range(max(describer.count, 1)):
-            actions[row, place], empty = setup.wait_action, snug.empty_now(describer)
-            if describer.count:
-                actions[row, place] = describer.actions[place]
-                empty = snug.empty_after(describer, setup, describer.actions[place])
-            out = features[row, place]
-            write_outline(empty, snug.empty_now(describer), out)
-            write_regions(empty, out[OUTLINE:])
-            write_fits(describer, setup, observation, empty, out[OUTLINE + REGIONS :])
-            write_context(describer, setup, observation, empty, out[OUTLINE + REGIONS + FITS :])
+    """A seat with no placement gets `wait`, with the features of its board as it is."""
+    for place in range(list_candidates(describer, setup, observation, actions)):
+        empty, out = empty_after_candidate(describer, setup, place), features[place]
+        write_outline(empty, snug.empty_now(describer), out)
+        write_regions(empty, out[OUTLINE:])
+        write_fits(describer, setup, observation, empty, out[OUTLINE + REGIONS :])
+        write_context(describer, setup, observation, empty, out[OUTLINE + REGIONS + FITS :])
+
+
+@fast_kernel
+def list_candidates(finder: snug.Finder, setup: Setup, observation: Floats, actions: Ints) -> int:
+    """The placements that leave the shortest border, or else `wait`. Returns how many."""
+    finder.capacity, finder.count, actions[0, 0] = len(actions), 0, setup.wait_action
+    snug.find(finder, setup, observation)
+    for place in range(finder.count):
+        actions[place, 0] = finder.actions[place]
+    return max(finder.count, 1)
+
+
+@fast_kernel
+def empty_after_candidate(finder: snug.Finder, setup: Setup, place: int) -> Board:
+    if finder.count == 0:
+        return snug.empty_now(finder)
+    return snug.empty_after(finder, setup, finder.actions[place])
 
 
 @fast_kernel
@@ -167,3 +147,6 @@ def write_context(
     out[SIZES + 4] = best_out < SQUARES
     if setup.num_players == 1:
         out[SIZES + 5] = setup.num_sheets - observation[describer.sheet_at] * SHEET_SCALE
+
+
+PLACEMENTS = Features(describe=describe, notes=Describer, size=NUM_FEATURES, groups=CANDIDATES)

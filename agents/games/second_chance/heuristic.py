@@ -7,6 +7,7 @@ import math
 from typing import Annotated
 
 from runnerup.agents.games.second_chance import boards, snug
+from runnerup.agents.policies.features import locate_fields
 from runnerup.agents.shortlist import LONGEST_SHORTLIST, Heuristic, offer
 from runnerup.base.arrays import Bools, Floats, Ints
 from runnerup.envs.kernels.compiling import fast_kernel
@@ -55,7 +56,7 @@ def trouble(empty: boards.Board, mode: int) -> float:
 HEURISTIC = Heuristic(
     suggest=suggest,
     guide=Guide,
-    prepare=snug.prepare,
+    prepare=locate_fields,
     effort=2100,
     candidates=8,
     stops_at_reward=True,  # Solo sheets don't depend on each other.

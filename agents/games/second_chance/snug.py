@@ -6,7 +6,6 @@ from runnerup.agents.games.second_chance import boards
 from runnerup.agents.games.second_chance.boards import Board
 from runnerup.agents.shortlist import Shortlist, offer
 from runnerup.base.arrays import Floats, Ints
-from runnerup.envs.core.game import Game
 from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.second_chance.bitboards import TOP_SQUARES, WORDS
 from runnerup.envs.second_chance.observe import SHAPE_SCALE
@@ -18,22 +17,16 @@ from runnerup.envs.second_chance.table import NO_CARD, SLOTS, START, Setup
 class Finder(Shortlist):
     phase_at: Annotated[int, "i8"]
     slots_at: Annotated[int, "i8"]
-    grid_at: Annotated[int, "i8"]
+    grids_at: Annotated[int, "i8"]
     grid: Annotated[Ints, "i8", WORDS]
     slots: Annotated[Ints, "i8", SLOTS]
-
-
-def prepare(game: Game, finder: Finder) -> None:
-    layout = game.observation_layout
-    finder.phase_at, finder.slots_at = layout["phase"].start, layout["slots"].start
-    finder.grid_at = layout["grids"].start
 
 
 @fast_kernel
 def find(finder: Finder, setup: Setup, observation: Floats) -> None:
     """Offer every legal placement, scored by how much border it takes away."""
-    finder.grid[0] = pack(observation[finder.grid_at :], TOP_SQUARES)
-    finder.grid[1] = pack(observation[finder.grid_at + TOP_SQUARES :], SQUARES - TOP_SQUARES)
+    finder.grid[0] = pack(observation[finder.grids_at :], TOP_SQUARES)
+    finder.grid[1] = pack(observation[finder.grids_at + TOP_SQUARES :], SQUARES - TOP_SQUARES)
     at_start = observation[finder.phase_at + START] > 0
     sides = boards.neighbours(empty_now(finder))
     for slot in range(SLOTS):

@@ -1,6 +1,7 @@
 """What the game offers to agents and to training. Runs cite a recipe, so none ever changes."""
 
 from runnerup.agents.baselines import Baselines
+from runnerup.agents.games.why_first.features import FIGURES
 from runnerup.agents.games.why_first.heuristic import HEURISTIC
 from runnerup.agents.policies.weights_file import SHIPPED
 
@@ -15,4 +16,6 @@ _BASIC = {
     "gae_lambda": 0.8,
 }
 
-BASELINES = Baselines(heuristic=HEURISTIC, recipes={"basic": _BASIC}, weights=SHIPPED)
+BASELINES = Baselines(
+    heuristic=HEURISTIC, features={"figures": FIGURES}, recipes={"basic": _BASIC}, weights=SHIPPED
+)

@@ -7,9 +7,9 @@ others will do is noise, wider the more stages are left. Figures count from its 
 import math
 from typing import Annotated
 
+from runnerup.agents.policies.features import locate_fields
 from runnerup.agents.shortlist import Heuristic, Shortlist, offer
 from runnerup.base.arrays import Bools, Floats
-from runnerup.envs.core.game import Game
 from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.why_first.observe import SPACE_SCALE, STAGE_SCALE, TOTAL_SCALE
 from runnerup.envs.why_first.rules import MAX_FIGURES, Setup
@@ -28,12 +28,6 @@ class Guide(Shortlist):
     totals_at: Annotated[int, "i8"]
     spaces: Annotated[Floats, "f8", MAX_FIGURES]  # Where each is expected to end the stage.
     totals: Annotated[Floats, "f8", MAX_FIGURES]
-
-
-def prepare(game: Game, guide: Guide) -> None:
-    layout = game.observation_layout
-    guide.hand_at, guide.stage_at = layout["hand"].start, layout["stage"].start
-    guide.figures_at, guide.totals_at = layout["figures"].start, layout["totals"].start
 
 
 @fast_kernel
@@ -96,5 +90,5 @@ def chance_of_second(values: Floats, count: int, figure: int, noise: float) -> f
 
 
 HEURISTIC = Heuristic(
-    suggest=suggest, guide=Guide, prepare=prepare, effort=2925, candidates=6, guided_steps=4
+    suggest=suggest, guide=Guide, prepare=locate_fields, effort=2925, candidates=6, guided_steps=4
 )

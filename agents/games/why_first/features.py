@@ -1,0 +1,202 @@
+"""The features `figures`: each figure as a target for the cards in hand.
+
+Figures count from one's own. A figure's *stake* is what its scoring would add to one's chance of
+ending second. The *outlook* is the sum of the stakes, each times the chance that its figure scores.
+Trained weights depend on these numbers and their order. The constants only bring each near to 1.
+"""
+
+import math
+from typing import Annotated
+
+from runnerup.agents.games.soft import chance_ahead, soft_sign
+from runnerup.agents.policies.features import Features
+from runnerup.base.arrays import Floats, Ints
+from runnerup.envs.core.game import Game
+from runnerup.envs.kernels.compiling import fast_kernel
+from runnerup.envs.why_first.observe import SPACE_SCALE, STAGE_SCALE, TOTAL_SCALE
+from runnerup.envs.why_first.rules import FAR_BEHIND, MAX_FIGURES, ROUNDS, Setup
+
+RIVALS_LAST_CARD, LUCKY_SCORE = 0.8, 0.5
+CHOICES = ROUNDS - 1  # The rounds that have one.
+SITUATION, FIGURE, BYSTANDER, CARD = CHOICES + 10, 12, 5, 3
+OWN = SITUATION + 2
+TARGET, BYSTANDERS = OWN + FIGURE, OWN + 2 * FIGURE
+CARDS = BYSTANDERS + 2 * BYSTANDER
+
+
+class Notes:
+    hand_at: Annotated[int, "i8"]
+    stage_at: Annotated[int, "i8"]
+    figures_at: Annotated[int, "i8"]
+    totals_at: Annotated[int, "i8"]
+    count: Annotated[int, "i8"]  # Of the figures.
+    hand_size: Annotated[int, "i8"]
+    hand_sum: Annotated[float, "f8"]
+    kinds: Annotated[Ints, "i8", ROUNDS]  # The hand, lowest first.
+    stages_left: Annotated[float, "f8"]
+    space_noise: Annotated[float, "f8"]
+    total_noise: Annotated[float, "f8"]
+    chance_to_win: Annotated[float, "f8"]
+    # By figure.
+    totals: Annotated[Floats, "f8", MAX_FIGURES]
+    spaces: Annotated[Floats, "f8", MAX_FIGURES]  # With its last card, as far as can be guessed.
+    leads: Annotated[Floats, "f8", MAX_FIGURES]  # The chance that it ends the stage first.
+    scores: Annotated[Floats, "f8", MAX_FIGURES]  # And second.
+    stakes: Annotated[Floats, "f8", MAX_FIGURES]
+
+
+@fast_kernel
+def describe(notes: Notes, setup: Setup, observation: Floats, actions: Ints, out: Floats) -> None:
+    read(notes, setup, observation)
+    if notes.hand_size < 2:
+        actions[0, 0] = notes.kinds[0] * notes.count if notes.hand_size else setup.wait_action
+        return
+    outlook = weigh(notes)
+    write_situation(notes, setup, outlook, out[0])
+    write_figure(notes, 0, out[0, OWN:])
+    for target in range(notes.count):
+        for shared in range(TARGET):
+            out[target, shared] = out[0, shared]
+        out[target, SITUATION], out[target, SITUATION + 1] = (
+            target == 0,
+            target >= setup.num_players,
+        )
+        write_figure(notes, target, out[target, TARGET:])
+        write_bystanders(notes, target, out[target, BYSTANDERS:])
+    write_cards(notes, setup, outlook, actions, out)
+
+
+@fast_kernel
+def read(notes: Notes, setup: Setup, observation: Floats) -> None:
+    notes.count, notes.hand_size, notes.hand_sum = setup.num_figures, 0, 0.0
+    for kind in range(setup.num_kinds):
+        for _ in range(min(int(observation[notes.hand_at + kind]), ROUNDS - notes.hand_size)):
+            notes.kinds[notes.hand_size] = kind
+            notes.hand_size += 1
+            notes.hand_sum += setup.values[kind]
+    notes.stages_left = setup.num_stages - observation[notes.stage_at] * STAGE_SCALE
+    notes.space_noise = 1 + 0.7 * notes.hand_size
+    notes.total_noise = 1 + 4 * math.sqrt(notes.stages_left)
+    for figure in range(notes.count):
+        last_card = RIVALS_LAST_CARD if figure else notes.hand_sum / max(notes.hand_size, 1)
+        notes.spaces[figure] = observation[notes.figures_at + figure] * SPACE_SCALE + last_card
+        notes.totals[figure] = observation[notes.totals_at + figure] * TOTAL_SCALE
+    notes.chance_to_win = first_and_second(notes.totals, notes.count, 0, notes.total_noise)[1]
+
+
+@fast_kernel
+def weigh(notes: Notes) -> float:
+    """Note each figure's chances and stake on its present space, and return the outlook."""
+    outlook = 0.0
+    for figure in range(notes.count):
+        chances = first_and_second(notes.spaces, notes.count, figure, notes.space_noise)
+        notes.leads[figure], notes.scores[figure] = chances
+        notes.stakes[figure] = stake(notes, figure, 0)
+        outlook += notes.scores[figure] * notes.stakes[figure]
+    return outlook
+
+
+@fast_kernel
+def stake(notes: Notes, figure: int, moved: int) -> float:
+    total = notes.totals[figure]
+    notes.totals[figure] += notes.spaces[figure] + moved + LUCKY_SCORE
+    chance = first_and_second(notes.totals, notes.count, 0, notes.total_noise)[1]
+    notes.totals[figure] = total
+    return (chance - notes.chance_to_win) * (2.25 + 0.75 * notes.total_noise)
+
+
+@fast_kernel
+def first_and_second(values: Floats, count: int, figure: int, noise: float) -> tuple[float, float]:
+    """The chances that no other ends ahead of the figure, and that exactly one does."""
+    first, second = 1.0, 0.0
+    for other in range(count):
+        if other != figure:
+            ahead = chance_ahead(values[other] - values[figure], noise)
+            first, second = first * (1 - ahead), second * (1 - ahead) + first * ahead
+    return first, second
+
+
+@fast_kernel
+def leads_over_best_two(values: Floats, count: int, figure: int) -> tuple[float, float]:
+    best = next_best = float(FAR_BEHIND)
+    for other in range(count):
+        if other != figure:
+            best, next_best = max(best, values[other]), max(next_best, min(best, values[other]))
+    return values[figure] - best, values[figure] - next_best
+
+
+@fast_kernel
+def write_situation(notes: Notes, setup: Setup, outlook: float, out: Floats) -> None:
+    out[0], out[1] = notes.stages_left == 0, math.sqrt(notes.stages_left) - 1
+    out[2], out[3] = (notes.count - 4) / 2, setup.num_players < notes.count
+    out[4] = 3 * first_and_second(notes.totals, notes.count, 0, notes.total_noise)[0] - 0.7
+    out[5], out[6] = 4 * notes.chance_to_win - 1, 2 * outlook
+    out[7] = notes.hand_sum / notes.hand_size / 3
+    out[8] = setup.values[notes.kinds[0]] / 3
+    out[9] = setup.values[notes.kinds[notes.hand_size - 1]] / 3
+    out[10 + ROUNDS - notes.hand_size] = 1
+
+
+@fast_kernel
+def write_figure(notes: Notes, figure: int, out: Floats) -> None:
+    out[0] = notes.spaces[figure] / 6
+    out[1], out[2] = 3 * notes.leads[figure] - 0.7, 4 * notes.scores[figure] - 1
+    out[3], out[4] = notes.stakes[figure], 2 * notes.scores[figure] * notes.stakes[figure]
+    out[5], out[6] = stake(notes, figure, 4), stake(notes, figure, -4)
+    over_best, over_next = leads_over_best_two(notes.spaces, notes.count, figure)
+    out[7], out[8] = 1.5 * soft_sign(over_best, 4), 1.5 * soft_sign(over_next, 4)
+    over_best, over_next = leads_over_best_two(notes.totals, notes.count, figure)
+    out[9], out[10] = 1.5 * soft_sign(over_best, 6), 1.5 * soft_sign(over_next, 6)
+    out[11] = 1.5 * soft_sign(notes.totals[figure] - notes.totals[0], 6)
+
+
+@fast_kernel
+def write_bystanders(notes: Notes, target: int, out: Floats) -> None:
+    """The two farthest rivals that are not the target."""
+    first = second = 0
+    for rival in range(1, notes.count):
+        if rival != target:
+            if first == 0 or notes.spaces[rival] > notes.spaces[first]:
+                first, second = rival, first
+            elif second == 0 or notes.spaces[rival] > notes.spaces[second]:
+                second = rival
+    for at, rival in ((0, first), (BYSTANDER, second)):
+        if rival:
+            out[at], out[at + 1] = notes.spaces[rival] / 6, 4 * notes.scores[rival] - 1
+            out[at + 2] = notes.stakes[rival]
+            out[at + 3] = 1.5 * soft_sign(notes.totals[rival] - notes.totals[0], 6)
+            out[at + 4] = 1.5 * soft_sign(notes.spaces[rival] - notes.spaces[target], 4)
+
+
+@fast_kernel
+def write_cards(notes: Notes, setup: Setup, outlook: float, actions: Ints, out: Floats) -> None:
+    """Each card on each figure. The lowest has the first slot, and the highest the last."""
+    space = notes.spaces[0] - notes.hand_sum / notes.hand_size
+    for index in range(notes.hand_size):
+        kind = notes.kinds[index]
+        if index and kind == notes.kinds[index - 1]:
+            continue
+        slot = ROUNDS - 1 if kind == notes.kinds[notes.hand_size - 1] else index
+        card, at = setup.values[kind], CARDS + slot * CARD
+        notes.spaces[0] = space + (notes.hand_sum - card) / (notes.hand_size - 1)
+        for target in range(notes.count):
+            before = notes.spaces[target]
+            notes.spaces[target] += card
+            actions[target, slot] = kind * notes.count + target
+            out[target, at], out[target, at + 1] = card / 3, 6 * (weigh(notes) - outlook)
+            out[target, at + 2] = 4 * notes.scores[target] - 1
+            notes.spaces[target] = before
+
+
+def _count_figures(game: Game) -> int:
+    return game.observation_layout["figures"].size
+
+
+FIGURES = Features(
+    describe=describe,
+    notes=Notes,
+    size=CARDS + ROUNDS * CARD,
+    groups=_count_figures,
+    actions_per_group=ROUNDS,
+    any_options=("num_players",),
+)
