@@ -169,7 +169,9 @@ class Settings(BaseModel):
     gae_lambda: _Share = _setting(0.8, "GAE's lambda, for each of a seat's own decisions")
     gamma: _Share = _setting(1.0, "the discount, for each of a seat's own decisions")
 
-    evaluations: Annotated[int, Between(0, 10_000)] = _setting(10, "points on the learning curve")
+    evaluations: Annotated[int, Between(0, 10_000)] = _setting(
+        10, "points on the learning curve, after the one at step 0"
+    )
     evaluation_deals: Annotated[int, Between(1, 2**16)] = _setting(128, "the deals for each point")
     extensions: Annotated[tuple[tuple[_Steps, _Steps], ...], entries(0, 10_000)] = _setting(
         (), "written by `--resume --steps`: the steps done by then, and the earlier `steps`"

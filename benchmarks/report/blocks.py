@@ -42,6 +42,7 @@ class CurvePlot:
     name: str
     title: str
     curves: list[Curve]
+    chance: float | None = None
 
 
 Plot: TypeAlias = IntervalPlot | HeatMap | CurvePlot

@@ -35,7 +35,7 @@ def match_blocks(results: Results) -> Iterator[Block]:
     if results.cross_play:
         yield from _cross_play(results.game, results.cross_play)
     if results.curves:
-        yield CurvePlot("learning", "Learning curves", results.curves)
+        yield CurvePlot("learning", "Learning curves", results.curves, chance_in(results.game))
     if results.timing:
         yield _timing(results.timing)
 

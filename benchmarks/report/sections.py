@@ -159,10 +159,11 @@ def _sweep(results: SweepResults) -> Section:
     ]
     title = f"Interquartile mean of the runs' {measure}"
     note = "With 95% intervals from resampling the runs, where there is more than one."
+    curves = CurvePlot("learning", "Learning curves", results.curves, chance_in(game))
     blocks: list[Block] = [
         Table("settings", title, ["setting", *against, "overall"], rows, note),
         IntervalPlot("settings", title, measure, series, chance_in(game)),
-        *([CurvePlot("learning", "Learning curves", results.curves)] if results.curves else []),
+        *([curves] if results.curves else []),
         Table("runs", f"Each run's {measure}", ["setting", "run", *against], runs, text_columns=2),
     ]
     counts = f"{len(runs)} training runs, each judged on {results.deals:,} unseen deals"

@@ -72,7 +72,7 @@ class Timing:
 
 @dataclass(frozen=True)
 class Curve:
-    """Learning: a value at each number of steps, and over several runs an interval too."""
+    """Learning: a value at each number of steps, with 95% intervals over deals, or over runs."""
 
     name: str
     measure: str

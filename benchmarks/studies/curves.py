@@ -12,10 +12,12 @@ from runnerup.agents.policies.weights_file import FILE_IN_RUN
 from runnerup.base.reading import read_text, reading
 from runnerup.benchmarks.schema.games import is_solo
 from runnerup.benchmarks.schema.outcome import Curve
+from runnerup.benchmarks.stats.intervals import Estimate
 from runnerup.benchmarks.stats.over_seeds import interquartile_mean
 from runnerup.envs.core.game import Game
 
 _MOST_POINTS = 200
+_REACH = 1.96  # Of a 95% interval, in standard errors.
 
 
 def curves_of_agents(game: Game, agents: Mapping[str, AgentSource]) -> list[Curve]:
@@ -33,14 +35,12 @@ def curves_of_run(game: Game, name: str, run: Path) -> list[Curve]:
         measures = {key: "mean return" for key in columns if key == "return_against_random"}
     else:
         measures = {key: key.replace("_", " ") for key in columns if key.startswith("win_share")}
-    return [
-        _curve(name, measure, columns["steps"], columns[key]) for key, measure in measures.items()
-    ]
+    return [_curve(name, measure, columns, key) for key, measure in measures.items()]
 
 
 def training_curve(name: str, run: Path) -> Curve:
     columns = _columns(run / "progress.csv")
-    return _curve(name, "mean return while training", columns["steps"], columns["mean_return"])
+    return _curve(name, "mean return while training", columns, "mean_return")
 
 
 def over_runs(curves: Sequence[Curve], seed: int) -> list[Curve]:
@@ -56,9 +56,12 @@ def over_runs(curves: Sequence[Curve], seed: int) -> list[Curve]:
     return combined
 
 
-def _curve(name: str, measure: str, steps: list[float], values: list[float]) -> Curve:
+def _curve(name: str, measure: str, columns: dict[str, list[float]], key: str) -> Curve:
+    steps, values, errors = columns["steps"], columns[key], columns.get(f"standard_error_of_{key}")
     kept = np.linspace(0, len(steps) - 1, min(len(steps), _MOST_POINTS)).round().astype(int)
-    return Curve(name, measure, [int(steps[at]) for at in kept], [values[at] for at in kept])
+    reaches = [(values[at], _REACH * errors[at]) for at in kept] if errors else []
+    bands = [Estimate(mean, mean - reach, mean + reach) for mean, reach in reaches]
+    return Curve(name, measure, [int(steps[at]) for at in kept], [values[at] for at in kept], bands)
 
 
 def _columns(path: Path) -> dict[str, list[float]]:

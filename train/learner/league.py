@@ -1,6 +1,7 @@
 """Whom the learner plays: fixed agents, itself and its past, by how well they do against it."""
 
 import dataclasses
+import itertools
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
@@ -35,8 +36,12 @@ class Member:
     source: AgentSource | None  # None is the learner itself.
     is_snapshot: bool = False
     strength: float = _EVEN
+    # In the latest rollout.
+    games: int = 0
+    learners_wins: float = 0.0  # The mean of its win shares.
 
     def record(self, its_wins: float, learners_wins: float) -> None:
+        self.learners_wins = learners_wins
         if its_wins + learners_wins > 0:
             latest = its_wins / (its_wins + learners_wins)
             self.strength = _MEMORY * self.strength + (1 - _MEMORY) * latest
@@ -98,6 +103,24 @@ class League:
         if len(snapshots) == self._most_snapshots:
             self.members.remove(min(snapshots, key=lambda member: member.strength))
         self.members.append(Member(f"{PAST}@{steps}", frozen, is_snapshot=True))
+
+
+def league_figures(league: League) -> dict[str, float]:
+    """Each opponent's share of the latest rollout's games, and the learner's win share in them."""
+    figures, all_games = {}, sum(member.games for member in league.members)
+    for name, group in itertools.groupby(league.members, _column_of):
+        members = list(group)
+        games = sum(member.games for member in members)
+        figures[f"league/share_of_games/{name}"] = games / all_games
+        if games and members[0].source is not None and league.game.num_players > 1:
+            wins = sum(member.games * member.learners_wins for member in members)
+            figures[f"league/win_share/{name}"] = wins / games
+    return figures
+
+
+def _column_of(member: Member) -> str:
+    """The snapshots count as one. A log's columns are in printable ASCII."""
+    return PAST if member.is_snapshot else member.name.encode("unicode_escape").decode()
 
 
 def spelt_out(opponents: Iterable[_Source], game: Game) -> list[_Source | str]:

@@ -10,16 +10,15 @@ from typing import Any, Self
 import numpy as np
 import torch
 
-from runnerup.agents.baselines import rule_based_agents
 from runnerup.agents.catalogue import AgentSource
-from runnerup.agents.match import play_rotations
 from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.base.arrays import Ints, Json
 from runnerup.envs.core.game import Game
-from runnerup.envs.kernels.streams import Purpose, derive_seed, derive_seeds
+from runnerup.envs.kernels.streams import Purpose, derive_seed
 from runnerup.train.learner.buffer import DecisionBuffer
 from runnerup.train.learner.collector import Decisions
-from runnerup.train.learner.league import TRAINING_OPPONENTS, Deferred, League
+from runnerup.train.learner.evaluation import evaluate, point_in
+from runnerup.train.learner.league import TRAINING_OPPONENTS, Deferred, League, league_figures
 from runnerup.train.learner.model import new_model
 from runnerup.train.learner.rollout import Rollout, collect
 from runnerup.train.learner.schedules import ent_coef_at, learning_rate_at
@@ -67,6 +66,7 @@ class Trainer:
         self.league = League(self.game, opponents, settings.snapshots)
         self._games = experiment.games
         self.history: list[Json] = []  # One row a rollout.
+        self.first_point: Json = {}  # Of the curve, before any training.
         self.architecture = architecture_for(self.game, settings)
         with seeded(settings.seed, settings.threads):
             self.model = new_model(self.architecture, settings)
@@ -84,6 +84,14 @@ class Trainer:
     @property
     def finished(self) -> bool:
         return self.steps_done >= self.settings.steps
+
+    @property
+    def curve(self) -> list[Json]:
+        return [*filter(None, [self.first_point, *map(point_in, self.history)])]
+
+    def begin_curve(self) -> None:
+        with seeded(self.settings.seed, self.settings.threads):
+            self.first_point = {"steps": 0, **self._evaluate()}
 
     def agent(self) -> NetworkAgent:
         return NetworkAgent(self.architecture.export(self.model.policy), self.settings.greedy)
@@ -116,6 +124,7 @@ class Trainer:
                 "environment_seconds": rollout.environment_seconds,
                 "mean_return": rollout.mean_return,
             }
+            row |= league_figures(self.league)
             row |= {name: loss for name, loss in losses.items() if name not in row}
             if self._evaluations_by(row["steps"]) > self._evaluations_by(before):
                 row |= self._evaluate()
@@ -154,12 +163,4 @@ class Trainer:
         return min(steps, planned) * self.settings.evaluations // planned
 
     def _evaluate(self) -> Json:
-        """The exported agent against each baseline, always on the same deals."""
-        game, settings, figures = self.game, self.settings, {}
-        seeds = derive_seeds(settings.seed, Purpose.LEARNING_CURVE, settings.evaluation_deals)
-        for baseline in rule_based_agents(game):
-            line_up: list[AgentSource] = [self.agent(), *[baseline] * (game.num_players - 1)]
-            played = play_rotations(game, line_up, seeds)
-            figures[f"win_share_against_{baseline}"] = float(played.wins[..., 0].mean())
-            figures[f"return_against_{baseline}"] = float(played.returns[..., 0].mean())
-        return figures
+        return evaluate(self.game, self.agent(), self.settings.seed, self.settings.evaluation_deals)

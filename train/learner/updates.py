@@ -9,8 +9,9 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.utils import update_learning_rate
 
+from runnerup.train.learner.evaluation import is_in_the_curve
+
 COLUMN = re.compile(r"[ -~]+")
-IN_THE_CURVE = "_against_"  # It marks the columns of an evaluation.
 LARGEST_FIGURE = float(np.finfo(np.float32).max)  # TensorBoard keeps no more.
 _UNLOGGED = {"loss", "explained_variance", "n_updates", "clip_range", "clip_range_vf"}
 
@@ -33,7 +34,7 @@ def ppo_update(model: MaskablePPO, learning_rate: float) -> dict[str, float]:
             is_figure
             and name not in _UNLOGGED
             and COLUMN.fullmatch(name)
-            and IN_THE_CURVE not in name
+            and not is_in_the_curve(name)
         ):
             figures[name] = float(number)
     return figures

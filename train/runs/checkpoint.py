@@ -34,6 +34,7 @@ def save_checkpoint(path: Path, trainer: Trainer) -> None:
     header = {
         "format_version": FORMAT_VERSION,
         "history": trainer.history,
+        "first_point": [trainer.first_point] if trainer.first_point else [],
         "league": [[member.name, member.strength] for member in members],
         "optimizer": encoded(policy.optimizer.state_dict(), state),
         "attributes": saved_attributes(trainer, state),
@@ -61,12 +62,13 @@ def load_checkpoint(path: Path, trainer: Trainer) -> None:
             checks.keys("the header", header, _KEYS)
             _load_optimizer(trainer, _adam_of_version_1(groups))
         else:
-            checks.keys("the header", header, [*_KEYS, "optimizer", "attributes"])
+            checks.keys("the header", header, [*_KEYS, "optimizer", "attributes"], ["first_point"])
             state = groups.pop("state", {})
             _load_optimizer(trainer, decoded(header["optimizer"], state))
             load_attributes(trainer, header["attributes"], state)
         trainer.league.members = _members(header["league"], groups, trainer)
         trainer.history = _history(header["history"])
+        trainer.first_point = next(iter(_history(header.get("first_point", []))), {})
         trainer.model.num_timesteps = trainer.steps_done
         if groups:
             raise ValueError(f"it has arrays that belong nowhere: {checks.shown(list(groups))}")

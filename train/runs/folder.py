@@ -13,9 +13,11 @@ from sb3_contrib import MaskablePPO
 
 from runnerup.agents.policies.weights_file import FILE_IN_RUN, save_weights
 from runnerup.base import checks
+from runnerup.base.arrays import Json
 from runnerup.base.paths import PathName, checked_path
 from runnerup.base.writing import claim_folder, drafts_in, write_json
 from runnerup.envs.catalogue import game_with
+from runnerup.train.learner.evaluation import point_in
 from runnerup.train.learner.league import draw_opponents
 from runnerup.train.learner.trainer import Experiment, Trainer
 from runnerup.train.runs import logs
@@ -36,6 +38,7 @@ _BOARD, _STAGES = "tensorboard", "checkpoints"
 _SECONDS_BETWEEN_SAVES = 10
 
 _OnProgress: TypeAlias = Callable[[int, int, float], None]
+_OnEvaluation: TypeAlias = Callable[[dict[str, float]], None]
 
 
 def train_agent(
@@ -45,6 +48,7 @@ def train_agent(
     options: Mapping[str, Any] | None = None,
     config: PathName | None = None,
     on_progress: _OnProgress | None = None,
+    on_evaluation: _OnEvaluation | None = None,
     trust: bool = False,
     **settings: Any,
 ) -> Path:
@@ -52,20 +56,20 @@ def train_agent(
 
     `settings`, such as `steps`, `opponents`, `policy` and `init`, change those in the TOML file
     `config`, which change the recipe's. After each rollout, `on_progress` gets the steps so far,
-    the steps in all, and the rollout's mean return. With `trust`, the agents that the settings name
-    may be files that run code.
+    the steps in all, and the rollout's mean return. `on_evaluation` gets each new row of
+    `curve.csv`. With `trust`, the agents that the settings name may be files that run code.
     """
     rules, folder = game_with(game, {} if options is None else options), checked_path("out", out)
     experiment = new_experiment(rules, config, settings, checks.flag("trust", trust))
     trainer = _begun(experiment, folder)
     try:
-        return _run(trainer, folder, on_progress)
+        return _run(trainer, folder, on_progress, on_evaluation)
     except Exception:
         if not trainer.history:  # Nothing is lost, and the mended command may use the same folder.
             with contextlib.suppress(OSError):
                 (folder / MANIFEST).unlink()
                 shutil.rmtree(folder / _BOARD)
-                (folder / _STAGES).rmdir()
+                shutil.rmtree(folder / _STAGES)
         raise
 
 
@@ -74,6 +78,7 @@ def resume_training(
     *,
     steps: int | None = None,
     on_progress: _OnProgress | None = None,
+    on_evaluation: _OnEvaluation | None = None,
     trust: bool = False,
 ) -> Path:
     """Go on from the last checkpoint, to the very weights that an unbroken run ends with.
@@ -85,12 +90,12 @@ def resume_training(
     trainer = _restored(_stored_experiment(folder, trust), folder)
     if steps is not None:
         _extend(trainer, steps, folder)
-    return _run(trainer, folder, on_progress)
+    return _run(trainer, folder, on_progress, on_evaluation)
 
 
 def train_or_resume(experiment: Experiment, folder: Path) -> None:
     is_begun = (folder / MANIFEST).exists()
-    _run((_restored if is_begun else _begun)(experiment, folder), folder, None)
+    _run((_restored if is_begun else _begun)(experiment, folder), folder, None, None)
 
 
 def load_model(run: PathName, *, trust: bool = False) -> MaskablePPO:
@@ -157,7 +162,12 @@ def _extend(trainer: Trainer, steps: int, folder: Path) -> None:
         write_json(folder / MANIFEST, manifest_of(trainer.experiment))
 
 
-def _run(trainer: Trainer, folder: Path, on_progress: _OnProgress | None) -> Path:
+def _run(
+    trainer: Trainer,
+    folder: Path,
+    on_progress: _OnProgress | None,
+    on_evaluation: _OnEvaluation | None,
+) -> Path:
     """All else in the folder follows from the checkpoint, so a kill can't leave them at odds."""
     game, stages = trainer.game, folder / _STAGES
     command = command_for(trainer.experiment)
@@ -174,15 +184,23 @@ def _run(trainer: Trainer, folder: Path, on_progress: _OnProgress | None) -> Pat
     def save() -> None:
         save_checkpoint(folder / CHECKPOINT, trainer)
         save_weights(folder / FILE_IN_RUN, trainer.agent(), game, command)
-        logs.write_tables(folder, trainer.history)
+        logs.write_tables(folder, trainer)
 
+    def reached(point: Json) -> None:
+        save_weights(stages / f"agent-{point['steps']}.npz", trainer.agent(), game, command)
+        if on_evaluation:
+            on_evaluation(dict(point))
+
+    if trainer.settings.evaluations and not trainer.history:
+        trainer.begin_curve()
+        reached(trainer.first_point)
     last_save = time.monotonic()
-    board = logs.Board(folder / _BOARD, trainer.history)
+    board = logs.Board(folder / _BOARD, trainer)
     while not trainer.finished:
         row = trainer.advance()
         board.add(row)
-        if logs.is_evaluated(row):
-            save_weights(stages / f"agent-{row['steps']}.npz", trainer.agent(), game, command)
+        if point := point_in(row):
+            reached(point)
         if time.monotonic() - last_save > _SECONDS_BETWEEN_SAVES:
             save()
             last_save = time.monotonic()

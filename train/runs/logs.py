@@ -11,16 +11,12 @@ from tensorboard.summary.writer.record_writer import RecordWriter
 
 from runnerup.base.arrays import Json
 from runnerup.base.writing import write_atomically, writing
-from runnerup.train.learner.updates import IN_THE_CURVE
+from runnerup.train.learner.evaluation import is_in_the_curve
+from runnerup.train.learner.trainer import Trainer
 
 
-def write_tables(folder: Path, history: list[Json]) -> None:
-    curve = [
-        {key: value for key, value in row.items() if key == "steps" or IN_THE_CURVE in key}
-        for row in history
-        if is_evaluated(row)
-    ]
-    for name, rows in [("progress.csv", history), ("curve.csv", curve)]:
+def write_tables(folder: Path, trainer: Trainer) -> None:
+    for name, rows in [("progress.csv", trainer.history), ("curve.csv", trainer.curve)]:
         text = io.StringIO()
         writer = csv.DictWriter(text, list(dict.fromkeys(["steps", *(k for r in rows for k in r)])))
         writer.writeheader()
@@ -28,19 +24,16 @@ def write_tables(folder: Path, history: list[Json]) -> None:
         write_atomically(folder / name, text.getvalue().encode())
 
 
-def is_evaluated(row: Json) -> bool:
-    return any(IN_THE_CURVE in key for key in row)
-
-
 class Board:
     """Writes as it is called. On a full disk, the thread in torch's own writer dies unheard."""
 
-    def __init__(self, folder: Path, history: list[Json]) -> None:
+    def __init__(self, folder: Path, trainer: Trainer) -> None:
+        rows = filter(None, [trainer.first_point, *trainer.history])
         folder.mkdir(exist_ok=True)
         ahead_of_the_checkpoint = set(folder.glob("events.out.tfevents.*"))
         self._path = folder / f"events.out.tfevents.{int(time.time())}.{os.getpid()}"
         opening = Event(wall_time=time.time(), file_version="brain.Event:2")
-        write_atomically(self._path, _encoded([opening, *map(_event_of, history)]))
+        write_atomically(self._path, _encoded([opening, *map(_event_of, rows)]))
         for older in ahead_of_the_checkpoint - {self._path}:
             older.unlink()
 
@@ -54,8 +47,8 @@ def _event_of(row: Json) -> Event:
     event = Event(wall_time=time.time(), step=row["steps"])
     for key, value in row.items():
         if key != "steps":
-            group = "curve" if IN_THE_CURVE in key else "train"
-            event.summary.value.add(tag=f"{group}/{key}", simple_value=value)
+            group = "curve/" if is_in_the_curve(key) else "train/" * (not key.startswith("league/"))
+            event.summary.value.add(tag=group + key, simple_value=value)
     return event
 
 

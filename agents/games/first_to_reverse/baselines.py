@@ -15,11 +15,27 @@ _BASIC = {
     "ent_coef": 0.003,
     "gae_lambda": 0.7,
 }
+_QUICK = {
+    "policy": "outcomes",
+    "hidden_layers": [48, 32],
+    "critic_layers": [64, 48],
+    "games_per_rollout": 512,
+    "batch_size": 4096,
+    "n_epochs": 1,
+    "optimizer": "soap",
+    "learning_rate": 0.005,
+    "warmup_rollouts": 3,
+    "ent_coef": 0.05,
+    "ent_decay": 0.1,
+    "vf_coef": 1.0,
+    "gae_lambda": 0.3,
+}
 
 BASELINES = Baselines(
     heuristic=HEURISTIC,
     features={"outcomes": OUTCOMES},
     solver=solver,
-    recipes={"basic": _BASIC},
+    recipes={"basic": _BASIC, "quick": _QUICK},
+    default_recipe="quick",
     weights=SHIPPED,
 )

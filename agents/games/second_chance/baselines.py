@@ -17,10 +17,26 @@ _BASIC = {
     "ent_coef": 0.003,
     "gae_lambda": 0.7,
 }
+_QUICK = {
+    "policy": "lookahead",
+    "hidden_layers": [32, 32],
+    "critic_layers": [64, 32],
+    "games_per_rollout": 96,
+    "batch_size": 1024,
+    "n_epochs": 1,
+    "optimizer": "soap",
+    "learning_rate": 0.006,
+    "warmup_rollouts": 3,
+    "ent_coef": 0.03,
+    "ent_decay": 0.1,
+    "vf_coef": 1.0,
+    "gae_lambda": 0.3,
+}
 
 BASELINES = Baselines(
     heuristic=HEURISTIC,
     features={"placements": PLACEMENTS, "lookahead": LOOKAHEAD},
-    recipes={"basic": _BASIC},
+    recipes={"basic": _BASIC, "quick": _QUICK},
+    default_recipe="quick",
     weights=SHIPPED,
 )

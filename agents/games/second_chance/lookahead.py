@@ -24,7 +24,7 @@ from runnerup.base.arrays import Floats, Ints
 from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.kernels.tables import clear, fill
 from runnerup.envs.second_chance.bitboards import TOP_SQUARES, WORDS
-from runnerup.envs.second_chance.observe import COUNT_SCALE, EMPTY_SCALE
+from runnerup.envs.second_chance.observe import COUNT_SCALE, EMPTY_SCALE, SHEET_SCALE
 from runnerup.envs.second_chance.placing import free_corners
 from runnerup.envs.second_chance.shapes import ORIENTATIONS, SIDE, SQUARES
 from runnerup.envs.second_chance.table import LARGEST_TILE, NO_CARD, SLOTS, Setup
@@ -45,6 +45,7 @@ class Notes(snug.Finder):
     deck_at: Annotated[int, "i8"]
     empty_at: Annotated[int, "i8"]
     out_at: Annotated[int, "i8"]
+    sheet_at: Annotated[int, "i8"]
     # The last axis is the candidate's.
     open_sides: Annotated[Ints, "i2", SQUARES, MOST_CANDIDATES]  # Of an empty square.
     tried: Annotated[Ints, "i2", MOST_CANDIDATES]  # Their sum over one placement.
@@ -175,7 +176,8 @@ def write_deck(setup: Setup, deck: Floats, out: Floats) -> float:
 def write_rivals(notes: Notes, setup: Setup, observation: Floats, own: int, out: Floats) -> None:
     """One's empty squares against those of the best two who are in, and the best who is out."""
     out[0] = 3 / (1 + own)
-    if setup.num_players == 1:
+    if setup.num_players == 1:  # The critic needs the sheets that are to come instead.
+        out[1] = setup.num_sheets - observation[notes.sheet_at] * SHEET_SCALE
         return
     best = next_best = best_out = float(SQUARES)
     for rival in range(1, setup.num_players):

@@ -15,7 +15,26 @@ _BASIC = {
     "ent_coef": 0.01,
     "gae_lambda": 0.8,
 }
+_QUICK = {
+    "policy": "figures",
+    "hidden_layers": [48, 32],
+    "critic_layers": [48, 32],
+    "games_per_rollout": 256,
+    "batch_size": 2048,
+    "n_epochs": 1,
+    "optimizer": "soap",
+    "learning_rate": 0.008,
+    "warmup_rollouts": 3,
+    "ent_coef": 0.1,
+    "ent_decay": 0.25,
+    "vf_coef": 1.0,
+    "gae_lambda": 0.5,
+}
 
 BASELINES = Baselines(
-    heuristic=HEURISTIC, features={"figures": FIGURES}, recipes={"basic": _BASIC}, weights=SHIPPED
+    heuristic=HEURISTIC,
+    features={"figures": FIGURES},
+    recipes={"basic": _BASIC, "quick": _QUICK},
+    default_recipe="quick",
+    weights=SHIPPED,
 )

@@ -49,7 +49,7 @@ def progress_bar(label: str, total: int) -> Iterator[Callable[..., None]]:
     )
     task = progress.add_task("", total=total)
 
-    def update(completed: float, note: str | None = None) -> None:
+    def update(completed: float | None, note: str | None = None) -> None:
         progress.update(task, completed=completed, description=note)
 
     # Without a terminal there is nothing to animate, so only the finished bar is printed.

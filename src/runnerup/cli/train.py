@@ -82,10 +82,17 @@ def train_with_progress(game: str, folder: Path, settings: dict[str, Any], **key
 
 def _with_progress(run: Callable[..., Path]) -> Path:
     with progress_bar("Training", 1) as update:
-
-        def show(steps_done: int, steps: int, mean_return: float) -> None:
-            update(steps_done / steps, f"mean return {mean_return:.3f}")
-
-        folder = run(on_progress=show)
+        folder = run(
+            on_progress=lambda done, steps, _: update(done / steps),
+            on_evaluation=lambda point: update(None, _headline(point)),
+        )
         update(1)
     return folder
+
+
+def _headline(point: dict[str, float]) -> str:
+    """Against the strongest baseline. In most games the return is the win share."""
+    rival = [name for name in point if name.startswith("win_share")][-1].split("_")[-1]
+    share, mean_return = point[f"win_share_against_{rival}"], point[f"return_against_{rival}"]
+    returns = f", return {mean_return:.3f}" * (mean_return != share)
+    return f"win share {share:.3f}{returns} against {rival}"
