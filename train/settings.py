@@ -125,10 +125,7 @@ class Settings(BaseModel):
         FLAT, "`flat`, the name of a game's features, or a policy class as `module:name`"
     )
     hidden_layers: Annotated[tuple[_Width, ...], entries(1, 8), BeforeValidator(_listed)] = (
-        _setting((128, 128), "the widths of the actor's ReLU layers")
-    )
-    critic_layers: Annotated[tuple[_Width, ...], entries(0, 8), BeforeValidator(_listed)] = (
-        _setting((), "the widths of the critic's, if they are not the same")
+        _setting((128, 128), "the widths of the ReLU layers, in the actor and in the critic")
     )
     policy_kwargs: _Keywords = _setting({}, "further keywords for a policy class")
     init: _Name = _setting("", "a trained policy to fine-tune, in its own architecture")

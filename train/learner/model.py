@@ -18,7 +18,12 @@ _FROM_THE_SETTINGS = [
     *("batch_size", "n_epochs", "learning_rate", "ent_coef"),
     *("vf_coef", "clip_range", "gae_lambda", "gamma"),
 ]
-_SOAP = {"betas": (0.9, 0.99), "weight_decay": 0.0, "precondition_frequency": 20}
+_SOAP = {
+    "betas": (0.9, 0.99),
+    "weight_decay": 0.0,
+    "precondition_frequency": 20,
+    "max_precondition_dim": 512,  # The cost of an eigenbasis grows with the cube of its side.
+}
 _NEVER_USED = ["policy", "env", "seed", "rollout_buffer_class", "rollout_buffer_kwargs"]
 
 

@@ -19,7 +19,6 @@ class Architecture(ABC):
     game: Game
     policy: str
     hidden_layers: list[int]
-    critic_layers: list[int]
     policy_kwargs: Json
 
     @abstractmethod
@@ -47,5 +46,4 @@ class Architecture(ABC):
         return {}
 
     def _layers(self) -> dict[str, Any]:
-        apart = {"pi": [*self.hidden_layers], "vf": [*self.critic_layers]}
-        return {"net_arch": apart if self.critic_layers else apart["pi"], "activation_fn": nn.ReLU}
+        return {"net_arch": [*self.hidden_layers], "activation_fn": nn.ReLU}

@@ -18,8 +18,7 @@ def architecture_for(game: Game, settings: Settings) -> Architecture:
     """It is refused if the run would write a checkpoint that is too large to resume from."""
     layered: type[Layered] = Flat if settings.policy == FLAT else OverFeatures
     kind: type[Architecture] = Custom if is_import_path(settings.policy) else layered
-    layers = [*settings.hidden_layers], [*settings.critic_layers]
-    architecture = kind(game, settings.policy, *layers, settings.policy_kwargs)
+    architecture = kind(game, settings.policy, [*settings.hidden_layers], settings.policy_kwargs)
     weights = architecture.count_weights()
     copies = _COPIES_OF_THE_WEIGHTS + settings.snapshots * (PAST in settings.opponents)
     if weights * copies > MOST_STORED_WEIGHTS:

@@ -34,6 +34,8 @@ class OverFeatures(Layered):
 class FeaturePolicy(MaskableActorCriticPolicy):
     """One small network scores each group's actions. The critic sees the first and their mean."""
 
+    net_arch: list[int]
+
     def __init__(
         self, *args: Any, game_id: str, game_options: Json, features: str, **kwargs: Any
     ) -> None:
@@ -43,10 +45,8 @@ class FeaturePolicy(MaskableActorCriticPolicy):
 
     def _build(self, lr_schedule: Schedule) -> None:
         size, outputs = self._features.size, self._features.actions_per_group
-        layers: Any = self.net_arch
-        actor, critic = (layers["pi"], layers["vf"]) if isinstance(layers, dict) else [layers] * 2
-        self.scorer = _perceptron([size, *actor], outputs, last_gain=0.01)
-        self.critic = _perceptron([2 * size, *critic], 1, last_gain=1)
+        self.scorer = _perceptron([size, *self.net_arch], outputs, last_gain=0.01)
+        self.critic = _perceptron([2 * size, *self.net_arch], 1, last_gain=1)
         settings: dict[str, Any] = {"lr": lr_schedule(1), **self.optimizer_kwargs}
         self.optimizer = self.optimizer_class(self.parameters(), **settings)
 

@@ -18,7 +18,6 @@ _BASIC = {
 _QUICK = {
     "policy": "outcomes",
     "hidden_layers": [48, 32],
-    "critic_layers": [64, 48],
     "games_per_rollout": 512,
     "batch_size": 4096,
     "n_epochs": 1,

@@ -17,7 +17,6 @@ _BASIC = {
 _QUICK = {
     "policy": "plays",
     "hidden_layers": [48, 32],
-    "critic_layers": [48, 32],
     "games_per_rollout": 256,
     "batch_size": 2048,
     "n_epochs": 1,

@@ -19,8 +19,7 @@ _BASIC = {
 }
 _QUICK = {
     "policy": "lookahead",
-    "hidden_layers": [32, 32],
-    "critic_layers": [64, 32],
+    "hidden_layers": [48, 32],
     "games_per_rollout": 96,
     "batch_size": 1024,
     "n_epochs": 1,

@@ -18,7 +18,6 @@ _BASIC = {
 _QUICK = {
     "policy": "figures",
     "hidden_layers": [48, 32],
-    "critic_layers": [48, 32],
     "games_per_rollout": 256,
     "batch_size": 2048,
     "n_epochs": 1,
