@@ -26,6 +26,7 @@ class Baselines:
             never change one that you have released: add another.
         default_recipe: the one for a run that names none. `basic` always exists.
         weights: the folder that holds the agent `ppo`, as files named `<game>-<players>p.npz`.
+            Its subfolder `selfplay` holds the agent of that name.
         solver: it gives the agent `exact`, by `agent(game)`, and has `solve(game)` and
             `best_responses(game, agents)`.
     """

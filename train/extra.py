@@ -3,7 +3,13 @@
 import importlib
 
 try:
-    for _module in ("torch", "stable_baselines3", "sb3_contrib", "tensorboard"):
+    for _module in (
+        "torch",
+        "stable_baselines3",
+        "sb3_contrib",
+        "tensorboard",
+        "pytorch_optimizer",
+    ):
         importlib.import_module(_module)
 except ModuleNotFoundError as _error:
     raise ModuleNotFoundError(

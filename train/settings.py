@@ -73,7 +73,7 @@ def _with_sound_stock_keywords(keywords: Json) -> Json:
 
 
 def _known_optimizer(name: str) -> str:
-    return checks.one_of(THE_VALUE, name.lower(), [ADAM, SOAP])
+    return checks.one_of("optimizer", name.lower(), [ADAM, SOAP])
 
 
 _Plain = BeforeValidator(_plain)

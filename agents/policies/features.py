@@ -11,7 +11,7 @@ from runnerup.base.arrays import Floats, Ints, Records
 from runnerup.envs.core import raw
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.layout import checked_observations
-from runnerup.envs.kernels.compiling import entry_point
+from runnerup.envs.kernels.compiling import entry_point, is_kernel
 from runnerup.envs.kernels.tables import record_dtype
 
 
@@ -45,6 +45,10 @@ class Features:
     actions_per_group: int = 1
     notes: type = _NoNotes
     any_options: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not is_kernel(self.describe):
+            raise ValueError("a Features' describe must be a kernel: decorate it with kit.kernel")
 
 
 def described(features: Features, game: Game, observations: Floats) -> tuple[Ints, Floats]:

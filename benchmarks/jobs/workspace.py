@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import re
 import shlex
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -54,6 +55,15 @@ def open_workspace(
             pool.close()
 
 
+def recipe_begun_in(out: PathName | None) -> dict[str, str]:
+    """Unfinished work goes on with its own recipe, whatever the game's default has become."""
+    path = None if out is None else checked_path("out", out) / PLAN_FILE
+    if path is None or not path.is_file():
+        return {}
+    named = re.search(r" --recipe (\S+)", str(_read_plan(path, {}).get("command")))
+    return {"recipe": named[1]} if named else {}
+
+
 def _pool_for(workers: int | None, ray: str | None) -> Pool | None:
     if ray is not None:
         return RayPool(ray, workers)
@@ -67,10 +77,7 @@ def _claim(folder: Path, plan: Json) -> list[str]:
         claim_folder(folder)
         write_json(path, plan)
         return []
-    content = read_json(path, "a plan", megabytes=16)
-    with reading(path, "a plan"):
-        begun = checked_format(content, FORMAT_VERSION)
-        begun = _from_version_1(begun, plan) if begun["format_version"] == 1 else begun
+    begun = _read_plan(path, plan)
     for key, value in plan.items():
         if key != "code" and begun.get(key) != value:
             command = checks.shortened(str(begun.get("command")), _LONGEST_COMMAND)
@@ -88,6 +95,13 @@ def _claim(folder: Path, plan: Json) -> list[str]:
         f"Caution: the code of {' or '.join(plan['code'])} changed after part of this run was "
         "done. If it now plays differently, these figures mix the two: use a new folder."
     ]
+
+
+def _read_plan(path: Path, present: Json) -> Json:
+    content = read_json(path, "a plan", megabytes=16)
+    with reading(path, "a plan"):
+        begun = checked_format(content, FORMAT_VERSION)
+        return _from_version_1(begun, present) if begun["format_version"] == 1 else begun
 
 
 def _from_version_1(begun: Json, plan: Json) -> Json:

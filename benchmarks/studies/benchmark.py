@@ -27,6 +27,7 @@ def run_benchmark(
     out: PathName | None = None,
     on_progress: Callable[[int], None] | None = None,
     cross_play: bool = False,
+    against: Sequence[AgentSource] = (),
     record: int = 0,
     workers: int | None = None,
     ray: str | None = None,
@@ -36,6 +37,7 @@ def run_benchmark(
 
     The last agent fills any seats that are left; a single one plays against `random`.
     With `cross_play` each also meets a table of each, and there may be more agents than seats.
+    With `against` each also meets a table of each of those.
     `on_progress` gets the number of deals played so far, by an average match.
     """
     require_game(game)
@@ -46,11 +48,25 @@ def run_benchmark(
     curves = curves_of_agents(game, labelled)
 
     table = [Match(game, sources, deals, seed, record)] if len(sources) <= game.num_players else []
-    grid = Grid(game, labelled if cross_play else {}, labelled, deals, seed, record)
+    rivals = checks.items("against", against, 0, MOST_AGENTS)
+    if rivals and cross_play:
+        raise ValueError("give either against or cross_play, which plays the agents themselves")
+    for rival in rivals:
+        agent_from(rival, game)
+    given = dict(list(labelled.items())[: len(agents)])
+    rows = labelled if cross_play else given if rivals else {}
+    grid = Grid(game, rows, _labelled_beside(labelled, rivals) or labelled, deals, seed, record)
     flags = {"deals": deals, "seed": seed, "cross_play": cross_play, "record": record or None}
-    names = [name_of(source) for source in sources]
-    command = command_line(["benchmark", game.id], game, sources, agents=names, **flags)
-    with open_workspace(out, plan_of(command, sources), workers, ray) as space:
+    names, everyone = [name_of(source) for source in sources], [*sources, *rivals]
+    command = command_line(
+        ["benchmark", game.id],
+        game,
+        everyone,
+        agents=names,
+        against=[*map(name_of, rivals)] or None,
+        **flags,
+    )
+    with open_workspace(out, plan_of(command, everyone), workers, ray) as space:
         in_deals = None if on_progress is None else lambda done: on_progress(round(done * deals))
         tallies = iter(play_matches([*table, *grid.matches().values()], space, in_deals))
 
@@ -66,13 +82,21 @@ def run_benchmark(
         seed,
         agents=[side.result(names[side.index]) for side in sides.values()],
         differences=paired_differences({None: sides}),
-        cross_play=cross_play_from(singles) if cross_play else None,
+        cross_play=cross_play_from(singles) if singles else None,
         curves=curves,
         timing=timing_of([*sides.items(), *((pair[0], side) for pair, side in singles.items())]),
         command=command,
         versions=versions_with("scipy"),
     )
     return finish(results, space, report)
+
+
+def _labelled_beside(
+    agents: dict[str, AgentSource], rivals: list[AgentSource]
+) -> dict[str, AgentSource]:
+    """A rival that only shares an agent's name must not be rated as that agent."""
+    taken = [label for label, source in agents.items() if source not in rivals]
+    return dict(zip(labels_of([*taken, *rivals])[len(taken) :], rivals, strict=True))
 
 
 def _checked_agents(game: Game, agents: object, cross_play: bool) -> list[AgentSource]:

@@ -13,7 +13,7 @@ from runnerup.base.arrays import Json
 from runnerup.base.paths import PathName
 from runnerup.benchmarks.jobs import training
 from runnerup.benchmarks.jobs.progress import share_of
-from runnerup.benchmarks.jobs.workspace import open_workspace
+from runnerup.benchmarks.jobs.workspace import open_workspace, recipe_begun_in
 from runnerup.benchmarks.matches.cross_play import Grid
 from runnerup.benchmarks.matches.duplicate import MOST_DEALS, play_matches
 from runnerup.benchmarks.matches.summaries import labels_of
@@ -59,7 +59,7 @@ def run_sweep(
     require_game(game)
     deals, seed = checks.integer("deals", deals, 1, MOST_DEALS), checks.seed(seed)
     seeds = checks.integers("seeds", seeds, 0, checks.MAX_SEED, 1, MOST_RUNS)
-    settings = dict(settings or {})
+    settings = ({} if "recipe" in (vary or {}) else recipe_begun_in(out)) | dict(settings or {})
     vary = {key: checks.items(key, values, 1, MOST_RUNS) for key, values in (vary or {}).items()}
     variants = {
         name: training.experiment_for(game, config, settings | changes, trust)

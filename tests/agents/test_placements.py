@@ -5,6 +5,7 @@ from scipy import ndimage
 
 import runnerup
 from runnerup.agents.games.second_chance import features
+from runnerup.agents.policies.features import described
 from tests.support import sample_states
 
 GAME = runnerup.make_game("second_chance")
@@ -23,13 +24,13 @@ def test_candidates_are_the_legal_placements_with_the_shortest_border_and_are_de
         observation, legal = state.observe(0), state.legal_actions(0)
         before = GAME.observation_layout["grids"].read(observation)[0].ravel() == 0
         after = before & ~GAME.action_squares(observation)
-        (actions,), (described,) = features.describe(GAME, observation[None])
+        (actions,), (rows,) = described(features.PLACEMENTS, GAME, observation[None])
         actions = actions[:, 0]
         expected = sorted(legal, key=lambda action: border(after[action]))[: features.CANDIDATES]
         assert actions[actions >= 0].tolist() == expected
 
         deck = [GAME.shapes.index(card) for card in state.position()["deck"]]
-        for action, row in zip(expected[:3], described, strict=False):
+        for action, row in zip(expected[:3], rows, strict=False):
             empty, checked = after[action], checked + 1
             assert (32 * row[0], 4 * row[3]) == (empty.sum(), border(empty) - border(before))
             areas = np.bincount(ndimage.label(empty.reshape(9, 9))[0].ravel())[1:]

@@ -25,9 +25,13 @@ def test_games_lists_every_game(capsys):
 def test_demo_prints_a_win_share_and_where_the_run_is(capsys):
     main(["demo", "--steps", "1", "--deals", "20"])
     printed = capsys.readouterr().out
-    assert re.search(r"Win share 0\.\d+ \(95% interval 0\.\d+ to 0\.\d+\)", printed)
+    rows = re.findall(r"^(\w+) +0\.\d+ +0\.\d+ to 0\.\d+ *$", printed, re.MULTILINE)
+    assert rows == ["random", "heuristic", "ppo"]
+    assert len(printed.splitlines()) < 12
+    assert max(map(len, printed.splitlines())) <= 100
     run = Path(re.search("saved in (.*)", printed)[1])
     assert {path.name for path in run.iterdir()} >= {"agent.npz", "run.json", "benchmark"}
+    assert json.loads((run / "run.json").read_text())["config"]["opponents"] == ["self"]
 
 
 def test_a_runs_folder_is_an_agent(capsys):
@@ -79,6 +83,8 @@ def test_speed_compares_with_every_peer():
     assert "The peers' games are not ours" in printed
     pytest.importorskip("sb3_contrib")
     assert re.search(r"why_first +[\d,]+ +[\d.]+% +[\d.]+ times [\d,]+", printed)
+    for learner in ("quick, by self-play", "basic, by self-play", "stock MaskablePPO"):
+        assert re.search(rf"{learner} +(over )?[\d.]+ +[\d,]+ +0\.\d+", printed)
 
 
 @pytest.mark.parametrize("deck", ["[1,-2,3]", "1,-2,3", " [+1, -2, +3] ", "+1, -2, +3"])

@@ -7,7 +7,6 @@ import sys
 import types
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import runnerup
@@ -26,8 +25,16 @@ def offer_wait(guide, setup, observation, mask):
     kit.offer(guide, setup.wait_action, 0.0)
 
 
-def as_one_group(game, observations):
-    return np.tile([1, 0], (len(observations), 1, 1)), observations[:, None, 2:]
+@kit.kernel
+def as_one_group(notes, setup, observation, actions, features):
+    actions[0, 0], actions[0, 1] = 1, 0
+    for index in range(9):
+        features[0, index] = observation[2 + index]
+
+
+@kit.kernel
+def list_nothing(notes, setup, observation, actions, features):
+    pass
 
 
 def board(scene):
@@ -84,7 +91,8 @@ def test_they_all_serve(rich_kuhn):
     ("change", "message"),
     [
         ({"heuristic": kit.Heuristic(suggest=offer_wait)}, "offers seat 0 an illegal action"),
-        ({"features": {"cards": kit.Features(describe=as_one_group, size=9)}}, r"\[N, G, M\]"),
+        ({"features": {"cards": kit.Features(describe=as_one_group, size=9)}}, "out of bounds"),
+        ({"features": {"cards": kit.Features(describe=list_nothing, size=9)}}, "no legal action"),
         ({"recipes": {"quick": {"gama": 1}}}, "did you mean 'gamma'"),
         ({"default_recipe": "slow"}, "unknown recipe 'slow'"),
     ],

@@ -24,7 +24,8 @@ DEFAULTS = json.loads("""{
     "reward_scale": 1, "teacher": "", "teacher_steps": 0, "teacher_learning_rate": 0.003,
     "algorithm": "", "algorithm_kwargs": {}, "games_per_rollout": 1024, "batch_size": 2048,
     "n_epochs": 2, "learning_rate": 0.002, "ent_coef": 0.01, "vf_coef": 0.5, "clip_range": 0.2,
-    "gae_lambda": 0.8, "gamma": 1, "evaluations": 10, "evaluation_deals": 128, "extensions": []
+    "gae_lambda": 0.8, "gamma": 1, "evaluations": 10, "evaluation_deals": 128, "extensions": [],
+    "optimizer": "adam", "warmup_rollouts": 0, "ent_decay": 1, "player_counts": []
 }""")
 RECIPES = {
     "why_first basic": "be70945a",
@@ -110,7 +111,7 @@ def test_init_starts_from_ppo_and_learns_on(name, tmp_path):
     game = runnerup.make_game(name)
     still = train_agent(name, tmp_path / "still", init="ppo", learning_rate=0, **TINY)
     np.testing.assert_allclose(chances_of(still, game), chances_of("ppo", game), atol=1e-6)
-    tuned = train_agent(name, tmp_path / "tuned", init="ppo", **TINY)
+    tuned = train_agent(name, tmp_path / "tuned", init="ppo", **TINY | {"steps": 150})
     assert weights(still) != weights(tuned) == weights(repeated(tuned, tmp_path / "again"))
 
 

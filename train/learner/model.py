@@ -8,9 +8,10 @@ from sb3_contrib import MaskablePPO
 
 from runnerup.base import checks
 from runnerup.base.importing import imported, with_classes_imported
+from runnerup.train.learner.optimizers import with_optimizer
 from runnerup.train.policies.architecture import Architecture
 from runnerup.train.sb3.vec_env import make_vec_env
-from runnerup.train.settings import ADAM, Settings
+from runnerup.train.settings import Settings
 
 _STOCK_ENVS, _STOCK_STEPS = 512, 40
 _LONGEST_CAUSE = 300
@@ -18,12 +19,6 @@ _FROM_THE_SETTINGS = [
     *("batch_size", "n_epochs", "learning_rate", "ent_coef"),
     *("vf_coef", "clip_range", "gae_lambda", "gamma"),
 ]
-_SOAP = {
-    "betas": (0.9, 0.99),
-    "weight_decay": 0.0,
-    "precondition_frequency": 20,
-    "max_precondition_dim": 512,  # The cost of an eigenbasis grows with the cube of its side.
-}
 _NEVER_USED = ["policy", "env", "seed", "rollout_buffer_class", "rollout_buffer_kwargs"]
 
 
@@ -32,7 +27,7 @@ def new_model(architecture: Architecture, settings: Settings) -> MaskablePPO:
     game, algorithm = architecture.game, _algorithm_of(settings)
     policy_class, policy_kwargs = architecture.for_sb3()
     keywords: dict[str, Any] = {name: getattr(settings, name) for name in _FROM_THE_SETTINGS} | {
-        "policy_kwargs": _with_optimizer(policy_kwargs, settings.optimizer),
+        "policy_kwargs": with_optimizer(policy_kwargs, settings.optimizer),
         "n_steps": _STOCK_STEPS,
         "device": checked_device(settings.device),
     }
@@ -47,17 +42,6 @@ def new_model(architecture: Architecture, settings: Settings) -> MaskablePPO:
         raise ValueError(
             f"{algorithm.__name__} can't be made with its keywords: {cause}"
         ) from error
-
-
-def _with_optimizer(policy_kwargs: dict[str, Any], optimizer: str) -> dict[str, Any]:
-    if optimizer == ADAM:  # It is Stable-Baselines3's own.
-        return policy_kwargs
-    if "optimizer_class" in policy_kwargs:
-        raise ValueError(f"policy_kwargs name an optimizer_class, so set optimizer={ADAM}")
-    from pytorch_optimizer import SOAP
-
-    keywords = _SOAP | policy_kwargs.get("optimizer_kwargs", {})
-    return policy_kwargs | {"optimizer_class": SOAP, "optimizer_kwargs": keywords}
 
 
 def _algorithm_of(settings: Settings) -> type[MaskablePPO]:

@@ -42,8 +42,9 @@ class Experiment:
     @property
     def games(self) -> list[Game]:
         """Those that the rollouts play in turn."""
-        tables = [self.game.options | {"num_players": n} for n in self.settings.player_counts]
-        return [type(self.game)(**options) for options in tables] or [self.game]
+        kind: Any = type(self.game)
+        variants = [self.game.options | {"num_players": n} for n in self.settings.player_counts]
+        return [kind(**options) for options in variants] or [self.game]
 
     def agent_named(self, name: str) -> AgentSource:
         return self.agents.get(name, name)

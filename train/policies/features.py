@@ -87,7 +87,7 @@ class FeaturePolicy(MaskableActorCriticPolicy):
 
         actions = actions.flatten(1)
         if masks is not None:
-            actions = self._legal(actions, torch.as_tensor(masks, device=self.device))
+            actions = self._legal(actions, torch.asarray(masks, device=self.device, copy=True))
         choice = MaskableCategorical(logits=logits, validate_args=False, masks=actions >= 0)
         mean = inputs.sum(dim=1) / groups.sum(dim=1, keepdim=True)
         return actions, choice, self.critic(torch.cat([inputs[:, 0], mean], dim=1))

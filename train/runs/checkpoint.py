@@ -9,12 +9,12 @@ from typing import Any
 import torch
 
 from runnerup.agents.policies.agent import NetworkAgent
-from runnerup.agents.policies.network import check_weights
 from runnerup.base import checks
 from runnerup.base.archives import read_archive, write_archive
 from runnerup.base.arrays import Json
 from runnerup.base.reading import reading
 from runnerup.train.learner.league import PAST, Member
+from runnerup.train.learner.optimizers import load_optimizer
 from runnerup.train.learner.trainer import Trainer
 from runnerup.train.learner.updates import COLUMN, LARGEST_FIGURE
 from runnerup.train.policies.modules import arrays_of, load_arrays
@@ -56,15 +56,15 @@ def load_checkpoint(path: Path, trainer: Trainer) -> None:
             group, _, name = key.partition("/")
             groups[group][name] = array
 
-        policy = trainer.model.policy
+        policy, is_stock = trainer.model.policy, not trainer.settings.algorithm
         load_arrays(policy, groups.pop("policy", {}))
         if header["format_version"] == 1:
             checks.keys("the header", header, _KEYS)
-            _load_optimizer(trainer, _adam_of_version_1(groups))
+            load_optimizer(policy.optimizer, is_stock, _adam_of_version_1(groups))
         else:
             checks.keys("the header", header, [*_KEYS, "optimizer", "attributes"], ["first_point"])
             state = groups.pop("state", {})
-            _load_optimizer(trainer, decoded(header["optimizer"], state))
+            load_optimizer(policy.optimizer, is_stock, decoded(header["optimizer"], state))
             load_attributes(trainer, header["attributes"], state)
         trainer.league.members = _members(header["league"], groups, trainer)
         trainer.history = _history(header["history"])
@@ -84,33 +84,6 @@ def _adam_of_version_1(groups: _Groups) -> Json:
         if re.fullmatch(r"optimizer\.\d{1,9}", group)
     }
     return {"state": state}
-
-
-def _load_optimizer(trainer: Trainer, saved: object) -> None:
-    """Adam's state is checked. Another optimiser's is its own affair."""
-    stored = dict(checks.keys("the optimizer", saved, ["state"], ["param_groups"]))
-    optimizer = trainer.model.policy.optimizer
-    if type(optimizer) is torch.optim.Adam:
-        if not trainer.settings.algorithm:
-            stored.pop("param_groups", None)  # Only the settings decide them.
-        _check_adam(optimizer, checks.mapping("the optimizer's state", stored["state"]))
-    optimizer.load_state_dict(optimizer.state_dict() | stored)
-
-
-def _check_adam(adam: torch.optim.Adam, state: Any) -> None:
-    parameters = dict(enumerate(each for group in adam.param_groups for each in group["params"]))
-    for index, moments in state.items():
-        label = f"the optimizer's parameter {checks.shown(index)}"
-        if index not in parameters:
-            raise ValueError(f"{label} is not the policy's")
-        checks.keys(label, moments, ["step", "exp_avg", "exp_avg_sq"], ["max_exp_avg_sq"])
-        for name, tensor in moments.items():
-            shape = () if name == "step" else parameters[index].shape
-            if not isinstance(tensor, torch.Tensor) or tensor.shape != shape:
-                raise ValueError(f"{label} needs {name} of shape {tuple(shape)}")
-            check_weights(f"{label}'s {name}", tensor.numpy(force=True))
-            if name != "exp_avg" and (tensor < 0).any():
-                raise ValueError(f"{label} has a negative count or variance")
 
 
 def _members(league: object, groups: _Groups, trainer: Trainer) -> list[Member]:

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Mapping
 from typing import Any
 
+from runnerup.agents.baselines import BASIC
 from runnerup.agents.catalogue import AgentSource, TrustedFile, agent_from, name_of, needs_trust
 from runnerup.agents.policies.agent import NetworkAgent, Policy
 from runnerup.base import checks
@@ -29,7 +30,8 @@ def new_experiment(
             f"{game.name} as printed has nothing to decide, so nothing to learn: "
             f"train on its variant with {shlex.join(as_flags('--option', dict(variant)))}"
         )
-    given = (read_settings(file) if file else {}) | dict(flags)
+    # A file is kept, so its meaning must not change with the game's default recipe.
+    given = ({"recipe": BASIC} | read_settings(file) if file else {}) | dict(flags)
     settings = settings_for(game, given)
     agents = _vouched_for(given) | (trusted_agents(settings) if trust else {})
     experiment = Experiment(game, settings, agents)

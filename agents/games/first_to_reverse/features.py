@@ -10,8 +10,8 @@ from typing import Annotated
 import numpy as np
 
 from runnerup.agents.games.first_to_reverse.induction import CHANCES, FIRST_THROW, ROLLS
-from runnerup.agents.games.soft import chance_ahead, soft_sign
 from runnerup.agents.policies.features import Features
+from runnerup.agents.policies.soft import chance_ahead, soft_sign
 from runnerup.base.arrays import Floats, Ints
 from runnerup.envs.first_to_reverse.observe import (
     PLACES,

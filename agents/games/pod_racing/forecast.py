@@ -104,7 +104,7 @@ def stamina(forecast: Forecast, racer: int, turns: float) -> float:
         played = min(unplayed, forecast.cards[racer, kind])
         best += played * CARD_VALUES[racer % SHIPS, kind]
         unplayed -= played
-    best += unplayed * CARD_VALUES[racer % SHIPS, LOW_ENERGY]
+    best += unplayed * int(CARD_VALUES[racer % SHIPS, LOW_ENERGY])
     return 0.6 * best + 0.4 * turns * mean_card(forecast, racer)
 
 

@@ -18,8 +18,8 @@ from runnerup.agents.games.second_chance.features import (
     write_outline,
     write_regions,
 )
-from runnerup.agents.games.soft import soft_sign
 from runnerup.agents.policies.features import Features
+from runnerup.agents.policies.soft import soft_sign
 from runnerup.base.arrays import Floats, Ints
 from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.kernels.tables import clear, fill

@@ -8,8 +8,8 @@ Trained weights depend on these numbers and their order. The constants only brin
 import math
 from typing import Annotated
 
-from runnerup.agents.games.soft import chance_ahead, soft_sign
 from runnerup.agents.policies.features import Features
+from runnerup.agents.policies.soft import chance_ahead, soft_sign
 from runnerup.base.arrays import Floats, Ints
 from runnerup.envs.core.game import Game
 from runnerup.envs.kernels.compiling import fast_kernel

@@ -38,6 +38,7 @@ def benchmark(
     out: TypedPath | None = None,
     option: Assignments = None,
     cross_play: bool = False,
+    against: Names | None = None,
     suite: str | None = None,
     record: WholeNumber = 0,
     trust: Trust = False,
@@ -48,8 +49,8 @@ def benchmark(
 
     Args:
         game: One of `runnerup games`. With `--suite`, it keeps to that game.
-        agents: Up to one for each seat: `random`, `heuristic`, `search`, `ppo`, `exact`,
-            a run's folder, `module:name`, or with `--trust` a MaskablePPO file.
+        agents: Up to one for each seat: `random`, `heuristic`, `search`, `ppo`, `selfplay`,
+            `exact`, a run's folder, `module:name`, or with `--trust` a MaskablePPO file.
             The last fills the seats that are left; a single one plays against `random`.
         deals: Each is played once with each rotation of the seats; by default 2000.
         seed: Decides the deals and the agents' random choices; by default 0.
@@ -58,7 +59,8 @@ def benchmark(
         option: A game option, such as `num_players=3`. Repeat it for more.
         cross_play: Also play each agent against a table of each, and rate them.
             There may then be more agents than seats.
-        suite: `standard` or `variants`: fixed games, deals and opponents for each of the agents.
+        against: Also play each agent against a table of each of these.
+        suite: `standard`, `variants` or `selfplay`: fixed games, deals and opponents.
         record: Save this many games of each match in `records` under `--out`.
     """
     from runnerup.benchmarks import run_benchmark, run_suite
@@ -66,7 +68,7 @@ def benchmark(
 
     sources, jobs = agents and agents_from(agents, trust), where_jobs_run(workers, ray)
     if suite is not None:
-        if option or cross_play or seed is not None:
+        if option or cross_play or against or seed is not None:
             raise ValueError("a suite fixes its own options, seed and opponents")
         out = out or dated_path("results", "suite")
         with measured("Playing ", out) as update:
@@ -95,6 +97,7 @@ def benchmark(
             seed=seed or 0,
             out=folder,
             cross_play=cross_play,
+            against=agents_from(against or [], trust),
             record=record,
             report=out is not None,
             on_progress=lambda played: update(played / count),

@@ -2,19 +2,20 @@
 
 from runnerup.base import checks
 from runnerup.cli.arguments import TypedPath, WholeNumber, dated_path
-from runnerup.cli.measuring import measured, print_sections
+from runnerup.cli.measuring import measured
+from runnerup.cli.terminal import print_table, print_text
 from runnerup.cli.train import train_with_progress
 from runnerup.envs.catalogue import make_game
 
 
 def demo(
     *,
-    steps: WholeNumber = 2_000_000,
+    steps: WholeNumber = 3_500_000,
     deals: WholeNumber = 2000,
     seed: WholeNumber = 0,
     out: TypedPath | None = None,
 ) -> None:
-    """Train an agent on Why First? for about a minute, and benchmark it against random players.
+    """Train Why First? by self-play for about a minute, and show the agent against the baselines.
 
     Args:
         steps: The learner's decisions.
@@ -28,22 +29,27 @@ def demo(
     checks.integer("deals", deals, 1, MOST_DEALS)  # Now, and not after a minute of training.
     game = make_game("why_first")
     folder = out or dated_path("runs", game.name)
-    train_with_progress(game.name, folder, {"steps": steps, "seed": seed})
+    train_with_progress(game.name, folder, {"steps": steps, "seed": seed, "opponents": "self"})
     saved = folder / "benchmark"
     with measured("Playing ", saved) as update:
         results = run_benchmark(
             game,
-            [str(folder), "random"],
+            [str(folder)],
+            against=["random", "heuristic", "ppo"],
             deals=deals,
             seed=seed,
             out=saved,
             on_progress=lambda played: update(played / deals),
         )
-    print_sections(results)
-    print(f"The report is {saved / 'report.html'}")
-    share = results.agents[0].win_share
-    print(
-        f"Win share {share.mean:.3f} (95% interval {share.low:.3f} to {share.high:.3f}); "
-        f"chance is {1 / game.num_players:.2f}."
+    assert results.cross_play
+    shares = {
+        rival: cell.win_share for rival, cell in results.cross_play.table[str(folder)].items()
+    }
+    print_text(
+        "", f"The new agent on {deals:,} unseen deals. Chance is {1 / game.num_players}.", ""
     )
-    print(f"The run is saved in {folder}")
+    print_table(
+        ["against three of", "win share", "95% interval"],
+        ([rival, f"{s.mean:.3f}", f"{s.low:.3f} to {s.high:.3f}"] for rival, s in shares.items()),
+    )
+    print_text("", f"The report is {saved / 'report.html'}", f"The run is saved in {folder}")

@@ -2,6 +2,7 @@
 
 import math
 
+from runnerup.agents.baselines import BASIC, baselines_of
 from runnerup.base import checks
 from runnerup.cli.arguments import WholeNumber
 from runnerup.cli.terminal import print_table, print_text, progress_bar
@@ -10,6 +11,7 @@ from runnerup.envs.core.game import Game
 
 _START_UPS = 3
 _ROWS_A_THREAD = 1024, 4096
+_STRENGTH_IN, _GOAL, _CAP_IN_ROWS = "why_first", 0.45, 40
 
 
 def speed(*games: str, seconds: float = 3.0, memory_steps: WholeNumber = 10_000_000) -> None:
@@ -17,7 +19,7 @@ def speed(*games: str, seconds: float = 3.0, memory_steps: WholeNumber = 10_000_
 
     Args:
         games: By default, all of them.
-        seconds: How long to time each row.
+        seconds: How long to time each row. Time to strength is capped at 40 times this.
         memory_steps: How many steps to watch the memory over.
     """
     if not 0 < seconds < math.inf:
@@ -32,6 +34,9 @@ def speed(*games: str, seconds: float = 3.0, memory_steps: WholeNumber = 10_000_
         print(f"Not measured: {error}")
         return
     print_table(["training", "steps a second", "environment's share", "against stock"], rows)
+    for game in chosen:
+        if game.name == _STRENGTH_IN:
+            _print_times_to_strength(game, _CAP_IN_ROWS * seconds)
 
 
 def _print_rates(games: list[Game], seconds: float) -> None:
@@ -97,3 +102,24 @@ def _training_row(game: Game, seconds: float) -> list[str]:
     ours = measure_training(game, seconds)
     ratio = "" if ours.stock is None else f"{ours.rate / ours.stock:.1f} times {ours.stock:,.0f}"
     return [ours.name, f"{ours.rate:,.0f}", f"{ours.environment_share:.1%}", ratio]
+
+
+def _print_times_to_strength(game: Game, cap: float) -> None:
+    from runnerup.train.sb3.time_to_strength import time_to_strength
+
+    default = baselines_of(game).default_recipe
+    learners = {f"{recipe}, by self-play": recipe for recipe in (default, BASIC)}
+    attempts = {}
+    with progress_bar("Training", len(learners) + 1) as update:
+        for name, recipe in (learners | {"stock MaskablePPO": None}).items():
+            attempts[name] = time_to_strength(game, recipe, _GOAL, cap)
+            update(len(attempts))
+    ours, rows = next(iter(attempts.values())), []
+    for name, each in attempts.items():
+        over = "" if each.reached else "over "
+        ratio = f"{over}{each.seconds / ours.seconds:.1f}" if ours.reached else ""
+        rows.append(
+            [name, f"{over}{each.seconds:.1f}", f"{each.steps:,}", f"{each.win_share:.3f}", ratio]
+        )
+    print_text("", f"Time to strength: to win {_GOAL} of {game.title} against random.", "")
+    print_table(["learner", "CPU seconds", "steps", "win share", f"times {default}"], rows)

@@ -1,0 +1,144 @@
+"""Schedules, SOAP, numbers of players, and what a run logs as it learns."""
+
+import csv
+import json
+
+import numpy as np
+import pytest
+import torch
+
+import runnerup
+from runnerup.benchmarks.studies.curves import curves_of_run
+from runnerup.train import load_model, resume_training, train_agent
+from runnerup.train.learner.optimizers import load_optimizer
+from runnerup.train.learner.schedules import ent_coef_at, learning_rate_at
+from runnerup.train.learner.trainer import Experiment, Trainer
+from runnerup.train.recipes import settings_for
+from runnerup.train.settings import validated
+from tests.train.runs import stopped, weights
+
+GAME = runnerup.make_game("why_first", stages=1)
+SHORT = {"options": {"stages": 1}, "games_per_rollout": 16, "evaluation_deals": 16}
+
+
+def rows_of(path):
+    return list(csv.DictReader(path.read_text().splitlines()))
+
+
+def trainer_with(**settings):
+    small = {"opponents": "self", "games_per_rollout": 8, "evaluations": 0}
+    return Trainer(Experiment(GAME, settings_for(GAME, small | settings)))
+
+
+def test_the_schedules_have_their_hand_worked_values():
+    given = {"steps": 1000, "learning_rate": 0.1, "warmup_rollouts": 4}
+    settings = validated(given | {"ent_coef": 0.2, "ent_decay": 0.25})
+    rates = [learning_rate_at(settings, *at) for at in [(0, 0), (100, 1), (300, 3), (900, 9)]]
+    assert rates == pytest.approx([0.025, 0.045, 0.07, 0.01])
+    assert [ent_coef_at(settings, at) for at in (0, 500, 1000)] == pytest.approx([0.2, 0.1, 0.05])
+
+
+def test_the_update_follows_them():
+    trainer = trainer_with(steps=256, learning_rate=0.3, ent_coef=0.2, ent_decay=0.25)
+    assert trainer.advance()["steps"] == 128
+    assert trainer.advance()["learning_rate"] == pytest.approx(0.3 * 2 / 3 / 2)
+    assert trainer.model.ent_coef == pytest.approx(0.1)
+    assert type(trainer.model.policy.optimizer).__name__ == "SOAP"
+
+
+def test_soap_resumes_exactly_across_new_eigenbases_and_numbers_of_players(tmp_path):
+    settings = SHORT | {"steps": 1500, "batch_size": 24, "player_counts": [2, 6], "evaluations": 1}
+    whole = train_agent("why_first", tmp_path / "whole", opponents="self", **settings)
+    broken = stopped("why_first", tmp_path / "broken", 600, opponents="self", **settings)
+    assert weights(broken) != weights(whole) == weights(resume_training(broken))
+    assert rows_of(broken / "curve.csv") == rows_of(whole / "curve.csv")
+    steps = [int(row["steps"]) for row in rows_of(whole / "progress.csv")]
+    assert np.diff([0, *steps[:3]]).tolist() == [16 * 4 * players for players in (2, 6, 2)]
+
+
+def test_features_that_are_kept_for_the_update_give_the_same_weights_as_new_ones():
+    kept, anew = trainer_with(), trainer_with(algorithm="sb3_contrib:MaskablePPO")
+    for trainer in (kept, anew):
+        trainer.advance(), trainer.advance()
+    assert all(map(torch.equal, kept.model.policy.parameters(), anew.model.policy.parameters()))
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "message"),
+    [
+        ("Q", [torch.zeros(2, 2), []], "needs Q of shape"),
+        ("GG", [], "GG must have 2"),
+        ("precondition_frequency", 0, "frequency must be"),
+        ("exp_avg", None, "needs exp_avg of shape"),
+    ],
+)
+def test_a_damaged_state_of_soap_is_refused(name, value, message):
+    trainer = trainer_with()
+    trainer.advance()
+    optimizer = trainer.model.policy.optimizer
+    saved = optimizer.state_dict()
+    saved["state"][0] = saved["state"][0] | {name: value}
+    with pytest.raises(ValueError, match=message):
+        load_optimizer(optimizer, True, saved)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"player_counts": [2], "policy": "flat"}, "features that serve any number of players"),
+        ({"player_counts": [7]}, "num_players"),
+        ({"optimizer": "sgd"}, "optimizer"),
+    ],
+)
+def test_a_bad_setting_leaves_no_folder(settings, message, tmp_path):
+    with pytest.raises(ValueError, match=message):
+        train_agent("why_first", tmp_path / "run", **settings)
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_curve_starts_untrained_with_bands_and_the_logs_have_the_league(tmp_path):
+    points, rival = [], str(train_agent("why_first", tmp_path / "rün_against_", steps=1, **SHORT))
+    settings = SHORT | {"opponents": ["league", rival], "steps": 600, "snapshot_every": 1}
+    run = train_agent(
+        "why_first", tmp_path / "run", evaluations=2, on_evaluation=points.append, **settings
+    )
+    assert [{key: str(each[key]) for key in each} for each in points] == rows_of(run / "curve.csv")
+    assert (run / "checkpoints/agent-0.npz").exists()
+    for curve in curves_of_run(GAME, "run", run):
+        assert (curve.steps[0], len(curve.steps), len(curve.intervals)) == (0, 3, 3)
+        # No spread of 16 numbers from 0 to 1 has a larger standard error.
+        assert all(0 < band.high - band.low < 2 * 1.96 * 0.13 for band in curve.intervals)
+
+    for row in rows_of(run / "progress.csv"):
+        shares = {key.split("/", 2)[2]: float(row[key]) for key in row if "/share_of_games/" in key}
+        assert len(shares) == 5
+        assert sum(shares.values()) == pytest.approx(1)
+        # Against itself each seat gets 1/4, and there it holds four.
+        seats = {name: share * (4 if name == "self" else 1) for name, share in shares.items()}
+        wins = {name: float(row.get(f"league/win_share/{name}") or 0.25) for name in shares}
+        mean = sum(seats[name] * wins[name] for name in shares) / sum(seats.values())
+        assert mean == pytest.approx(float(row["mean_return"]))
+
+
+def test_a_config_file_changes_basic_unless_it_names_a_recipe(tmp_path):
+    for text, recipe in [("steps = 1", "basic"), ('steps = 1\nrecipe = "quick"', "quick")]:
+        (config := tmp_path / "config.toml").write_text(text)
+        run = train_agent("why_first", tmp_path / recipe, config=config, evaluations=0, **SHORT)
+        assert json.loads((run / "run.json").read_text())["config"]["recipe"] == recipe
+
+
+def test_a_loaded_model_gives_an_idle_seat_its_wait(tmp_path):
+    tiny = {"steps": 1, "games_per_rollout": 2, "evaluations": 0, "options": {"reroll": True}}
+    model = load_model(train_agent("first_to_reverse", tmp_path / "run", **tiny))
+    batch = runnerup.make_game("first_to_reverse", reroll=True).new_batch(1, seed=0)
+    actions, _ = model.predict(batch.observations[0], action_masks=batch.masks[0])
+    assert actions[1:].tolist() == [batch.game.wait_action] * 3
+
+
+def test_a_few_seconds_of_self_play_learn():
+    game = runnerup.make_game("why_first")
+    given = {"opponents": "self", "steps": 150_000, "games_per_rollout": 64, "evaluations": 1}
+    trainer = Trainer(Experiment(game, settings_for(game, given)))
+    while not trainer.finished:
+        trainer.advance()
+    assert trainer.curve[-1]["win_share_against_random"] > 0.45

@@ -1,0 +1,74 @@
+"""The CPU time that a learner needs to reach a win share against `random`."""
+
+import dataclasses
+import time
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+import threadpoolctl
+
+from runnerup.agents.catalogue import AgentSource
+from runnerup.agents.match import play_rotations
+from runnerup.agents.policies.agent import NetworkAgent
+from runnerup.envs.core.agent import Agent
+from runnerup.envs.core.game import Game
+from runnerup.envs.kernels.streams import Purpose, derive_seeds
+from runnerup.train.learner.seeding import seeded
+from runnerup.train.learner.trainer import Experiment, Trainer
+from runnerup.train.policies.modules import TorchPolicy
+from runnerup.train.recipes import settings_for
+from runnerup.train.sb3.stock import learn_one_rollout, stock_model
+
+PLANNED_STEPS = 3_000_000  # A run's schedules depend on its length.
+_DEALS = 512
+_LOOK_AGAIN_AFTER = 1.1  # Times the CPU time at the last look.
+
+# After each rollout: the steps so far, and a function that gives the agent.
+_Learner: TypeAlias = Iterator[tuple[int, Callable[[], Agent]]]
+
+
+@dataclasses.dataclass(frozen=True)
+class Attempt:
+    """Where a learner stood when it reached the goal, or else when it was stopped."""
+
+    reached: bool
+    seconds: float
+    steps: int
+    win_share: float
+
+
+def time_to_strength(game: Game, recipe: str | None, goal: float, cap: float) -> Attempt:
+    """By self-play with that recipe, or with None by a stock MaskablePPO against `random`.
+
+    Only learning is timed: not imports, compiling or evaluation. It stops after `cap` seconds.
+    """
+    with threadpoolctl.threadpool_limits(1), seeded(0, threads=1):
+        next(_learner(game, recipe))  # It compiles whatever must be.
+        learner, seconds, looked, start = _learner(game, recipe), 0.0, 0.0, time.process_time()
+        for steps, agent in learner:
+            seconds += time.process_time() - start
+            is_last = seconds >= cap or steps >= PLANNED_STEPS
+            if is_last or seconds >= _LOOK_AGAIN_AFTER * looked:
+                looked, win_share = seconds, _win_share(game, agent())
+                if is_last or win_share >= goal:
+                    break
+            start = time.process_time()
+    return Attempt(win_share >= goal, seconds, steps, win_share)
+
+
+def _learner(game: Game, recipe: str | None) -> _Learner:
+    if recipe is None:
+        model = stock_model(game)
+        while True:
+            learn_one_rollout(model)
+            yield model.num_timesteps, lambda: NetworkAgent(TorchPolicy(model.policy, {}), True)
+    given = {"recipe": recipe, "opponents": "self", "steps": PLANNED_STEPS, "evaluations": 0}
+    trainer = Trainer(Experiment(game, settings_for(game, given)))
+    while True:
+        yield trainer.advance()["steps"], trainer.agent
+
+
+def _win_share(game: Game, agent: Agent) -> float:
+    line_up: list[AgentSource] = [agent, *["random"] * (game.num_players - 1)]
+    seeds = derive_seeds(0, Purpose.LEARNING_CURVE, _DEALS)
+    return float(play_rotations(game, line_up, seeds).wins[..., 0].mean())
