@@ -237,6 +237,4 @@ def write_pair(notes: Notes, setup: Setup, first: int, second: int, out: Floats)
         out[11 + spaces[0] - spaces[1]] = 1
 
 
-PLAYS = Features(
-    describe=describe, notes=Notes, size=CARDS + SHIPS * CARD, groups=GROUPS, any_options=("track",)
-)
+PLAYS = Features(describe=describe, notes=Notes, size=CARDS + SHIPS * CARD, groups=GROUPS)
