@@ -6,12 +6,13 @@ import json
 import numpy as np
 import pytest
 import torch
+from sb3_contrib import MaskablePPO
 
 import runnerup
 from runnerup.benchmarks.studies.curves import curves_of_run
 from runnerup.train import load_model, resume_training, train_agent
 from runnerup.train.learner.optimizers import load_optimizer
-from runnerup.train.learner.schedules import ent_coef_at, learning_rate_at
+from runnerup.train.learner.schedules import ent_decay_at, learning_rate_at
 from runnerup.train.learner.trainer import Experiment, Trainer
 from runnerup.train.recipes import settings_for
 from runnerup.train.settings import validated
@@ -35,15 +36,23 @@ def test_the_schedules_have_their_hand_worked_values():
     settings = validated(given | {"ent_coef": 0.2, "ent_decay": 0.25})
     rates = [learning_rate_at(settings, *at) for at in [(0, 0), (100, 1), (300, 3), (900, 9)]]
     assert rates == pytest.approx([0.025, 0.045, 0.07, 0.01])
-    assert [ent_coef_at(settings, at) for at in (0, 500, 1000)] == pytest.approx([0.2, 0.1, 0.05])
+    assert [ent_decay_at(settings, at) for at in (0, 500, 1000)] == pytest.approx([1, 0.5, 0.25])
 
 
-def test_the_update_follows_them():
-    trainer = trainer_with(steps=256, learning_rate=0.3, ent_coef=0.2, ent_decay=0.25)
-    assert trainer.advance()["steps"] == 128
-    assert trainer.advance()["learning_rate"] == pytest.approx(0.3 * 2 / 3 / 2)
-    assert trainer.model.ent_coef == pytest.approx(0.1)
-    assert type(trainer.model.policy.optimizer).__name__ == "SOAP"
+class Halving(MaskablePPO):
+    def train(self):
+        self.logger.record("train/ent_coef", self.ent_coef)
+        self.ent_coef /= 2
+
+
+def test_the_update_follows_them_and_an_algorithms_own():
+    schedules = {"learning_rate": 0.3, "ent_coef": 0.2, "ent_decay": 0.25}
+    trainer = trainer_with(steps=256, algorithm=Halving, **schedules)
+    first, second = trainer.advance(), trainer.advance()
+    assert (first["steps"], first["ent_coef"], second["ent_coef"]) == (128, 0.2, 0.05)
+    optimizer = trainer.model.policy.optimizer
+    assert optimizer.param_groups[0]["lr"] == pytest.approx(0.3 * 2 / 3 / 2)
+    assert type(optimizer).__name__ == "SOAP"
 
 
 def test_soap_resumes_exactly_across_new_eigenbases_and_numbers_of_players(tmp_path):

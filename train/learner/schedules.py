@@ -12,6 +12,7 @@ def learning_rate_at(settings: Settings, steps: int, rollouts: int) -> float:
     return warmth * settings.learning_rate * (planned - steps) / (planned - taught)
 
 
-def ent_coef_at(settings: Settings, steps: int) -> float:
+def ent_decay_at(settings: Settings, steps: int) -> float:
+    """What `ent_coef` is multiplied by."""
     decay: float = settings.ent_decay ** (steps / settings.planned_steps(steps))
-    return settings.ent_coef * decay
+    return decay

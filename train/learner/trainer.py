@@ -21,7 +21,7 @@ from runnerup.train.learner.evaluation import evaluate, point_in
 from runnerup.train.learner.league import TRAINING_OPPONENTS, Deferred, League, league_figures
 from runnerup.train.learner.model import new_model
 from runnerup.train.learner.rollout import Rollout, collect
-from runnerup.train.learner.schedules import ent_coef_at, learning_rate_at
+from runnerup.train.learner.schedules import ent_decay_at, learning_rate_at
 from runnerup.train.learner.seeding import seeded
 from runnerup.train.learner.updates import dagger_update, ppo_update
 from runnerup.train.policies.catalogue import architecture_for
@@ -155,9 +155,7 @@ class Trainer:
         learning_rate = learning_rate_at(settings, done, len(self.history))
         if done < settings.teacher_steps:
             return dagger_update(model, learning_rate)
-        if settings.ent_decay < 1:  # Otherwise a user's algorithm may have a schedule of its own.
-            model.ent_coef = ent_coef_at(settings, done)
-        return ppo_update(model, learning_rate)
+        return ppo_update(model, learning_rate, ent_decay_at(settings, done))
 
     def _evaluations_by(self, steps: int) -> int:
         planned = self.settings.planned_steps(self.steps_done)

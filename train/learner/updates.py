@@ -16,14 +16,18 @@ LARGEST_FIGURE = float(np.finfo(np.float32).max)  # TensorBoard keeps no more.
 _UNLOGGED = {"loss", "explained_variance", "n_updates", "clip_range", "clip_range_vf"}
 
 
-def ppo_update(model: MaskablePPO, learning_rate: float) -> dict[str, float]:
+def ppo_update(model: MaskablePPO, learning_rate: float, ent_decay: float) -> dict[str, float]:
     """Returns the finite numbers that `train` recorded with its logger."""
     model.lr_schedule = lambda _: learning_rate
     # A subclass's `train` may forget these two.
     update_learning_rate(model.policy.optimizer, learning_rate)
     model.policy.set_training_mode(True)
     model.set_logger(Logger(None, []))
+    undecayed = model.ent_coef
+    model.ent_coef = decayed = undecayed * ent_decay
     model.train()
+    # A subclass may have a schedule of its own, which ours must not undo.
+    model.ent_coef = undecayed if model.ent_coef is decayed else model.ent_coef / ent_decay
     figures = {}
     for key, value in model.logger.name_to_value.items():
         name = key.removeprefix("train/")
