@@ -69,9 +69,7 @@ class MagnetPPO(MaskablePPO):
 
 def main(steps: int = 1_000_000, folder: str = "runs/own_network") -> None:
     own = {"policy": "own_network:Policy", "algorithm": "own_network:MagnetPPO"}
-    run = runnerup.train.train_agent(
-        "why_first", folder, steps=steps, opponents="self", hidden_layers=[128, 64], **own
-    )
+    run = runnerup.train.train_agent("why_first", folder, steps=steps, opponents="self", **own)
     # Loading the run imports its policy's class, so we must vouch for it.
     agent, game = runnerup.train.TrustedModel(run), runnerup.make_game("why_first")
     results = runnerup.benchmarks.run_benchmark(game, [agent, "random"])

@@ -28,8 +28,8 @@ def bids_at(garnet_value: float) -> str:
     first = agent.probabilities(batch.view(0))[0, : GARNETS + 1]
     batch.step(np.full((1, game.num_players), first.argmax()))
     second = agent.probabilities(batch.view(0))[0].argmax()
-    mean = first @ np.arange(GARNETS + 1)
-    return f"| {garnet_value} | {first.argmax()} and {second} | {mean:.1f} | {first[-1]:.2f} | {first[0]:.2f} |"
+    cells = f"{first.argmax()} and {second}", f"{first @ np.arange(GARNETS + 1):.1f}"
+    return f"| {garnet_value} | {' | '.join(cells)} | {first[-1]:.2f} | {first[0]:.2f} |"
 
 
 if __name__ == "__main__":

@@ -22,8 +22,11 @@ def recipes_of(game: Game) -> dict[str, Mapping[str, Any]]:
 
 def settings_for(game: Game, given: Mapping[str, Any]) -> Settings:
     """The recipe that `given` names, or else the game's default one, changed by `given`."""
-    recipes = recipes_of(game)
-    name = checks.named("recipe", given.get("recipe", baselines_of(game).default_recipe), recipes)
+    recipes, policy = recipes_of(game), given.get("policy")
+    # A default recipe is tuned for its own features, and a user's class reads raw observations.
+    is_class = isinstance(policy, type) or is_import_path(policy)
+    default = BASIC if is_class else baselines_of(game).default_recipe
+    name = checks.named("recipe", given.get("recipe", default), recipes)
     return fitted(game, validated(merged(recipes[name], given) | {"recipe": name}))
 
 

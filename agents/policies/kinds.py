@@ -48,7 +48,8 @@ class OverFeatures:
         rows, groups = np.nonzero((actions >= 0).any(axis=2))
         # The -1 of no action goes to a spare last column.
         logits = np.full((len(actions), game.num_actions + 1), -np.inf, np.float32)
-        logits[rows[:, None], actions[rows, groups]] = layers(values[rows, groups])
+        inputs = values[rows, groups].astype(self.features.precision, copy=False)
+        logits[rows[:, None], actions[rows, groups]] = layers(inputs)
         return logits[:, :-1]
 
 

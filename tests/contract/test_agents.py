@@ -44,10 +44,11 @@ def test_no_choice_changes_when_only_secrets_do(game, name):
     [(name, options) for name in runnerup.games() for options in facts_of(name).PPO_FITS],
     ids=str,
 )
-def test_ppo_fits_these_options_and_cannot_peek(name, options):
+@pytest.mark.parametrize("shipped", ["ppo", "selfplay"])
+def test_shipped_weights_fit_these_options_and_cannot_peek(shipped, name, options):
     game = runnerup.make_game(name, **options)
-    assert_blind_to_secrets("ppo", game)
+    assert_blind_to_secrets(shipped, game)
     for view in (state.view(0) for state in sample_states(game, 5)):
-        agent = make("ppo", game)
+        agent = make(shipped, game)
         assert view.masks[0, agent.act(view)[0]]
         assert agent.probabilities(view)[view.masks].sum() == pytest.approx(1)

@@ -25,7 +25,11 @@ SMALL = {"hidden_layers": [8], "games_per_rollout": 32, "batch_size": 64, "evalu
 LEAGUE = SMALL | {"steps": 1500, "opponents": "league", "snapshot_every": 1, "evaluations": 2}
 EXAMPLE = {"policy": "own_network:Policy", "algorithm": "own_network:MagnetPPO"}
 RESTLESS = {"policy": classes.Noisy, "algorithm": classes.Restless, "policy_kwargs.dropout": 0.1}
-TUNER = {"algorithm": classes.Tuner, "algorithm_kwargs": {"max_grad_norm": 1, "target_kl": 5}}
+TUNER = {
+    "recipe": "basic",
+    "algorithm": classes.Tuner,
+    "algorithm_kwargs": {"max_grad_norm": 1, "target_kl": 5},
+}
 
 
 @pytest.fixture(autouse=True)

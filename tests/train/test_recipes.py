@@ -32,6 +32,10 @@ RECIPES = {
     "pod_racing basic": "a7f0ecac",
     "second_chance basic": "7cd68b3f",
     "first_to_reverse basic": "2d7e4524",
+    "why_first quick": "ddc72630",
+    "pod_racing quick": "7b3d2152",
+    "second_chance quick": "f9e83f0e",
+    "first_to_reverse quick": "91ff17d4",
 }
 
 

@@ -58,7 +58,7 @@ def test_the_folder_holds_the_config_logs_curve_and_agents(unbroken):
         for name in ("progress.csv", "curve.csv")
     )
     assert int(progress[-2]["steps"]) < 6000 <= int(progress[-1]["steps"])
-    assert [0 <= float(row["win_share_against_heuristic"]) <= 1 for row in curve] == [True] * 3
+    assert [0 <= float(row["win_share_against_heuristic"]) <= 1 for row in curve] == [True] * 4
     board = EventAccumulator(str(unbroken / "tensorboard")).Reload()
     assert len(board.Scalars("train/mean_return")) == len(progress)
     game = runnerup.make_game("why_first", **OPTIONS)
@@ -111,7 +111,8 @@ def test_the_sb3_model_is_the_trained_one_and_can_be_saved(unbroken, tmp_path):
     load_model(unbroken).save(tmp_path / "model.zip")
     model = MaskablePPO.load(tmp_path / "model.zip")
     chosen, _ = model.predict(view.observations, action_masks=view.masks, deterministic=True)
-    assert np.array_equal(chosen, runnerup.make_agent(unbroken, game).act(view))
+    chances = runnerup.make_agent(unbroken, game, greedy=False).probabilities(view)
+    np.testing.assert_allclose(chances[np.arange(100), chosen], chances.max(axis=1), rtol=1e-4)
 
 
 def test_an_extended_run_goes_on_learning_and_its_one_command_repeats_it(unbroken, tmp_path):

@@ -136,6 +136,12 @@ def test_a_config_file_changes_basic_unless_it_names_a_recipe(tmp_path):
         assert json.loads((run / "run.json").read_text())["config"]["recipe"] == recipe
 
 
+def test_a_policy_class_starts_from_basic():
+    own = {"policy": "sb3_contrib.ppo_mask:MlpPolicy"}
+    assert settings_for(GAME, own).recipe == "basic"
+    assert settings_for(GAME, own | {"recipe": "quick"}).optimizer == "soap"
+
+
 def test_a_loaded_model_gives_an_idle_seat_its_wait(tmp_path):
     tiny = {"steps": 1, "games_per_rollout": 2, "evaluations": 0, "options": {"reroll": True}}
     model = load_model(train_agent("first_to_reverse", tmp_path / "run", **tiny))

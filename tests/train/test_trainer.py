@@ -124,7 +124,7 @@ def test_an_export_never_drops_a_layer(layer):
     trainer = trained(
         runnerup.make_game("why_first"), steps=1, games_per_rollout=1, hidden_layers=8
     )
-    trainer.model.policy.mlp_extractor.policy_net.append(layer)
+    trainer.model.policy.scorer.insert(2, layer)
     with pytest.raises(ValueError, match=f"but has Linear, ReLU, {type(layer).__name__}, Linear"):
         trainer.agent()
 

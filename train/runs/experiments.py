@@ -84,4 +84,4 @@ def _in_architecture_of_init(experiment: Experiment, given: Mapping[str, Any]) -
                 f"init keeps the architecture of {experiment.settings.init}, whose {name} is "
                 f"{as_typed(architecture[name])}: leave {name} out"
             )
-    return settings_for(experiment.game, asked | architecture)
+    return settings_for(experiment.game, {**given, **architecture})

@@ -191,11 +191,12 @@ def _run(
         if on_evaluation:
             on_evaluation(dict(point))
 
-    if trainer.settings.evaluations and not trainer.history:
+    if is_untrained := trainer.settings.evaluations and not trainer.history:
         trainer.begin_curve()
-        reached(trainer.first_point)
     last_save = time.monotonic()
     board = logs.Board(folder / _BOARD, trainer)
+    if is_untrained:
+        reached(trainer.first_point)
     while not trainer.finished:
         row = trainer.advance()
         board.add(row)

@@ -43,7 +43,7 @@ def time_to_strength(game: Game, recipe: str | None, goal: float, cap: float) ->
     Only learning is timed: not imports, compiling or evaluation. It stops after `cap` seconds.
     """
     with threadpoolctl.threadpool_limits(1), seeded(0, threads=1):
-        next(_learner(game, recipe))  # It compiles whatever must be.
+        next(_learner(game, recipe, games_per_rollout=1))  # It compiles whatever must be.
         learner, seconds, looked, start = _learner(game, recipe), 0.0, 0.0, time.process_time()
         for steps, agent in learner:
             seconds += time.process_time() - start
@@ -56,14 +56,14 @@ def time_to_strength(game: Game, recipe: str | None, goal: float, cap: float) ->
     return Attempt(win_share >= goal, seconds, steps, win_share)
 
 
-def _learner(game: Game, recipe: str | None) -> _Learner:
+def _learner(game: Game, recipe: str | None, **changes: int) -> _Learner:
     if recipe is None:
         model = stock_model(game)
         while True:
             learn_one_rollout(model)
             yield model.num_timesteps, lambda: NetworkAgent(TorchPolicy(model.policy, {}), True)
     given = {"recipe": recipe, "opponents": "self", "steps": PLANNED_STEPS, "evaluations": 0}
-    trainer = Trainer(Experiment(game, settings_for(game, given)))
+    trainer = Trainer(Experiment(game, settings_for(game, given | changes)))
     while True:
         yield trainer.advance()["steps"], trainer.agent
 

@@ -10,7 +10,7 @@ from runnerup.envs.catalogue import make_game
 
 def demo(
     *,
-    steps: WholeNumber = 3_500_000,
+    steps: WholeNumber = 2_000_000,
     deals: WholeNumber = 2000,
     seed: WholeNumber = 0,
     out: TypedPath | None = None,
