@@ -1,5 +1,6 @@
 """Draw the pictures in this folder anew: python docs/pictures/regenerate.py"""
 
+import dataclasses
 from pathlib import Path
 
 import numpy as np
@@ -8,12 +9,14 @@ import PIL.Image
 import runnerup
 from runnerup.base.writing import write_atomically
 from runnerup.benchmarks import load_results
-from runnerup.benchmarks.report.blocks import IntervalPlot
+from runnerup.benchmarks.report.blocks import CurvePlot, IntervalPlot
 from runnerup.benchmarks.report.figures import drawn
+from runnerup.benchmarks.studies.curves import curves_of_run
 from runnerup.console.seating import play_out
 from runnerup.envs.render.animation import gif, png
 
 RESULTS = Path(__file__).parents[2] / "benchmarks" / "results"
+CURVES = Path(__file__).parent / "curves"
 SEED = 7
 PLAYERS = ["ppo", "heuristic", "ppo", "random"]
 FRAMES, SECONDS_EACH = 26, 0.9
@@ -40,13 +43,36 @@ def overview(records, share):
 
 def strengths():
     """Each baseline against three of `heuristic`, in the standard suite."""
-    series = {agent: {} for agent in ["random", "heuristic", "ppo", "search"]}
-    for suite in ["standard", "standard-search"]:
-        for event in load_results(RESULTS / suite).events.values():
+    series = {agent: {} for agent in ["random", "heuristic", "ppo", "search", "selfplay"]}
+    events = load_results(RESULTS / "standard").events
+    for suite in ["standard", "standard-search", "selfplay"]:
+        for event in map(load_results(RESULTS / suite).events.get, events):
             for agent, row in event.cross_play.table.items():
                 if agent in series and "heuristic" in row:
                     series[agent][event.game.title] = row["heuristic"].win_share
     return IntervalPlot("", "", "win share against three of heuristic", series, reference=0.25)
+
+
+def ablation():
+    """The learning curves of the arms that differ most."""
+    arms = {"quick": "quick", "adam": "with Adam", "flat": "flat policy", "basic": "basic"}
+    curves = [
+        dataclasses.replace(curve, name=name)
+        for arm, name in arms.items()
+        for curve in load_results(RESULTS / f"ablation-{arm}").curves[:2]
+    ]
+    return CurvePlot("", "", curves, chance=0.25)
+
+
+def selfplay():
+    """From the `curve.csv` of each run that made four-player weights."""
+    curves = [
+        dataclasses.replace(curve, measure=game.title)
+        for game in map(runnerup.make_game, runnerup.games())
+        for curve in curves_of_run(game, "win share against three of heuristic", CURVES / game.name)
+        if curve.measure.endswith("heuristic")
+    ]
+    return CurvePlot("", "", curves, chance=0.25)
 
 
 def regenerate(folder):
@@ -55,7 +81,8 @@ def regenerate(folder):
         write_atomically(folder / f"{record.game.name}.png", png(picture(record, 0.68)))
     frames = (overview(records, share) for share in np.linspace(0, 1, FRAMES))
     write_atomically(folder / "games.gif", gif(frames, SECONDS_EACH))
-    write_atomically(folder / "strengths.svg", drawn(strengths())["svg"])
+    for plot in (strengths, ablation, selfplay):
+        write_atomically(folder / f"{plot.__name__}.svg", drawn(plot())["svg"])
 
 
 if __name__ == "__main__":

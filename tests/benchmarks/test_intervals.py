@@ -1,6 +1,7 @@
 """The statistics, against First to Reverse, whose truth the solver knows."""
 
 import functools
+import os
 import tracemalloc
 
 import numpy as np
@@ -15,7 +16,9 @@ from runnerup.benchmarks.matches.summaries import Side, paired_differences
 from runnerup.benchmarks.stats.tally import Tally
 from runnerup.envs.kernels.streams import Purpose, derive_seeds
 
-REPEATS, DEALS = 1000, 200
+# `make soak` makes 1,000 repeats, for the figures in the docs.
+REPEATS, DEALS = int(os.environ.get("INTERVAL_REPEATS", "250")), 200
+SLACK = 0.02 * (1000 / REPEATS) ** 0.5  # Three standard errors of a coverage.
 PRINTED = runnerup.make_game("first_to_reverse")
 REROLL = runnerup.make_game("first_to_reverse", reroll=True, turnarounds=[6, 8, 9, 11])
 FIRST = np.arange(4) == 0
@@ -52,7 +55,7 @@ def test_each_seats_interval_covers_its_exact_chance_and_luck_alone_makes_nobody
         ratios.add(tally.interval_ratio(FIRST))
         assert number % 10 or not found_better(PRINTED, tally)
     print("coverage by seat", np.mean(covered, axis=0))
-    assert all(0.93 <= share <= 0.97 for share in np.mean(covered, axis=0))
+    assert all(abs(share - 0.95) <= SLACK for share in np.mean(covered, axis=0))
     assert ratios == {0}  # With nothing to decide, the rotations cancel all luck.
 
 
@@ -68,7 +71,7 @@ def test_a_best_responses_interval_covers_its_exact_win_share():
     tallies = repeats(REROLL, [Responder(), *["random"] * 3], 2 * REPEATS)
     coverage = np.mean([covers(tally.win_share(FIRST), truth) for tally in tallies])
     print("coverage", coverage)
-    assert 0.93 <= coverage <= 0.97
+    assert abs(coverage - 0.95) <= SLACK
 
 
 def test_among_equals_who_choose_a_difference_is_covered_and_seldom_called_clear():
@@ -77,8 +80,8 @@ def test_among_equals_who_choose_a_difference_is_covered_and_seldom_called_clear
         covered.append(covers(tally.win_share(FIRST) - tally.win_share(np.roll(FIRST, 1)), 0))
         alarms.append(found_better(REROLL, tally))
     print("coverage", np.mean(covered), "false alarms", np.mean(alarms))
-    assert 0.93 <= np.mean(covered) <= 0.97
-    assert np.mean(alarms) <= 0.065  # 5% of all six pairs together, and two standard errors.
+    assert abs(np.mean(covered) - 0.95) <= SLACK
+    assert np.mean(alarms) <= 0.05 + 0.75 * SLACK  # 5% of all six pairs together.
 
 
 @pytest.mark.parametrize(("deals", "reach"), [(1, 0.975), (10, 0.3085), (100, 0.0362)])

@@ -6,14 +6,24 @@ from runnerup.agents.policies.weights_file import SHIPPED
 from runnerup.base.archives import read_archive
 from runnerup.benchmarks import load_results
 from runnerup.benchmarks.report.blocks import Table, duration, in_one_cell
-from runnerup.benchmarks.report.match_blocks import score_of
+from runnerup.benchmarks.report.match_blocks import chance_in, score_of
 from runnerup.benchmarks.report.sections import sections_of, title_of
 from runnerup.benchmarks.report.text_tables import as_markdown
 from runnerup.benchmarks.schema.games import is_solo
+from runnerup.benchmarks.stats.intervals import Estimate
 from tests.docs.pages import ROOT, fenced, table
 
 RESULTS = ROOT / "benchmarks" / "results"
 BASELINES = ["random", "heuristic", "search", "ppo", "exact"]
+ABLATION = {
+    "quick": "none",
+    "flat": "the `flat` policy, with layers of 128 and 64",
+    "adam": "Adam for SOAP",
+    "entropy": "a constant `ent_coef` of 0.05",
+    "magnet": "a KL magnet added",
+    "averaging": "weight averaging added",
+    "basic": "the recipe `basic`, for 2 million steps",
+}
 
 
 @functools.cache
@@ -25,7 +35,8 @@ def standard_events():
     """Each event's game, and its table with `search` among the other baselines."""
     for name, event in results("standard").events.items():
         slow = results("standard-search").events[name]
-        yield event.game, event.cross_play.table | slow.cross_play.table
+        later = results("selfplay").events[name]
+        yield event.game, event.cross_play.table | slow.cross_play.table | later.cross_play.table
 
 
 def commands():
@@ -47,12 +58,13 @@ def standard():
 
 
 def headline():
-    agents, rivals = ["heuristic", "search", "ppo"], ["random", "heuristic"]
+    agents, rivals = ["heuristic", "search", "ppo", "selfplay"], ["random", "heuristic", "ppo"]
     rows = [
         [title_of(game), f"`{rival}`", *(plus_or_minus(cells[a][rival].win_share) for a in agents)]
         for game, cells in standard_events()
         if not is_solo(game)
         for rival in rivals
+        if rival in cells["ppo"]
     ]
     return table(["game", "against three of", *(f"`{agent}`" for agent in agents)], rows)
 
@@ -90,6 +102,57 @@ def narrowing():
         if not is_solo(game)
     ]
     return table(["game", *(f"{a} against {b}" for a, b in pairs)], rows)
+
+
+def selfplay():
+    rivals, rows = ["random", "heuristic", "ppo", "exact"], []
+    for event in results("selfplay").events.values():
+        if not is_solo(event.game):
+            cells = event.cross_play.table["selfplay"]
+            shares = [plus_or_minus(cells[r].win_share) if r in cells else "" for r in rivals]
+            rows.append([title_of(event.game), f"{chance_in(event.game):.3f}", *shares])
+    return table(["game", "chance", *(f"`{rival}`" for rival in rivals)], rows)
+
+
+def responses():
+    rows = []
+    for name in ["why_first-selfplay", "pod_racing-selfplay", "why_first-ppo"]:
+        found = results(f"exploit-{name}")
+        (response,) = found.responses
+        share, gain = response.result.win_share, response.gain
+        cells = in_one_cell(share.mean, share), in_one_cell(gain.mean, gain, "+.3f")
+        rows.append([title_of(found.game), f"`{found.agent}`", *cells])
+    return table(["game", "against three of", "the response's win share", "its gain"], rows)
+
+
+def ablation():
+    rivals = ["random", "heuristic", "ppo"]
+    rows = [
+        [change + f", with `{setting.name}`" * ("=" in setting.name)]
+        + [
+            in_one_cell(one.interquartile_mean, one.interval)
+            for one in map(setting.against.get, rivals)
+        ]
+        for arm, change in ABLATION.items()
+        for setting in results(f"ablation-{arm}").settings
+    ]
+    return table(["change to `quick`", *(f"against `{rival}`" for rival in rivals)], rows)
+
+
+def shortlists():
+    cells = results("shortlists").cross_play.table
+    agents = {12: "scripts.shortlists:of_12", 32: "selfplay", 128: "scripts.shortlists:of_128"}
+    rows = []
+    for placements, agent in agents.items():
+        returns = cells[agent]["alone"].return_interval
+        empty = Estimate(*(-each / 3 for each in (returns.mean, returns.high, returns.low)))
+        rows.append([placements, in_one_cell(empty.mean, empty, ".2f")])
+    return table(["placements that `selfplay` sees", "empty squares a sheet"], rows)
+
+
+def selfplay_commands():
+    paths = sorted((SHIPPED / "selfplay").glob("*.npz"))
+    return fenced("sh", "\n".join(read_archive(path, 1)[0]["made_by"] for path in paths))
 
 
 def first_table_of(name):

@@ -14,6 +14,7 @@ GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOT
 
 def results_page():
     own = ["commands", "standard", "ratings", "times", "narrowing"]
+    own += ["selfplay", "responses", "ablation", "shortlists"]
     reports = {"variants": "variants", "seeds": "why_first-seeds", "exploit": "exploit-reroll"}
     return {part: getattr(result_tables, part)() for part in own} | {
         part: result_tables.first_table_of(name) for part, name in reports.items()
@@ -23,7 +24,10 @@ def results_page():
 PARTS = {
     "README.md": lambda: {"headline": result_tables.headline()},
     "docs/adding-a-game.md": game_tables.kuhn_in_parts,
-    "docs/agents.md": lambda: {"recipes": result_tables.recipes()},
+    "docs/agents.md": lambda: {
+        "recipes": result_tables.recipes(),
+        "selfplay": result_tables.selfplay_commands(),
+    },
     "docs/commands.md": lambda: {"commands": reference.all_commands()},
     "docs/reference.md": lambda: {"modules": reference.modules()},
     "docs/training.md": lambda: {"settings": reference.settings(), "recipes": reference.recipes()},
