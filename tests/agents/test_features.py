@@ -51,6 +51,17 @@ def test_the_bids_span_the_pool(pool, bids):
     assert actions[actions >= 0].tolist() == list(bids)
 
 
+def test_the_critic_sees_the_cost_of_the_bids_all_through_the_race():
+    game = runnerup.make_game("pod_racing", garnet_value=0.1)
+    racing = [
+        (state, seat) for state, seat in decisions(game) if state.position()["phase"] == "race"
+    ]
+    seen = np.stack([state.observe(seat) for state, seat in racing])
+    costs = [0.2 * sum(state.position()["bids"][seat]) for state, seat in racing]
+    assert any(costs)
+    assert described(pod_racing.PLAYS, game, seen)[1][:, 0, pod_racing.COST] == pytest.approx(costs)
+
+
 def test_why_first_knows_who_will_score_and_who_will_win():
     game = runnerup.make_game("why_first", num_players=3, stages=1)
     hands = [[-4, -3], [1, 2], [1, 2]]

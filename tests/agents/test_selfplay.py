@@ -15,14 +15,14 @@ from runnerup.benchmarks import run_benchmark
 
 # Papers cite its play, so these never change.
 PLAY = [
-    ("why_first", {}, 0),
-    ("why_first", {"num_players": 2}, 0),
-    ("why_first", {"num_players": 6}, 0),
-    ("pod_racing", {}, 0),
-    ("pod_racing", {"track": "random"}, 0),
-    ("second_chance", {}, 0),
-    ("second_chance", {"num_players": 1}, 0),
-    ("first_to_reverse", {"reroll": True}, 0),
+    ("why_first", {}, 1327158697),
+    ("why_first", {"num_players": 2}, 258191002),
+    ("why_first", {"num_players": 6}, 1463979662),
+    ("pod_racing", {}, 3278182442),
+    ("pod_racing", {"track": "random"}, 2400437884),
+    ("second_chance", {}, 3009239138),
+    ("second_chance", {"num_players": 1}, 3531496722),
+    ("first_to_reverse", {"reroll": True}, 809701568),
 ]
 
 

@@ -120,9 +120,10 @@ def responses():
         found = results(f"exploit-{name}")
         (response,) = found.responses
         share, gain = response.result.win_share, response.gain
+        in_return = in_one_cell(response.return_gain, response.return_gain_interval, "+.3f")
         cells = in_one_cell(share.mean, share), in_one_cell(gain.mean, gain, "+.3f")
-        rows.append([title_of(found.game), f"`{found.agent}`", *cells])
-    return table(["game", "against three of", "the response's win share", "its gain"], rows)
+        rows.append([title_of(found.game), f"`{found.agent}`", *cells, in_return])
+    return table(["game", "against three of", "its win share", "gain", "gain in return"], rows)
 
 
 def ablation():

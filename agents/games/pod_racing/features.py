@@ -48,6 +48,7 @@ from runnerup.envs.pod_racing.table import (
 
 GROUPS = 11
 HIGHEST = KINDS - 1
+COST = 7
 BEHIND_IN_SIGHT, AHEAD_IN_SIGHT = 2, 3
 BID, TURN, PAIR, LANDING, COMPANY, RESERVES = 8, 6, 14, 11, 9, 10
 CARD = LANDING + COMPANY + RESERVES
@@ -80,7 +81,9 @@ def describe(notes: Notes, setup: Setup, observation: Floats, actions: Ints, out
         return
     foresee(notes, setup, observation)
     note_turn(notes, setup)
-    hands, group = observation[notes.hands_at :], 0
+    hands, bids, group = observation[notes.hands_at :], observation[notes.own_bids_at :], 0
+    # Bids are charged at the end. A critic that forgot them in the race would make them seem free.
+    cost = cost_of(setup, (bids[BURSTSHIP] + bids[CONTROLSHIP]) * GARNET_SCALE)
     for ship in range(SHIPS):
         for kind in range(KINDS):
             if hands[ship * KINDS + kind]:
@@ -90,6 +93,7 @@ def describe(notes: Notes, setup: Setup, observation: Floats, actions: Ints, out
             if hands[first] and hands[KINDS + second] and group < GROUPS:
                 actions[group, 0] = FIRST_PLAY + first * KINDS + second
                 write_play(notes, setup, first, second, out[group])
+                out[group, COST] = cost
                 group += 1
     if group == 0:
         actions[0, 0] = setup.wait_action
@@ -113,7 +117,12 @@ def describe_set_up(
         row[min(task, LIST_BURSTSHIP)] = 1
         row[3], row[4] = 2 * min(first / richest_rival, 2), 2 * min(second / richest_rival, 2)
         row[5], row[6] = first >= richest_rival, second >= richest_rival
-        row[7] = 2 * min((first + second) * setup.garnet_value, 2)
+        row[COST] = cost_of(setup, first + second)
+
+
+@fast_kernel
+def cost_of(setup: Setup, garnets: float) -> float:
+    return 2 * min(garnets * setup.garnet_value, 5.0)
 
 
 @fast_kernel
