@@ -39,9 +39,15 @@ def standard_events():
         yield event.game, event.cross_play.table | slow.cross_play.table | later.cross_play.table
 
 
+def with_its_recipe(command):
+    """One that names none is from when `basic` was the only one."""
+    trains = command.split()[1] in ("sweep", "exploit")
+    return command + " --recipe basic" * (trains and "--recipe" not in command)
+
+
 def commands():
     lines = [
-        f"{results(folder.name).command} --out {folder.name}"
+        f"{with_its_recipe(results(folder.name).command)} --out {folder.name}"
         for folder in sorted(RESULTS.iterdir())
     ]
     return fenced("sh", "\n".join(lines))
