@@ -29,10 +29,10 @@ def bids_at(garnet_value: float) -> str:
     batch.step(np.full((1, game.num_players), first.argmax()))
     second = agent.probabilities(batch.view(0))[0].argmax()
     cells = f"{first.argmax()} and {second}", f"{first @ np.arange(GARNETS + 1):.1f}"
-    return f"| {garnet_value} | {' | '.join(cells)} | {first[-1]:.2f} | {first[0]:.2f} |"
+    return f"| {garnet_value} | {' | '.join(cells)} | {first[-1]:.2f} |"
 
 
 if __name__ == "__main__":
-    print("| `garnet_value` | greedy bids | mean first bid | chance of 10 | chance of 0 |")
+    print("| `garnet_value` | greedy bids | mean first bid | chance of 10 |")
     for value in sys.argv[1:]:
         print(bids_at(float(value)), flush=True)
