@@ -1,5 +1,6 @@
 """The decorators that compile kernels with Numba."""
 
+import warnings
 from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar, cast
 
@@ -18,6 +19,9 @@ _FAST: dict[str, Any] = _ALWAYS | {
     # With nothing allocated, they do without Numba's runtime and its atomic reference counts.
     "_nrt": False,
 }
+
+# A game's new version may add fields to its records, and reuse kernels that read only the old ones.
+warnings.filterwarnings("ignore", ".*has been considered a subtype", numba.NumbaWarning)
 
 
 class _ForKernelsOnly(registry.CPUDispatcher):

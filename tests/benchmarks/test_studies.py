@@ -115,7 +115,7 @@ def test_a_sweep_is_the_same_on_workers_after_a_stop_and_from_its_own_command():
     assert setting.overall == interquartile_mean(scores, same_runs=True)
     run = run_benchmark(GAME, [Path("first", setting.runs[2].folder), "heuristic"], deals=8)
     assert run.agents[0].by_seat == setting.runs[2].against["heuristic"].by_seat
-    assert [len(curve.intervals) for curve in results.curves] == [2] * 4
+    assert [len(curve.intervals) for curve in results.curves] == [3] * 4
     assert [len(curve.values) for curve in run.curves] == [2, 2]
 
 
