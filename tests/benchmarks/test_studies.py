@@ -116,7 +116,7 @@ def test_a_sweep_is_the_same_on_workers_after_a_stop_and_from_its_own_command():
     run = run_benchmark(GAME, [Path("first", setting.runs[2].folder), "heuristic"], deals=8)
     assert run.agents[0].by_seat == setting.runs[2].against["heuristic"].by_seat
     assert [len(curve.intervals) for curve in results.curves] == [3] * 4
-    assert [len(curve.values) for curve in run.curves] == [2, 2]
+    assert [len(curve.values) for curve in run.curves] == [3, 3]
 
 
 def test_a_maskable_ppo_file_is_loaded_only_if_it_is_trusted(capsys, monkeypatch):
