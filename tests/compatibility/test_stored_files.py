@@ -77,6 +77,12 @@ def test_an_extended_run_of_a_policy_class_plays_as_it_did_and_goes_on():
     assert steps_logged("2/run")[-1] >= 400
 
 
+def test_a_run_with_soaps_state_goes_on_and_keeps_its_curves_first_point():
+    runnerup.train.resume_training("2/quick", steps=600)
+    assert steps_logged("2/quick")[-1] >= 600
+    assert Path("2/quick/curve.csv").read_text().splitlines()[1].startswith("0,")
+
+
 def test_a_config_gives_the_settings_that_it_did():
     runnerup.train.train_agent("why_first", "again", options=GAME.options, config="config.toml")
     assert holds_all_of(*(content_of(f"{run}/run.json")["config"] for run in ("again", "run")))
