@@ -2,6 +2,7 @@
 
 import math
 
+from runnerup.base.arrays import Floats
 from runnerup.envs.kernels.compiling import fast_kernel
 
 
@@ -14,3 +15,14 @@ def soft_sign(lead: float, noise: float) -> float:
 @fast_kernel
 def chance_ahead(lead: float, noise: float) -> float:
     return 0.5 + 0.5 * soft_sign(lead, noise)
+
+
+@fast_kernel
+def first_and_second(values: Floats, count: int, figure: int, noise: float) -> tuple[float, float]:
+    """The chances that no other ends ahead of the figure, and that exactly one does."""
+    first, second = 1.0, 0.0
+    for other in range(count):
+        if other != figure:
+            ahead = chance_ahead(values[other] - values[figure], noise)
+            first, second = first * (1 - ahead), second * (1 - ahead) + first * ahead
+    return first, second

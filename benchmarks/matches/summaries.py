@@ -54,6 +54,11 @@ class Side:
         )
 
 
+def labelled_beside(taken: list[str], sources: list[AgentSource]) -> dict[str, AgentSource]:
+    """By labels that avoid those taken: an agent that only shares a name is not rated as that."""
+    return dict(zip(labels_of([*taken, *sources])[len(taken) :], sources, strict=True))
+
+
 def labels_of(agents: Iterable[AgentSource | str]) -> list[str]:
     """Their names, with a number after any that came before."""
     labels: list[str] = []

@@ -8,7 +8,13 @@ from runnerup.base.paths import PathName
 from runnerup.benchmarks.jobs.workspace import open_workspace
 from runnerup.benchmarks.matches.cross_play import Grid, cross_play_from
 from runnerup.benchmarks.matches.duplicate import MOST_DEALS, Match, checked_records, play_matches
-from runnerup.benchmarks.matches.summaries import Side, labels_of, paired_differences, timing_of
+from runnerup.benchmarks.matches.summaries import (
+    Side,
+    labelled_beside,
+    labels_of,
+    paired_differences,
+    timing_of,
+)
 from runnerup.benchmarks.schema.outcome import Results
 from runnerup.benchmarks.stats.ratings import MOST_AGENTS
 from runnerup.benchmarks.studies.curves import curves_of_agents
@@ -55,7 +61,8 @@ def run_benchmark(
         agent_from(rival, game)
     given = dict(list(labelled.items())[: len(agents)])
     rows = labelled if cross_play else given if rivals else {}
-    grid = Grid(game, rows, _labelled_beside(labelled, rivals) or labelled, deals, seed, record)
+    taken = [label for label, source in labelled.items() if source not in rivals]
+    grid = Grid(game, rows, labelled_beside(taken, rivals) or labelled, deals, seed, record)
     flags = {"deals": deals, "seed": seed, "cross_play": cross_play, "record": record or None}
     names, everyone = [name_of(source) for source in sources], [*sources, *rivals]
     command = command_line(
@@ -89,14 +96,6 @@ def run_benchmark(
         versions=versions_with("scipy"),
     )
     return finish(results, space, report)
-
-
-def _labelled_beside(
-    agents: dict[str, AgentSource], rivals: list[AgentSource]
-) -> dict[str, AgentSource]:
-    """A rival that only shares an agent's name must not be rated as that agent."""
-    taken = [label for label, source in agents.items() if source not in rivals]
-    return dict(zip(labels_of([*taken, *rivals])[len(taken) :], rivals, strict=True))
 
 
 def _checked_agents(game: Game, agents: object, cross_play: bool) -> list[AgentSource]:

@@ -11,7 +11,7 @@ from runnerup.base.paths import PathName
 from runnerup.benchmarks.jobs.workspace import open_workspace
 from runnerup.benchmarks.matches.cross_play import Grid, cross_play_from
 from runnerup.benchmarks.matches.duplicate import checked_records, play_matches
-from runnerup.benchmarks.matches.summaries import labels_of, timing_of
+from runnerup.benchmarks.matches.summaries import labelled_beside, timing_of
 from runnerup.benchmarks.schema.outcome import Results, SuiteResults
 from runnerup.benchmarks.stats.ratings import MOST_AGENTS
 from runnerup.benchmarks.studies.curves import curves_of_agents
@@ -59,7 +59,7 @@ def run_suite(
     # An agent that only shares an opponent's name must not be rated as that opponent.
     reserved = {name for event in events.values() for name in event.get("opponents", [])}
     taken = [name for name in sorted(reserved) if name not in sources]
-    labelled = dict(zip(labels_of([*taken, *sources])[len(taken) :], sources, strict=True))
+    labelled = labelled_beside(taken, sources)
     grids, misfits = {}, {}
     for name, event in events.items():
         rules = make_game(f"{event['game']}-v{event.get('version', 0)}", **event.get("options", {}))

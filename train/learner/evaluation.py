@@ -4,7 +4,7 @@ import math
 
 from runnerup.agents.baselines import rule_based_agents
 from runnerup.agents.catalogue import AgentSource
-from runnerup.agents.match import play_rotations
+from runnerup.agents.match import Rotations, play_rotations
 from runnerup.base.arrays import Json
 from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.game import Game
@@ -15,11 +15,9 @@ _COLUMNS = "win_share_against_", "return_against_", _ERROR_OF
 
 
 def evaluate(game: Game, agent: Agent, seed: int, deals: int) -> dict[str, float]:
-    seeds, figures = derive_seeds(seed, Purpose.LEARNING_CURVE, deals), {}
-    errors = {}
+    figures, errors = {}, {}
     for baseline in rule_based_agents(game):
-        line_up: list[AgentSource] = [agent, *[baseline] * (game.num_players - 1)]
-        played = play_rotations(game, line_up, seeds)
+        played = play_against(game, agent, baseline, seed, deals)
         for measure, results in [("win_share", played.wins), ("return", played.returns)]:
             name = f"{measure}_against_{baseline}"
             figures[name] = float(results[..., 0].mean())
@@ -27,6 +25,11 @@ def evaluate(game: Game, agent: Agent, seed: int, deals: int) -> dict[str, float
                 spread = float(results[..., 0].mean(axis=1).std(ddof=1))
                 errors[_ERROR_OF + name] = spread / math.sqrt(deals)
     return figures | errors
+
+
+def play_against(game: Game, agent: Agent, baseline: str, seed: int, deals: int) -> Rotations:
+    line_up: list[AgentSource] = [agent, *[baseline] * (game.num_players - 1)]
+    return play_rotations(game, line_up, derive_seeds(seed, Purpose.LEARNING_CURVE, deals))
 
 
 def is_in_the_curve(column: str) -> bool:

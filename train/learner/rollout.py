@@ -122,8 +122,9 @@ def collect(
     environment_seconds = time.perf_counter() - start - policy_seconds
 
     collector.record_results()
+    drawn = dict(opponents)
     for member in league.members:
-        member.games = dict(opponents).get(member, 0)
+        member.games = drawn.get(member, 0)
     if shaping:
         steps[-1].rewards += shaping * collector.centred_scores()
     return _by_trajectory(steps, collector.mean_return(), environment_seconds)

@@ -7,12 +7,10 @@ from typing import TypeAlias
 
 import threadpoolctl
 
-from runnerup.agents.catalogue import AgentSource
-from runnerup.agents.match import play_rotations
 from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.game import Game
-from runnerup.envs.kernels.streams import Purpose, derive_seeds
+from runnerup.train.learner.evaluation import play_against
 from runnerup.train.learner.seeding import seeded
 from runnerup.train.learner.trainer import Experiment, Trainer
 from runnerup.train.policies.modules import TorchPolicy
@@ -69,6 +67,4 @@ def _learner(game: Game, recipe: str | None, **changes: int) -> _Learner:
 
 
 def _win_share(game: Game, agent: Agent) -> float:
-    line_up: list[AgentSource] = [agent, *["random"] * (game.num_players - 1)]
-    seeds = derive_seeds(0, Purpose.LEARNING_CURVE, _DEALS)
-    return float(play_rotations(game, line_up, seeds).wins[..., 0].mean())
+    return float(play_against(game, agent, "random", 0, _DEALS).wins[..., 0].mean())

@@ -125,14 +125,22 @@ def count_ways(describer: Describer, setup: Setup, shape: int) -> int:
 
 
 @fast_kernel
+def write_deck(setup: Setup, deck: Floats, out: Floats) -> float:
+    """Its cards of each area, and in all. Returns their number."""
+    cards = 0.0
+    for shape in range(setup.num_deck_shapes):
+        out[min(setup.areas[shape], SIZES) - 1] += deck[shape] * COUNT_SCALE / 4
+        cards += deck[shape] * COUNT_SCALE
+    out[SIZES] = cards / 16
+    return cards
+
+
+@fast_kernel
 def write_context(
     describer: Describer, setup: Setup, observation: Floats, empty: Board, out: Floats
 ) -> None:
     """The deck's cards of each area, and how the rivals stand, or how many sheets are to come."""
-    for shape in range(setup.num_deck_shapes):
-        copies = observation[describer.deck_at + shape] * COUNT_SCALE
-        out[min(setup.areas[shape], SIZES) - 1] += copies / 4
-        out[SIZES] += copies / 16
+    write_deck(setup, observation[describer.deck_at :], out)
     best_in = best_out = float(SQUARES)
     for rival in range(1, setup.num_players):
         left = observation[describer.empty_at + rival] * EMPTY_SCALE

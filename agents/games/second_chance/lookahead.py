@@ -15,6 +15,7 @@ from runnerup.agents.games.second_chance.features import (
     SIZES,
     empty_after_candidate,
     list_candidates,
+    write_deck,
     write_outline,
     write_regions,
 )
@@ -159,17 +160,6 @@ def write_fits(notes: Notes, place: int, cards: float, out: Floats) -> None:
     for index in range(SUMS):
         out[index] = notes.sums[index, place] / cards
     out[SUMS], out[SUMS + 1] = 1, 2 * (1 - out[CARDS] / 2) ** 3  # Three misses put one out.
-
-
-@fast_kernel
-def write_deck(setup: Setup, deck: Floats, out: Floats) -> float:
-    """Its cards of each area, and in all. Returns their number."""
-    cards = 0.0
-    for shape in range(setup.num_deck_shapes):
-        out[min(setup.areas[shape], SIZES) - 1] += deck[shape] * COUNT_SCALE / 4
-        cards += deck[shape] * COUNT_SCALE
-    out[SIZES] = cards / 16
-    return cards
 
 
 @fast_kernel

@@ -9,7 +9,7 @@ import math
 from typing import Annotated
 
 from runnerup.agents.policies.features import Features
-from runnerup.agents.policies.soft import chance_ahead, soft_sign
+from runnerup.agents.policies.soft import first_and_second, soft_sign
 from runnerup.base.arrays import Floats, Ints
 from runnerup.envs.core.game import Game
 from runnerup.envs.kernels.compiling import fast_kernel
@@ -103,17 +103,6 @@ def stake(notes: Notes, figure: int, moved: int) -> float:
     chance = first_and_second(notes.totals, notes.count, 0, notes.total_noise)[1]
     notes.totals[figure] = total
     return (chance - notes.chance_to_win) * (2.25 + 0.75 * notes.total_noise)
-
-
-@fast_kernel
-def first_and_second(values: Floats, count: int, figure: int, noise: float) -> tuple[float, float]:
-    """The chances that no other ends ahead of the figure, and that exactly one does."""
-    first, second = 1.0, 0.0
-    for other in range(count):
-        if other != figure:
-            ahead = chance_ahead(values[other] - values[figure], noise)
-            first, second = first * (1 - ahead), second * (1 - ahead) + first * ahead
-    return first, second
 
 
 @fast_kernel

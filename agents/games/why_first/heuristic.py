@@ -8,6 +8,7 @@ import math
 from typing import Annotated
 
 from runnerup.agents.policies.features import locate_fields
+from runnerup.agents.policies.soft import first_and_second
 from runnerup.agents.shortlist import Heuristic, Shortlist, offer
 from runnerup.base.arrays import Bools, Floats
 from runnerup.envs.kernels.compiling import fast_kernel
@@ -79,14 +80,7 @@ def outlook(guide: Guide, figures: int, total_noise: float, as_it_stands: float)
 @fast_kernel
 def chance_of_second(values: Floats, count: int, figure: int, noise: float) -> float:
     """The chance that exactly one other ends ahead, if each lead is blurred by `noise`."""
-    none_ahead, one_ahead = 1.0, 0.0
-    for other in range(count):
-        if other != figure:
-            lead = values[other] - values[figure]
-            ahead = 0.5 + 0.5 * lead / math.sqrt(lead * lead + noise * noise)
-            one_ahead = one_ahead * (1 - ahead) + none_ahead * ahead
-            none_ahead *= 1 - ahead
-    return one_ahead
+    return first_and_second(values, count, figure, noise)[1]
 
 
 HEURISTIC = Heuristic(

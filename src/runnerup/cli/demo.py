@@ -25,6 +25,7 @@ def demo(
     """
     from runnerup.benchmarks import run_benchmark
     from runnerup.benchmarks.matches.duplicate import MOST_DEALS
+    from runnerup.benchmarks.report.blocks import in_two_cells
 
     checks.integer("deals", deals, 1, MOST_DEALS)  # Now, and not after a minute of training.
     game = make_game("why_first")
@@ -50,6 +51,6 @@ def demo(
     )
     print_table(
         ["against three of", "win share", "95% interval"],
-        ([rival, f"{s.mean:.3f}", f"{s.low:.3f} to {s.high:.3f}"] for rival, s in shares.items()),
+        ([rival, *in_two_cells(share)] for rival, share in shares.items()),
     )
     print_text("", f"The report is {saved / 'report.html'}", f"The run is saved in {folder}")
