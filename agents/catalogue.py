@@ -5,16 +5,15 @@ import functools
 import inspect
 import os
 import warnings
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeAlias, TypeGuard
 
+from runnerup.agents.files import AgentFile, pinned_file
 from runnerup.agents.heuristic import heuristic_agent
 from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.agents.policies.weights_file import (
     FILE_IN_RUN,
-    load_weights,
     runs_code,
     shipped_agent,
 )
@@ -22,10 +21,12 @@ from runnerup.agents.random import RandomAgent
 from runnerup.agents.search import SearchAgent
 from runnerup.agents.solving import exact_agent
 from runnerup.base import checks
+from runnerup.base.faults import AgentError, blaming
 from runnerup.base.importing import imported, is_import_path
 from runnerup.base.paths import PathName, checked_path
-from runnerup.envs.core.agent import Agent, reseed
+from runnerup.envs.core.agent import Agent, DeclinedError
 from runnerup.envs.core.game import Game, require_game
+from runnerup.envs.core.player import Player
 from runnerup.envs.kernels.streams import given_or_fresh
 
 AgentSource: TypeAlias = PathName | Agent | Callable[[Game], Agent]
@@ -39,15 +40,6 @@ _BUILT_IN: dict[str, Callable[[Game], Agent]] = {
     "selfplay": functools.partial(shipped_agent, "selfplay"),
     "exact": exact_agent,
 }
-
-
-class TrustedFile(ABC):
-    """Names an agent in a file whose code its user has vouched for."""
-
-    file: Path
-
-    @abstractmethod
-    def __call__(self, game: Game) -> Agent: ...
 
 
 def make_agent(
@@ -64,8 +56,23 @@ def make_agent(
         if not isinstance(agent, NetworkAgent):
             raise ValueError(f"greedy is for trained policies, and {name_of(name)} is none")
         agent = NetworkAgent(agent.network, checks.flag("greedy", greedy))
-    reseed(agent, seed)
+    Player(agent, name_of(name), game.name).reseed(seed)
     return agent
+
+
+def pinned(sources: Sequence[AgentSource], other_names: Sequence[str] = ()) -> list[AgentSource]:
+    """With each file among them read now, and once however often it is named."""
+    files: dict[object, AgentFile] = {}
+
+    def pin(source: AgentSource) -> AgentSource:
+        if not (path := None if source in other_names else weights_path(source, other_names)):
+            return source
+        named = source if isinstance(source, AgentFile) else AgentFile(name_of(source), path)
+        if (key := (type(named), named.__name__, path)) not in files:
+            files[key] = pinned_file(named)
+        return files[key]
+
+    return [*map(pin, sources)]
 
 
 def agent_from(source: AgentSource, game: Game, other_names: Sequence[str] = ()) -> Agent:
@@ -79,13 +86,26 @@ def agent_from(source: AgentSource, game: Game, other_names: Sequence[str] = ())
             f"{name_of(source)} is called with the game, and must take just that: "
             "give a class __init__(self, game)"
         )
-    agent = make(game) if callable(make) else None
+    if not callable(make):
+        agent: object = None
+    elif isinstance(make, AgentFile) or make in _BUILT_IN.values():
+        agent = make(game)
+    else:
+        agent = _made_by_a_user(make, name_of(source), game)
     if not isinstance(agent, Agent):
         raise ValueError(
             f"{checks.shown(source)} is no agent: it must have act(view), "
             "or be a callable that takes the game and returns something that has"
         )
     return agent
+
+
+def _made_by_a_user(make: Callable[[Game], object], name: str, game: Game) -> object:
+    try:
+        with blaming(lambda: f"{game.name}: making the agent {name}", DeclinedError, AgentError):
+            return make(game)
+    except DeclinedError as error:
+        raise DeclinedError(f"{name} declines {game.name}: {error}") from error
 
 
 def _takes_one_argument(make: Callable[..., object]) -> bool:
@@ -104,13 +124,9 @@ def is_agent(source: object) -> TypeGuard[Agent]:
 
 def _copy_of(agent: Agent) -> Agent:
     """For another seat: one object in two seats would remember both hands."""
-    try:
+    remedy = "so give a callable that makes one from the game"
+    with blaming(lambda: f"{name_of(agent)} can't be copied for each seat, {remedy}. It"):
         return copy.deepcopy(agent)
-    except (TypeError, RuntimeError, copy.Error) as error:
-        raise ValueError(
-            f"{name_of(agent)} can't be copied for each seat ({error}): "
-            "give a callable that makes one from the game"
-        ) from error
 
 
 def own_agent(source: AgentSource, game: Game) -> Agent:
@@ -133,7 +149,7 @@ def line_up_of(opponents: Opponents, game: Game) -> tuple[list[Callable[[], Agen
     """For each seat but the learner's, what makes its agent, and its name."""
     count = game.num_players - 1
     given = opponents if isinstance(opponents, list | tuple) else [opponents] * count
-    sources = checks.items("opponents", given, count)
+    sources = pinned(checks.items("opponents", given, count))
     return [functools.partial(agent_from, each, game) for each in sources], [*map(name_of, sources)]
 
 
@@ -148,7 +164,7 @@ def weights_path(source: AgentSource, other_names: Sequence[str] = ()) -> Path |
 
     `other_names` are what else a misspelt name may have been meant for.
     """
-    if isinstance(source, TrustedFile):
+    if isinstance(source, AgentFile):
         return source.file
     if not isinstance(source, str | os.PathLike):
         return None
@@ -188,6 +204,6 @@ def needs_trust(name: str) -> bool:
 
 def _find(name: PathName, other_names: Sequence[str]) -> Callable[[Game], Agent]:
     if path := weights_path(name, other_names):
-        return functools.partial(load_weights, path)
+        return AgentFile(name, path)
     make: Callable[[Game], Agent] = _BUILT_IN.get(str(name).lower()) or imported("agent", str(name))
     return make

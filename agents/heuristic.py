@@ -9,7 +9,7 @@ from runnerup.agents.baselines import baselines_of
 from runnerup.agents.shortlist import Heuristic
 from runnerup.base.arrays import Bools, Floats, Ints, Records
 from runnerup.envs.core import raw
-from runnerup.envs.core.agent import certainly
+from runnerup.envs.core.agent import DeclinedError, certainly
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.view import View
 from runnerup.envs.kernels.compiling import entry_point
@@ -43,7 +43,7 @@ def heuristic_agent(game: Game) -> HeuristicAgent:
 def heuristic_of(game: Game) -> Heuristic:
     if heuristic := baselines_of(game).heuristic:
         return heuristic
-    raise ValueError(f"{game.name} has no heuristic: try random or search")
+    raise DeclinedError(f"{game.name} has no heuristic: try random or search")
 
 
 def new_guide(heuristic: Heuristic, game: Game, capacity: int) -> Records:

@@ -1,26 +1,21 @@
 """The one loop in which agents play each other."""
 
 import dataclasses
+import threading
 import time
-import traceback
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from numba.core import event
 
 from runnerup.agents.catalogue import AgentSource, agents_for, name_of
-from runnerup.base import checks
 from runnerup.base.arrays import Floats, Ints, Words
-from runnerup.envs.core import raw
-from runnerup.envs.core.agent import Agent, reseed
+from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.batch import Batch
 from runnerup.envs.core.final import Final
 from runnerup.envs.core.game import Game
-from runnerup.envs.core.view import View
+from runnerup.envs.core.player import Player, as_player
 from runnerup.envs.kernels.streams import Purpose, derive_seed
-
-
-class AgentError(ValueError):
-    """An agent raised, or played what it may not. The message has the game, seed and step."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -35,7 +30,7 @@ class Rotations:
 
 def play_match(
     game: Game,
-    agents: Sequence[Agent],
+    agents: Sequence[Agent | Player],
     seeds: Words,
     *,
     effort: Floats | None = None,
@@ -46,20 +41,18 @@ def play_match(
     A game stays in its row and every agent is asked at every step, so agents can have memory.
     """
     batch = game.new_batch(seeds=seeds, auto_reset=False)
-    effort = np.zeros((len(agents), 3)) if effort is None else effort
-    step = 0
-    while not batch.done.all():
-        step += 1
-        answers = [
-            _ask(agent, batch, seat, step, effort[seat]) for seat, agent in enumerate(agents)
-        ]
-        actions = np.stack(answers, axis=1)
-        try:
+    players = [as_player(agent, game) for agent in agents]
+    effort = np.zeros((len(players), 3)) if effort is None else effort
+    with event.install_listener("numba:compiler_lock", _Compiling()) as compiling:
+        while not batch.done.all():
+            answers = [
+                _timed(player, batch, seat, effort[seat], compiling)
+                for seat, player in enumerate(players)
+            ]
+            actions = np.stack(answers, axis=1)
             batch.step(actions)
-        except ValueError as illegal:
-            raise AgentError(f"step {step}, {illegal}") from None
-        if on_step:
-            on_step(actions)
+            if on_step:
+                on_step(actions)
     return batch.final
 
 
@@ -73,52 +66,56 @@ def play_rotations(
     steps: list[list[Ints]] = []
     for rotation in range(players):
         seated = [line_up[(seat - rotation) % players] for seat in range(players)]
-        agents = agents_for(seated, game)
-        for seat, agent in enumerate(agents):
-            reseed(agent, derive_seed(int(seeds[0]), Purpose.AGENT, rotation * players + seat))
+        names = [*map(name_of, seated)]
+        table = f"{game.name} with {', '.join(names)} in the seats"
+        line = [Player(*each, table) for each in zip(agents_for(seated, game), names, strict=True)]
+        for seat, player in enumerate(line):
+            player.reseed(derive_seed(int(seeds[0]), Purpose.AGENT, rotation * players + seat))
         by_seat = np.zeros_like(effort)
         steps.append([])
-        try:
-            final = play_match(
-                game,
-                agents,
-                seeds,
-                effort=by_seat,
-                on_step=lambda actions: steps[-1].append(actions[:recorded].copy()),
-            )
-        except AgentError as error:
-            table = f"{game.name} with {', '.join(map(name_of, seated))} in the seats"
-            raise AgentError(f"{table}: {error}") from error.__cause__
+        final = play_match(
+            game,
+            line,
+            seeds,
+            effort=by_seat,
+            on_step=lambda actions: steps[-1].append(actions[:recorded].copy()),
+        )
         wins[:, rotation] = np.roll(final.win_shares, -rotation, axis=1)
         returns[:, rotation] = np.roll(final.returns, -rotation, axis=1)
         effort += np.roll(by_seat, -rotation, axis=0)
     return Rotations(wins, returns, effort, _padded(steps, game.wait_action))
 
 
-def _ask(agent: Agent, batch: Batch, seat: int, step: int, effort: Floats) -> Ints:
-    view = batch.view(seat)
-    clock, processor = time.perf_counter(), time.process_time()
-    try:
-        answer = agent.act(view)
-    except (Exception, SystemExit) as error:
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        raise AgentError(
-            f"{_occasion(view, step)}: seat {seat} raised {type(error).__name__} "
-            f"at {place.filename}:{place.lineno}: {error}"
-        ) from error
-    seconds = time.perf_counter() - clock, time.process_time() - processor
-    effort += (float(np.count_nonzero(batch.to_act[:, seat])), *seconds)
-    try:
-        return checks.integer_array(f"seat {seat}'s actions", answer, (len(batch),))
-    except ValueError as error:
-        raise AgentError(f"{_occasion(view, step)}: {error}") from None
+def _timed(
+    player: Player, batch: Batch, seat: int, effort: Floats, compiling: "_Compiling"
+) -> Ints:
+    view, start = batch.view(seat), _clocks() - compiling.seconds
+    actions = player.act(view)
+    effort[1:] += _clocks() - compiling.seconds - start
+    effort[0] += np.count_nonzero(batch.to_act[:, seat])
+    return actions
 
 
-def _occasion(view: View, step: int) -> str:
-    """An agent is asked about all rows at once, so no one of them can be blamed."""
-    first = f"seed {raw.tables(view)['seed'][0]}"
-    games = first if len(view) == 1 else f"{len(view)} games at once, the first with {first}"
-    return f"step {step}, {games}"
+def _clocks() -> Floats:
+    return np.array([time.perf_counter(), time.process_time()])
+
+
+class _Compiling(event.Listener):  # type: ignore[misc]
+    """The time that Numba takes to compile or load code for this thread. That is no deciding."""
+
+    def __init__(self) -> None:
+        self.seconds: Floats = np.zeros(2)
+        self._thread, self._depth = threading.get_ident(), 0
+
+    def on_start(self, _event: object) -> None:
+        if threading.get_ident() == self._thread:
+            self.seconds -= _clocks() * (self._depth == 0)
+            self._depth += 1
+
+    def on_end(self, _event: object) -> None:
+        if threading.get_ident() == self._thread and self._depth:
+            self._depth -= 1
+            self.seconds += _clocks() * (self._depth == 0)
 
 
 def _padded(steps: list[list[Ints]], wait: int) -> Ints:

@@ -6,7 +6,7 @@ from runnerup.agents.baselines import baselines_of
 from runnerup.agents.solutions import BestResponse, Solution, Solver
 from runnerup.base.text import listed
 from runnerup.envs.catalogue import game_class, games, versions_of
-from runnerup.envs.core.agent import Agent
+from runnerup.envs.core.agent import Agent, DeclinedError
 from runnerup.envs.core.game import Game, require_game
 
 
@@ -38,6 +38,6 @@ def _solver_of(game: Game) -> Solver:
         for name in games()
         if baselines_of(game_class(f"{name}-v{versions_of(name)[-1]}")).solver
     ]
-    raise ValueError(
+    raise DeclinedError(
         f"only {listed(solved)} {'are' if solved[1:] else 'is'} solved exactly, not {game.name}"
     )

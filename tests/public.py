@@ -21,6 +21,7 @@ MADE_FOR_USERS = {
     "Agent",
     "AgentError",
     "Batch",
+    "DeclinedError",
     "Game",
     "State",
     "View",

@@ -22,7 +22,8 @@ from pydantic import (
 )
 
 from runnerup.agents.baselines import BASIC
-from runnerup.agents.catalogue import TrustedFile, name_of
+from runnerup.agents.catalogue import name_of
+from runnerup.agents.files import TrustedFile
 from runnerup.agents.policies.kinds import FLAT
 from runnerup.base import checks
 from runnerup.base.arrays import Json

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 
@@ -12,11 +12,7 @@ from runnerup.envs.core import raw
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.layout import checked_observations
 from runnerup.envs.kernels.compiling import entry_point, is_kernel
-from runnerup.envs.kernels.tables import record_dtype
-
-
-class _NoNotes:
-    unused: Annotated[int, "i8"]  # A record can't be empty.
+from runnerup.envs.kernels.tables import EmptyRecord, record_dtype
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -45,7 +41,7 @@ class Features:
     size: int
     groups: int | Callable[[Game], int] = 1
     actions_per_group: int = 1
-    notes: type = _NoNotes
+    notes: type = EmptyRecord
     any_options: tuple[str, ...] = ()
     precision: str = "float64"
 

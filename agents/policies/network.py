@@ -78,7 +78,7 @@ class Network:
 
 
 def check_weights(name: str, array: Any) -> None:
-    if array.dtype.kind != "f" or not (abs(array.astype(np.longdouble)) <= LARGEST_WEIGHT).all():
+    if array.dtype.kind != "f" or not float(abs(array).max(initial=0)) <= LARGEST_WEIGHT:
         raise ValueError(
             f"{name} holds something other than finite numbers of at most {LARGEST_WEIGHT:g}"
         )

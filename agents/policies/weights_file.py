@@ -1,5 +1,7 @@
 """The file that holds a trained policy, and the ones that come with a game."""
 
+import functools
+import io
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
@@ -10,10 +12,11 @@ from runnerup.agents.policies.agent import NetworkAgent, Policy
 from runnerup.agents.policies.kinds import free_options
 from runnerup.agents.policies.network import Network
 from runnerup.base import checks
-from runnerup.base.archives import read_archive, write_archive
+from runnerup.base.archives import MAX_MEGABYTES, parse_archive, write_archive
 from runnerup.base.arrays import Json
 from runnerup.base.importing import is_import_path
-from runnerup.base.reading import reading
+from runnerup.base.reading import read_bytes, reading
+from runnerup.envs.core.agent import DeclinedError
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.provenance import identity_of
 
@@ -26,10 +29,6 @@ _IF_YOU_TRUST_IT = "If you trust it, pass --trust, or in Python runnerup.train.T
 
 # From a header, the arrays and the game.
 _Builder: TypeAlias = Callable[[Json, dict[str, Any], Game], Policy]
-
-
-class _MisfitError(ValueError):
-    """Sound weights, but for another game or other options."""
 
 
 def save_weights(path: Path, agent: NetworkAgent, game: Game, made_by: str) -> None:
@@ -55,27 +54,34 @@ def plain_network(header: Json, arrays: dict[str, Any], game: Game) -> Policy:
     return Network.from_arrays(arrays, header["policy"], game)
 
 
-def load_weights(path: Path, game: Game, build: _Builder = plain_network) -> NetworkAgent:
-    """The agent in the file, if it was trained for this game and these options."""
+def read_weights(path: Path) -> bytes:
     with reading(path, "weights"):
-        if is_sb3_file(path):
+        return read_bytes(path, MAX_MEGABYTES)
+
+
+def weights_in(
+    content: bytes, path: Path, game: Game, build: _Builder = plain_network
+) -> NetworkAgent:
+    """The agent in a file's content, if it was trained for this game and these options."""
+    with reading(path, "weights"):
+        if is_sb3_model(content):
             raise ValueError(
                 "it is a Stable-Baselines3 model, and loading one runs whatever code it holds. "
                 + _IF_YOU_TRUST_IT
             )
-        header, arrays = read_archive(path, FORMAT_VERSION)
+        header, arrays = parse_archive(content, FORMAT_VERSION)
         checks.keys("the header", header, _KEYS, ["made_by", "hidden_layers", "policy_kwargs"])
         misfit = _misfit(header, game)
         if misfit is None:
             return NetworkAgent(
                 build(header, arrays, game), checks.flag("greedy", header["greedy"])
             )
-    raise _MisfitError(f"{path} was trained for {misfit}")
+    raise DeclinedError(f"{path} was trained for {misfit}")
 
 
-def is_sb3_file(path: Path) -> bool:
+def is_sb3_model(content: bytes) -> bool:
     try:
-        with reading(path, "a zip file"), zipfile.ZipFile(path) as archive:
+        with reading(Path(), "a zip file"), zipfile.ZipFile(io.BytesIO(content)) as archive:
             return "policy.pth" in archive.namelist()
     except (ValueError, OSError):  # Reading it as weights will say what is wrong.
         return False
@@ -83,13 +89,19 @@ def is_sb3_file(path: Path) -> bool:
 
 def runs_code(path: Path) -> bool:
     """Whether loading it would run code that the file holds or names."""
-    if is_sb3_file(path):
+    if is_sb3_model(content := read_weights(path)):
         return True
     with reading(path, "weights"):
-        return is_import_path(read_archive(path, FORMAT_VERSION)[0].get("policy"))
+        return is_import_path(parse_archive(content, FORMAT_VERSION)[0].get("policy"))
 
 
 def shipped_agent(name: str, game: Game) -> NetworkAgent:
+    loaded = _shipped(name, game)
+    return NetworkAgent(loaded.network, loaded.greedy)
+
+
+@functools.lru_cache(maxsize=64)  # A match makes an agent for each seat and rotation.
+def _shipped(name: str, game: Game) -> NetworkAgent:
     folder = baselines_of(game).weights
     # Files for one set of options come before those that fit any value of an option.
     paths = sorted(Path(folder, _SUBFOLDERS[name]).glob(f"{game.name}-*.npz")) if folder else []
@@ -97,10 +109,10 @@ def shipped_agent(name: str, game: Game) -> NetworkAgent:
     lack = game.name
     for path in for_these_players or paths:
         try:
-            return load_weights(path, game)
-        except _MisfitError as error:
+            return weights_in(read_weights(path), path, game)
+        except DeclinedError as error:
             lack = f"these options ({str(error).replace(str(path), path.name)})"
-    raise ValueError(f"{name} has no weights for {lack}: make your own with runnerup train")
+    raise DeclinedError(f"{name} has no weights for {lack}: make your own with runnerup train")
 
 
 def _misfit(header: Json, game: Game) -> str | None:

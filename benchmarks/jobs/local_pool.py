@@ -2,18 +2,20 @@
 
 import os
 import signal
-import threading
-import time
+import subprocess
+import sys
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
+from pathlib import Path
 from typing import Any
 
 import loky
-import psutil
 
-from runnerup.benchmarks.jobs.pool import Pool, WorkerLostError
+from runnerup.benchmarks.jobs.pool import Needs, Pool, WorkerLostError
 
-_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+_ONE_THREAD = dict.fromkeys(
+    ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
+)
 
 
 class LocalPool(Pool):
@@ -31,12 +33,12 @@ class LocalPool(Pool):
         for executor in [*self._idle, *self._busy.values()]:
             executor.shutdown(kill_workers=True)
 
-    def _submit(self, call: Callable[[], Any]) -> Future[Any]:
+    def _submit(self, call: Callable[[], Any], needs: Needs) -> Future[Any]:
         executor = self._idle.pop() if self._idle else _new_executor()
         try:
             future: Future[Any] = executor.submit(call)
         except BrokenExecutor:  # It died while idle.
-            return self._submit(call)
+            return self._submit(call, needs)
         self._busy[future] = executor
         return future
 
@@ -59,11 +61,7 @@ def _new_executor() -> Any:
 
 def _serve(parent: int) -> None:
     """Leave Ctrl-C to the parent, and never outlive it: the next run may use the same folder."""
-
-    def exit_with_parent() -> None:
-        while os.getppid() == parent and psutil.pid_exists(parent):
-            time.sleep(0.2)
-        os._exit(1)
-
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=exit_with_parent, daemon=True).start()
+    watchdog = [sys.executable, "-P", str(Path(__file__).with_name("watchdog.py"))]
+    quiet: dict[str, Any] = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
+    subprocess.Popen([*watchdog, str(parent), str(os.getpid())], **quiet)

@@ -1,10 +1,12 @@
 """Running jobs in this process, or keeping any pool of workers busy with them."""
 
 import contextlib
+import dataclasses
 import functools
 import os
 import pickle
 import sys
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -14,12 +16,27 @@ from typing import Any, TypeVar
 import cloudpickle
 from threadpoolctl import ThreadpoolController
 
+from runnerup.base.faults import raised
+
 ATTEMPTS = 4
+_SECONDS_FOR_MEMORY = 5
 Job = TypeVar("Job", bound=Callable[[], Any])
 
 
 class WorkerLostError(ChildProcessError):
     """A worker died, so its job has no outcome."""
+
+
+class OutOfMemoryError(WorkerLostError):
+    """Its job would die again if it were started at once."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Needs:
+    """Of a job that has the attribute `needs`; any other takes one CPU."""
+
+    threads: int = 1
+    device: str = "cpu"
 
 
 class Pool(ABC):
@@ -31,14 +48,13 @@ class Pool(ABC):
         """Each job with its outcome, as they finish. A job whose worker dies is run again."""
         waiting = iter(jobs)
         running: dict[Future[Any], tuple[Job, int]] = {}
+        without_memory: list[tuple[Job, int]] = []
         place = Path.cwd(), [str(Path(entry).absolute()) for entry in sys.path]
 
         def start(job: Job | None, attempt: int = 1) -> None:
             if job is not None:
-                running[self._submit(functools.partial(_on_a_worker, *place, _packed(job)))] = (
-                    job,
-                    attempt,
-                )
+                call = functools.partial(_on_a_worker, *place, _packed(job))
+                running[self._submit(call, getattr(job, "needs", Needs()))] = job, attempt
 
         for _ in range(self.capacity):
             start(next(waiting, None))
@@ -50,9 +66,15 @@ class Pool(ABC):
                 except WorkerLostError as error:
                     if attempt == ATTEMPTS:
                         raise WorkerLostError(f"{attempt} workers died on {job}: {error}") from None
-                    start(job, attempt + 1)
+                    if not isinstance(error, OutOfMemoryError):
+                        start(job, attempt + 1)
+                    elif running:  # It takes the next free place, so one job fewer runs from now.
+                        without_memory.append((job, attempt + 1))
+                    else:
+                        time.sleep(attempt * _SECONDS_FOR_MEMORY)
+                        start(job, attempt + 1)
                 else:
-                    start(next(waiting, None))
+                    start(*without_memory.pop() if without_memory else (next(waiting, None), 1))
                     yield job, outcome
 
     @abstractmethod
@@ -60,7 +82,7 @@ class Pool(ABC):
         """Stop whatever is still running."""
 
     @abstractmethod
-    def _submit(self, call: Callable[[], Any]) -> Future[Any]:
+    def _submit(self, call: Callable[[], Any], needs: Needs) -> Future[Any]:
         """Have a worker make the call."""
 
     @abstractmethod
@@ -97,4 +119,18 @@ def _on_a_worker(folder: Path, import_path: list[str], job: bytes) -> Any:
     with contextlib.suppress(OSError):  # Built-in agents need no shared file system.
         os.chdir(folder)
     sys.path.extend(entry for entry in import_path if entry not in sys.path)
-    return _perform(pickle.loads(job))
+    try:
+        return _perform(pickle.loads(job))
+    except BaseException as error:
+        if isinstance(error, Exception) and _survives_the_way_back(error):
+            raise
+        # The pool would take it for a dead worker, or the command for its own end.
+        raise ChildProcessError(f"a job {raised(error)}") from error
+
+
+def _survives_the_way_back(error: Exception) -> bool:
+    try:
+        pickle.loads(cloudpickle.dumps(error))
+    except Exception:
+        return False
+    return True

@@ -4,19 +4,23 @@ import contextlib
 import logging
 import os
 import socket
+import sys
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
 from runnerup.base import checks
-from runnerup.benchmarks.jobs.pool import Pool, WorkerLostError
+from runnerup.benchmarks.jobs.pool import Needs, OutOfMemoryError, Pool, WorkerLostError
 
 _SECONDS_TO_CONNECT = 5
+_LONGEST_CAUSE = 400
+# Accelerate reads this when it starts, and threadpoolctl can't limit it afterwards.
+_ON_MACOS = {"runtime_env": {"env_vars": {"VECLIB_MAXIMUM_THREADS": "1"}}}
 _START_ONE = "start one with `ray start --head`, and give the address that it prints"
 
 
 class RayPool(Pool):
-    """A job takes one of the cluster's CPUs. A caller's own connection is used and left open."""
+    """A caller's own connection is used and left open."""
 
     def __init__(self, address: str, workers: int | None) -> None:
         os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
@@ -30,7 +34,9 @@ class RayPool(Pool):
                 raise ConnectionError(f"can't join the Ray cluster: {error}") from error
         # Twice the CPUs, so that the next job is always there when one ends.
         self.capacity = workers or 2 * max(int(ray.cluster_resources().get("CPU", 0)), 1)
-        self._task = ray.remote(num_cpus=1, max_retries=0)(_call)
+        self._task = ray.remote(max_retries=0, **_ON_MACOS if sys.platform == "darwin" else {})(
+            _call
+        )
         self._running: dict[Future[Any], Any] = {}
 
     def close(self) -> None:
@@ -39,8 +45,8 @@ class RayPool(Pool):
         if not self._was_connected:
             self._ray.shutdown()
 
-    def _submit(self, call: Callable[[], Any]) -> Future[Any]:
-        task = self._task.remote(call)
+    def _submit(self, call: Callable[[], Any], needs: Needs) -> Future[Any]:
+        task = self._task.options(**self._resources_for(needs)).remote(call)
         future: Future[Any] = task.future()
         self._running[future] = task
         return future
@@ -51,8 +57,33 @@ class RayPool(Pool):
             return self._ray.get(self._running.pop(future))
         except errors.RayTaskError as error:
             raise error.cause from error
+        except (errors.RuntimeEnvSetupError, errors.TaskUnschedulableError) as error:
+            raise ChildProcessError(f"Ray can't start a job: {_cause(error)}") from error
+        except errors.TaskCancelledError as error:
+            raise ChildProcessError(f"a job was cancelled on Ray: {_cause(error)}") from error
+        except errors.OutOfMemoryError as error:
+            raise OutOfMemoryError(_cause(error)) from error
         except errors.RayError as error:
-            raise WorkerLostError(str(error).splitlines()[0]) from error
+            raise WorkerLostError(_cause(error)) from error
+
+    def _resources_for(self, needs: Needs) -> dict[str, int]:
+        """Ray would wait for ever for what no node has."""
+        if needs == Needs():
+            return {"num_cpus": 1}
+        nodes = [node["Resources"] for node in self._ray.nodes() if node["Alive"]]
+        kind, _, index = needs.device.partition(":")
+        is_on_gpu = kind == "cuda" or (kind == "auto" and any("GPU" in node for node in nodes))
+        gpus = is_on_gpu * (int(index or 0) + 1)  # A job sees only its own, numbered from 0.
+        if not any(n.get("CPU", 0) >= needs.threads and n.get("GPU", 0) >= gpus for n in nodes):
+            raise ValueError(
+                f"no node of the Ray cluster has the {needs.threads} CPUs and {gpus} GPUs that "
+                f"threads={needs.threads} and device={needs.device} need"
+            )
+        return {"num_cpus": needs.threads, "num_gpus": gpus}
+
+
+def _cause(error: Exception) -> str:
+    return checks.shortened(" ".join(str(error).split()), _LONGEST_CAUSE) or type(error).__name__
 
 
 def _call(call: Callable[[], Any]) -> Any:

@@ -8,9 +8,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from runnerup.agents.catalogue import AgentSource, TrustedFile, name_of
+from runnerup.agents.catalogue import AgentSource, name_of
+from runnerup.agents.files import AgentFile
 from runnerup.base.importing import is_import_path, with_classes_named
 from runnerup.base.paths import PathName
+from runnerup.benchmarks.jobs.pool import Needs
 from runnerup.envs.catalogue import register_game
 from runnerup.envs.core.game import Game
 
@@ -31,6 +33,10 @@ class Training:
         register_game(type(self.experiment.game))  # A worker knows only the installed games.
         train_or_resume(self.experiment, self.folder)
 
+    @property
+    def needs(self) -> Needs:
+        return Needs(self.experiment.settings.threads, self.experiment.settings.device)
+
     def __str__(self) -> str:
         return f"the training of {self.folder}"
 
@@ -43,11 +49,15 @@ class Training:
 
 
 def experiment_for(
-    game: Game, file: PathName | None, settings: Mapping[str, Any], trust: bool
+    game: Game,
+    file: PathName | None,
+    settings: Mapping[str, Any],
+    trust: bool,
+    known: Mapping[str, AgentSource],
 ) -> Experiment:
     from runnerup.train.runs.experiments import new_experiment
 
-    return new_experiment(game, file, settings, trust)
+    return new_experiment(game, file, settings, trust, known)
 
 
 def as_named(value: Any) -> Any:
@@ -56,5 +66,5 @@ def as_named(value: Any) -> Any:
         return {key: as_named(entry) for key, entry in value.items()}
     if isinstance(value, list | tuple):
         return [as_named(entry) for entry in value]
-    is_file = isinstance(value, TrustedFile | os.PathLike)
+    is_file = isinstance(value, AgentFile | os.PathLike)
     return name_of(value) if is_file else with_classes_named("a setting", value)

@@ -11,9 +11,10 @@ from typing import Any
 from runnerup.agents.baselines import BASIC
 from runnerup.base import checks
 from runnerup.base.arrays import Json
+from runnerup.base.locks import holding
 from runnerup.base.paths import PathName, checked_path
 from runnerup.base.reading import checked_format, read_json, reading
-from runnerup.base.writing import claim_folder, drafts_in, write_json
+from runnerup.base.writing import drafts_in, require_empty, write_json
 from runnerup.benchmarks.jobs.local_pool import LocalPool
 from runnerup.benchmarks.jobs.pool import Job, Pool, run_here
 from runnerup.benchmarks.jobs.ray_pool import RayPool
@@ -46,13 +47,18 @@ def open_workspace(
     """`out` must be new, or hold an unfinished run of the same `plan`."""
     if workers is not None:
         workers = checks.integer("workers", workers, 1, MOST_WORKERS)
-    folder, pool = None if out is None else checked_path("out", out), _pool_for(workers, ray)
-    try:
-        versioned = {"format_version": FORMAT_VERSION, **plan}
-        yield Workspace(folder, pool, [] if folder is None else _claim(folder, versioned))
-    finally:
+    folder = None if out is None else checked_path("out", out)
+    with contextlib.ExitStack() as stack:
+        # Its workers must have stopped by the time that the folder is free.
+        locked, pool = stack.enter_context(contextlib.ExitStack()), _pool_for(workers, ray)
         if pool:
-            pool.close()
+            stack.callback(pool.close)
+        if folder is None:
+            yield Workspace(None, pool, [])
+            return
+        _is_begun(folder)  # Now too, so that no lock is left in a folder that isn't ours.
+        locked.enter_context(holding(folder))
+        yield Workspace(folder, pool, _claim(folder, {"format_version": FORMAT_VERSION, **plan}))
 
 
 def recipe_begun_in(out: PathName | None) -> dict[str, str]:
@@ -70,13 +76,19 @@ def _pool_for(workers: int | None, ray: str | None) -> Pool | None:
     return LocalPool(workers) if workers and workers > 1 else None
 
 
+def _is_begun(folder: Path) -> bool:
+    """Otherwise it must be new or empty."""
+    if (folder / PLAN_FILE).is_file() and not (folder / RESULTS_FILE).exists():
+        return True
+    require_empty(folder)
+    return False
+
+
 def _claim(folder: Path, plan: Json) -> list[str]:
     """Returns what a reader of the results must be told."""
     path = folder / PLAN_FILE
-    if not path.is_file() or (folder / RESULTS_FILE).exists():
-        claim_folder(folder)
+    if not _is_begun(folder):
         write_json(path, plan)
-        return []
     begun = _read_plan(path, plan)
     for key, value in plan.items():
         if key != "code" and begun.get(key) != value:

@@ -3,6 +3,7 @@
 import collections
 import dataclasses
 import itertools
+import math
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
@@ -11,7 +12,7 @@ from runnerup.agents.catalogue import AgentSource, name_of
 from runnerup.base.arrays import Bools, Floats
 from runnerup.benchmarks.matches.duplicate import Match
 from runnerup.benchmarks.schema.games import is_solo
-from runnerup.benchmarks.schema.outcome import AgentResult, Difference, SeatResult, Timing
+from runnerup.benchmarks.schema.outcome import AgentResult, Difference, Response, SeatResult, Timing
 from runnerup.benchmarks.stats.intervals import Resampled, clear_signs
 from runnerup.benchmarks.stats.tally import Tally
 
@@ -96,6 +97,19 @@ def paired_differences(groups: Mapping[str | None, Mapping[str, Side]]) -> list[
     ]
 
 
+def best_gain(responses: Sequence[Response], in_return: bool) -> tuple[float, float]:
+    """The gain of the response whose interval begins highest, and that low end, or else 0.
+
+    Each low end is wrong 2.5 times in 100, so the higher of two at most 5 times.
+    """
+    gains = [
+        (each.return_gain_interval, each.return_gain) if in_return else (each.gain, each.gain.mean)
+        for each in responses
+    ]
+    low, gain = max((ends.low if ends else -math.inf, mean) for ends, mean in gains)
+    return gain, max(low, 0.0)
+
+
 def timing_of(sides: Iterable[tuple[str, Side]]) -> list[Timing]:
     by_name: dict[str, list[Floats]] = collections.defaultdict(list)
     for name, side in sides:
@@ -104,7 +118,7 @@ def timing_of(sides: Iterable[tuple[str, Side]]) -> list[Timing]:
 
 
 def _timing(name: str, efforts: Sequence[Floats]) -> Timing:
-    """The median job's, by decisions, so that a job that had to compile doesn't count."""
+    """The median job's, by decisions, so that a slow first call doesn't count."""
     decisions, *seconds = np.array(efforts).T
     clock, processor = (
         float(

@@ -2,6 +2,7 @@
 
 import dataclasses
 
+from runnerup.benchmarks.matches.summaries import best_gain
 from runnerup.benchmarks.report.blocks import (
     INTERVAL,
     Block,
@@ -25,6 +26,7 @@ from runnerup.benchmarks.schema.games import AnyGame, about, is_solo
 from runnerup.benchmarks.schema.outcome import (
     AnyResults,
     ExploitResults,
+    Response,
     Results,
     SuiteResults,
     SweepResults,
@@ -112,26 +114,50 @@ def _exploit(results: ExploitResults) -> Section:
         ]
         for each in responses
     ]
-    headers = ["response", "deals", "win share", "gain", INTERVAL, "gain in return", INTERVAL]
+    headers = [
+        "response",
+        "deals",
+        "win share",
+        "gain in win share",
+        INTERVAL,
+        "gain in return",
+        INTERVAL,
+    ]
     note = "Over what the agent itself gets in the response's place, on the same unseen deals."
     seats = [f"seat {seat}" for seat in range(results.game.num_players)]
     by_seat = [
         [each.method, *(in_one_cell(gain.mean, gain, "+.3f") for gain in each.gain_by_seat)]
         for each in responses
     ]
-    series = {"": {each.method: each.gain for each in responses}}
-    blocks: list[Block] = [
-        Table("gains", "Gain in win share", headers, gains, note),
-        Table("gains-by-seat", "Gain by seat", ["response", *seats], by_seat),
-        f"Gain found: {number(results.gain)}, by the response whose interval begins highest. "
-        "A best response gains at least "
-        f"{number(results.lower_bound)}, with 95% confidence. That is a lower bound: a stronger "
-        "response may gain more.",
-        IntervalPlot("gains", "Gain in win share", "gain", series, 0),
+    game, measure = results.game, measure_of(results.game)
+    title = f"Gain in {measure}"
+    blocks: list[Block] = [Table("gains", title, headers, gains, note)]
+    if is_solo(game):
+        shown = {e.method: plotted(e.return_gain, e.return_gain_interval) for e in responses}
+    else:
+        shown = {each.method: each.gain for each in responses}
+        blocks += [Table("gains-by-seat", "Gain by seat", ["response", *seats], by_seat)]
+        blocks += [_gain_found(responses, in_return=False)]
+    if is_solo(game) or any(abs(each.return_gain - each.gain.mean) > 1e-6 for each in responses):
+        blocks += [_gain_found(responses, in_return=True)]
+    blocks += [
+        "These are lower bounds on exploitability: a stronger response may gain more.",
+        IntervalPlot("gains", title, "gain", {"": shown}, 0),
     ]
     if results.curves:
         blocks.append(CurvePlot("learning", "Training the response", results.curves))
     return Section(f"{title_of(results.game)}, responses to {results.agent}", blocks)
+
+
+def _gain_found(responses: list[Response], in_return: bool) -> str:
+    gain, bound = map(number, best_gain(responses, in_return))
+    found = f"Gain found: {gain} in {'return' if in_return else 'win share'}"
+    if in_return and not any(each.return_gain_interval for each in responses):
+        return f"{found}, on too few deals for a confidence interval."
+    return (
+        f"{found}, by the response whose interval begins highest. "
+        f"A best response gains at least {bound}, with 95% confidence."
+    )
 
 
 def _sweep(results: SweepResults) -> Section:
@@ -158,7 +184,7 @@ def _sweep(results: SweepResults) -> Section:
         for run in each.runs
     ]
     title = f"Interquartile mean of the runs' {measure}"
-    note = "With 95% intervals from resampling the runs, where there is more than one."
+    note = "With 95% intervals from resampling the runs, if there are three that differ."
     curves = CurvePlot("learning", "Learning curves", results.curves, chance_in(game))
     blocks: list[Block] = [
         Table("settings", title, ["setting", *against, "overall"], rows, note),

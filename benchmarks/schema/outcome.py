@@ -176,7 +176,7 @@ class ExploitResults(_OfOneGame):
     game: _Game
     agent: str
     seed: Count
-    gain: Figure  # In win share, of the better response.
+    gain: Figure  # Of the better response: in win share, or in a solo game in return.
     lower_bound: Figure  # The true best response gains at least this, with 95% confidence.
     responses: Annotated[list[Response], _Named]
     curves: _Curves

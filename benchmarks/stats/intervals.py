@@ -83,6 +83,14 @@ def standard_error_interval(draws: Floats, sample_size: int) -> Estimate:
     return Estimate(*np.round(draws[0] + np.array([0, -reach, reach]), _DECIMALS).tolist())
 
 
+def within(estimate: Estimate, least: float, most: float) -> Estimate:
+    low, high = (
+        min(max(estimate.low, least), estimate.mean),
+        max(min(estimate.high, most), estimate.mean),
+    )
+    return Estimate(estimate.mean, float(low), float(high))
+
+
 def clear_signs(differences: Sequence[Resampled]) -> list[int]:
     """1 or -1 for each that is clearly above or below 0, else 0.
 

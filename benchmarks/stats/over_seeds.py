@@ -1,30 +1,38 @@
 """One figure for several training runs, as Agarwal and others advise (arXiv 2108.13264)."""
 
 import dataclasses
+import math
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from runnerup.base import checks
 from runnerup.base.validation import Figure
-from runnerup.benchmarks.stats.intervals import RESAMPLES, Estimate, standard_error_interval
+from runnerup.benchmarks.stats.intervals import RESAMPLES, Estimate, standard_error_interval, within
 
-FEWEST_RUNS = 2
+FEWEST_RUNS = 3
 
 
 @dataclasses.dataclass(frozen=True)
 class Aggregate:
-    """The mean of the middle half of the scores. A single run has no interval."""
+    """The mean of the middle half of the scores. An interval needs three runs that differ."""
 
     interquartile_mean: Figure
     interval: Estimate | None
 
 
-def interquartile_mean(scores: ArrayLike, seed: int = 0, *, same_runs: bool = False) -> Aggregate:
+def interquartile_mean(
+    scores: ArrayLike,
+    seed: int = 0,
+    *,
+    same_runs: bool = False,
+    bounds: tuple[float, float] = (-math.inf, math.inf),
+) -> Aggregate:
     """Of `scores[run, task]`, or of one score a run.
 
     Runs are resampled for each task apart. Say `same_runs` if a row is one run, judged on every
-    task: its scores then rise and fall together, so rows are resampled whole.
+    task: its scores then rise and fall together, so rows are resampled whole. The interval is kept
+    within `bounds`, the least and the most that a score can be.
     """
     from scipy.stats import trim_mean  # It takes half a second to import.
 
@@ -39,4 +47,6 @@ def interquartile_mean(scores: ArrayLike, seed: int = 0, *, same_runs: bool = Fa
     drawn[0] = np.arange(runs)[:, None]
     means = trim_mean(table[drawn, np.arange(tasks)].reshape(len(drawn), -1), 0.25, axis=1)
     estimate = standard_error_interval(means, runs)
-    return Aggregate(estimate.mean, estimate if runs >= FEWEST_RUNS else None)
+    if runs < FEWEST_RUNS or estimate.low == estimate.high:
+        return Aggregate(estimate.mean, None)
+    return Aggregate(estimate.mean, within(estimate, *checks.items("bounds", bounds, 2)))

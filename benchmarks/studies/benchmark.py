@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from runnerup.agents.catalogue import AgentSource, agent_from, name_of
+from runnerup.agents.catalogue import AgentSource, agent_from, name_of, pinned
 from runnerup.base import checks
 from runnerup.base.paths import PathName
+from runnerup.base.text import as_command
 from runnerup.benchmarks.jobs.workspace import open_workspace
 from runnerup.benchmarks.matches.cross_play import Grid, cross_play_from
 from runnerup.benchmarks.matches.duplicate import MOST_DEALS, Match, checked_records, play_matches
@@ -50,21 +51,22 @@ def run_benchmark(
     deals, seed = checks.integer("deals", deals, 1, MOST_DEALS), checks.seed(seed)
     cross_play, record = checks.flag("cross_play", cross_play), checked_records(record, out)
     sources = _checked_agents(game, agents, cross_play)
+    everyone = pinned([*sources, *checks.items("against", against, 0, MOST_AGENTS)])
+    sources, rivals = everyone[: len(sources)], everyone[len(sources) :]
+    for source in everyone:
+        agent_from(source, game)  # A bad name should fail before there is a folder.
     labelled = dict(zip(labels_of(sources), sources, strict=True))
     curves = curves_of_agents(game, labelled)
 
     table = [Match(game, sources, deals, seed, record)] if len(sources) <= game.num_players else []
-    rivals = checks.items("against", against, 0, MOST_AGENTS)
     if rivals and cross_play:
         raise ValueError("give either against or cross_play, which plays the agents themselves")
-    for rival in rivals:
-        agent_from(rival, game)
     given = dict(list(labelled.items())[: len(agents)])
     rows = labelled if cross_play else given if rivals else {}
     taken = [label for label, source in labelled.items() if source not in rivals]
     grid = Grid(game, rows, labelled_beside(taken, rivals) or labelled, deals, seed, record)
     flags = {"deals": deals, "seed": seed, "cross_play": cross_play, "record": record or None}
-    names, everyone = [name_of(source) for source in sources], [*sources, *rivals]
+    names = [name_of(source) for source in sources]
     command = command_line(
         ["benchmark", game.id],
         game,
@@ -77,25 +79,27 @@ def run_benchmark(
         in_deals = None if on_progress is None else lambda done: on_progress(round(done * deals))
         tallies = iter(play_matches([*table, *grid.matches().values()], space, in_deals))
 
-    sides = {
-        label: Side(match, tally, index)
-        for match, tally in zip(table, tallies, strict=False)
-        for index, label in enumerate(labelled)
-    }
-    singles = grid.singles(tallies)
-    results = Results(
-        game,
-        deals,
-        seed,
-        agents=[side.result(names[side.index]) for side in sides.values()],
-        differences=paired_differences({None: sides}),
-        cross_play=cross_play_from(singles) if singles else None,
-        curves=curves,
-        timing=timing_of([*sides.items(), *((pair[0], side) for pair, side in singles.items())]),
-        command=command,
-        versions=versions_with("scipy"),
-    )
-    return finish(results, space, report)
+        sides = {
+            label: Side(match, tally, index)
+            for match, tally in zip(table, tallies, strict=False)
+            for index, label in enumerate(labelled)
+        }
+        singles = grid.singles(tallies)
+        results = Results(
+            game,
+            deals,
+            seed,
+            agents=[side.result(names[side.index]) for side in sides.values()],
+            differences=paired_differences({None: sides}),
+            cross_play=cross_play_from(singles) if singles else None,
+            curves=curves,
+            timing=timing_of(
+                [*sides.items(), *((pair[0], side) for pair, side in singles.items())]
+            ),
+            command=as_command(command),
+            versions=versions_with("scipy"),
+        )
+        return finish(results, space, report)
 
 
 def _checked_agents(game: Game, agents: object, cross_play: bool) -> list[AgentSource]:
@@ -108,6 +112,4 @@ def _checked_agents(game: Game, agents: object, cross_play: bool) -> list[AgentS
         )
     if len(sources) == 1 < players:
         sources.append("random")
-    for source in sources:
-        agent_from(source, game)  # A bad name should fail before there is a folder.
     return sources

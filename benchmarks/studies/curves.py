@@ -12,12 +12,17 @@ from runnerup.agents.policies.weights_file import FILE_IN_RUN
 from runnerup.base.reading import read_text, reading
 from runnerup.benchmarks.schema.games import is_solo
 from runnerup.benchmarks.schema.outcome import Curve
-from runnerup.benchmarks.stats.intervals import Estimate
-from runnerup.benchmarks.stats.over_seeds import interquartile_mean
+from runnerup.benchmarks.stats.intervals import Estimate, within
+from runnerup.benchmarks.stats.over_seeds import FEWEST_RUNS, interquartile_mean
 from runnerup.envs.core.game import Game
 
 _MOST_POINTS = 200
 _REACH = 1.96  # Of a 95% interval, in standard errors.
+
+
+def bounds_of_score(game: Game) -> tuple[float, float]:
+    """Of the figure that agents are compared by."""
+    return (game.traits.min_return, game.traits.max_return) if is_solo(game) else (0, 1)
 
 
 def curves_of_agents(game: Game, agents: Mapping[str, AgentSource]) -> list[Curve]:
@@ -35,32 +40,41 @@ def curves_of_run(game: Game, name: str, run: Path) -> list[Curve]:
         measures = {key: "mean return" for key in columns if key == "return_against_random"}
     else:
         measures = {key: key.replace("_", " ") for key in columns if key.startswith("win_share")}
-    return [_curve(name, measure, columns, key) for key, measure in measures.items()]
+    return [
+        _curve(name, measure, columns, key, bounds_of_score(game))
+        for key, measure in measures.items()
+    ]
 
 
 def training_curve(name: str, run: Path) -> Curve:
     columns = _columns(run / "progress.csv")
-    return _curve(name, "mean return while training", columns, "mean_return")
+    return _curve(name, "mean return while training", columns, "mean_return", (-math.inf, math.inf))
 
 
-def over_runs(curves: Sequence[Curve], seed: int) -> list[Curve]:
+def over_runs(game: Game, curves: Sequence[Curve], seed: int) -> list[Curve]:
     """For each measure, the runs' interquartile mean at the first run's steps."""
     combined = []
     for measure in dict.fromkeys(curve.measure for curve in curves):
         first, *_ = runs = [curve for curve in curves if curve.measure == measure]
         aligned = np.array([np.interp(first.steps, run.steps, run.values) for run in runs])
-        points = [interquartile_mean(scores, seed) for scores in aligned.T]
+        points = [
+            interquartile_mean(scores, seed, bounds=bounds_of_score(game)) for scores in aligned.T
+        ]
         values = [point.interquartile_mean for point in points]
-        intervals = [point.interval for point in points if point.interval]
-        combined.append(Curve(first.name, measure, first.steps, values, intervals))
+        band = [each.interval or Estimate(*[each.interquartile_mean] * 3) for each in points]
+        combined.append(
+            Curve(first.name, measure, first.steps, values, band * (len(runs) >= FEWEST_RUNS))
+        )
     return combined
 
 
-def _curve(name: str, measure: str, columns: dict[str, list[float]], key: str) -> Curve:
+def _curve(
+    name: str, measure: str, columns: dict[str, list[float]], key: str, bounds: tuple[float, float]
+) -> Curve:
     steps, values, errors = columns["steps"], columns[key], columns.get(f"standard_error_of_{key}")
     kept = np.linspace(0, len(steps) - 1, min(len(steps), _MOST_POINTS)).round().astype(int)
     reaches = [(values[at], _REACH * errors[at]) for at in kept] if errors else []
-    bands = [Estimate(mean, mean - reach, mean + reach) for mean, reach in reaches]
+    bands = [within(Estimate(mean, mean - reach, mean + reach), *bounds) for mean, reach in reaches]
     return Curve(name, measure, [int(steps[at]) for at in kept], [values[at] for at in kept], bands)
 
 

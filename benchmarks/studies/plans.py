@@ -2,7 +2,6 @@
 
 import hashlib
 import inspect
-import os
 import pickle
 import secrets
 import shlex
@@ -13,7 +12,8 @@ from typing import Any
 
 import cloudpickle
 
-from runnerup.agents.catalogue import AgentSource, TrustedFile, name_of, weights_path
+from runnerup.agents.catalogue import AgentSource, name_of
+from runnerup.agents.files import AgentFile, TrustedFile, content_of
 from runnerup.base.arrays import Json
 from runnerup.base.importing import is_import_path, module_of
 from runnerup.envs.core.game import Game
@@ -22,7 +22,7 @@ from runnerup.envs.core.provenance import as_flags, changed_options
 
 def command_line(
     words: Iterable[str], game: Game | None, sources: Iterable[AgentSource], /, **flags: object
-) -> str:
+) -> list[str]:
     """The command that repeats it, less what can't change the results.
 
     A flag's value may be a list, a mapping of assignments, or a switch. None leaves it out.
@@ -38,13 +38,13 @@ def command_line(
             line += [flag] * value
         elif value is not None:
             line += [flag, *map(str, value if isinstance(value, list) else [value])]
-    return shlex.join(line)
+    return line
 
 
-def plan_of(command: str, agents: Sequence[AgentSource], **more: Any) -> Json:
+def plan_of(command: list[str], agents: Sequence[AgentSource], **more: Any) -> Json:
     """What must be the same for a run to go on. Only the agents' `code` may change, to mend it."""
     identities = {"agents": _digests(agents, _content), "code": dict(_digests(agents, _code))}
-    return {"command": command, **identities, **more}
+    return {"command": shlex.join(command), **identities, **more}
 
 
 def _digests(agents: Sequence[AgentSource], read: Callable[[AgentSource], bytes]) -> list[Any]:
@@ -57,17 +57,15 @@ def _code(agent: AgentSource) -> bytes:
     if isinstance(agent, str):
         module = module_of(agent) if is_import_path(agent) else ""
     else:
-        module = (
-            "" if isinstance(agent, os.PathLike | TrustedFile) else getattr(agent, "__module__", "")
-        )
+        module = "" if isinstance(agent, AgentFile) else getattr(agent, "__module__", "")
     file = getattr(sys.modules.get(module), "__file__", None)
     return Path(file).read_bytes() if file and Path(file).is_file() else b""
 
 
 def _content(agent: AgentSource) -> bytes:
     """What tells it from another of its name."""
-    if file := weights_path(agent):
-        return file.read_bytes()
+    if isinstance(agent, AgentFile):
+        return content_of(agent)
     is_defined = inspect.isfunction(agent) or inspect.isclass(agent)
     if isinstance(agent, str) or (is_defined and "<" not in getattr(agent, "__qualname__", "")):
         return b""

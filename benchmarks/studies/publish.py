@@ -20,7 +20,7 @@ _Results = TypeVar("_Results", Results, SuiteResults, ExploitResults, SweepResul
 
 def finish(results: _Results, space: Workspace, report: bool) -> _Results:
     """`results.json` comes last, since it marks the run as finished."""
-    results = dataclasses.replace(results, cautions=space.cautions)
+    results = dataclasses.replace(results, cautions=[*space.cautions, *results.cautions])
     if space.folder is not None:
         if report:
             write_report(results, space.folder)

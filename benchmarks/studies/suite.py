@@ -1,13 +1,14 @@
 """Fixed suites: games, options, deals and opponents that are the same for everybody."""
 
 import tomllib
-import traceback
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from runnerup.agents.catalogue import AgentSource, agent_from, name_of
+from runnerup.agents.catalogue import AgentSource, agent_from, name_of, pinned
 from runnerup.base import checks
+from runnerup.base.faults import AgentError
 from runnerup.base.paths import PathName
+from runnerup.base.text import as_command
 from runnerup.benchmarks.jobs.workspace import open_workspace
 from runnerup.benchmarks.matches.cross_play import Grid, cross_play_from
 from runnerup.benchmarks.matches.duplicate import checked_records, play_matches
@@ -18,6 +19,7 @@ from runnerup.benchmarks.studies.curves import curves_of_agents
 from runnerup.benchmarks.studies.plans import command_line, plan_of
 from runnerup.benchmarks.studies.publish import finish
 from runnerup.envs.catalogue import game_class, make_game
+from runnerup.envs.core.agent import DeclinedError
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.provenance import versions_with
 
@@ -47,9 +49,8 @@ def run_suite(
     fixed = tomllib.loads((_SUITES / f"{suite}.toml").read_text("utf-8"))
     deals = checks.integer("deals", fixed["deals"] if deals is None else deals, 1, fixed["deals"])
     record, game = checked_records(record, out), None if game is None else game_class(game).name
-    sources = checks.items(
-        "agents", fixed["baselines"] if agents is None else agents, 1, MOST_AGENTS
-    )
+    given = fixed["baselines"] if agents is None else agents
+    sources = pinned(checks.items("agents", given, 1, MOST_AGENTS))
     events = {
         name: event for name, event in fixed["events"].items() if game in (None, event["game"])
     }
@@ -70,7 +71,7 @@ def run_suite(
             grids[name] = Grid(rules, fitting, opponents, deals, fixed["seed"], record)
     for label in labelled if agents is not None else []:
         if all(label in reasons for reasons in misfits.values()):
-            raise ValueError(next(iter(misfits.values()))[label])
+            raise next(iter(misfits.values()))[label]
     curves = {name: curves_of_agents(grid.game, grid.agents) for name, grid in grids.items()}
 
     command = command_line(
@@ -86,49 +87,47 @@ def run_suite(
         matches = [match for grid in grids.values() for match in grid.matches().values()]
         tallies = iter(play_matches(matches, space, on_progress))
 
-    played = {}
-    for name, grid in grids.items():
-        singles = grid.singles(tallies)
-        played[name] = Results(
-            grid.game,
-            deals,
-            grid.seed,
-            agents=[],
-            cross_play=cross_play_from(singles),
-            curves=curves[name],
-            timing=timing_of((label, side) for (label, _), side in singles.items()),
+        played = {}
+        for name, grid in grids.items():
+            singles = grid.singles(tallies)
+            played[name] = Results(
+                grid.game,
+                deals,
+                grid.seed,
+                agents=[],
+                cross_play=cross_play_from(singles),
+                curves=curves[name],
+                timing=timing_of((label, side) for (label, _), side in singles.items()),
+            )
+        absent = [(label, name, why) for name in misfits for label, why in misfits[name].items()]
+        skipped = [f"{label} in {name}: {why}" for label, name, why in absent]
+        cautions = [
+            f"Caution: {label} is left out of {name} by a ValueError, which may be a bug. To "
+            "decline an event, raise runnerup.agents.DeclinedError."
+            for label, name, why in absent
+            if not isinstance(why, DeclinedError)
+        ]
+        results = SuiteResults(
+            suite,
+            fixed["version"],
+            fixed["deals"],
+            played,
+            skipped if agents is not None else [],
+            command=as_command(command),
+            versions=versions_with("scipy"),
+            cautions=cautions,
         )
-    skipped = [
-        f"{label} in {name}: {reason}"
-        for name, reasons in misfits.items()
-        for label, reason in reasons.items()
-    ]
-    results = SuiteResults(
-        suite,
-        fixed["version"],
-        fixed["deals"],
-        played,
-        skipped if agents is not None else [],
-        command=command,
-        versions=versions_with("scipy"),
-    )
-    return finish(results, space, report)
+        return finish(results, space, report)
 
 
-def _misfits(game: Game, agents: Mapping[str, AgentSource]) -> dict[str, str]:
-    """An agent declines a game by raising a ValueError when it is made."""
+def _misfits(game: Game, agents: Mapping[str, AgentSource]) -> dict[str, ValueError]:
+    """Agents from before there was a DeclinedError decline by any ValueError."""
     reasons = {}
     for label, source in agents.items():
         try:
             agent_from(source, game)
         except ValueError as error:
-            reasons[label] = f"{error}{_origin(error)}"
+            if isinstance(error, AgentError) and not isinstance(error.__cause__, ValueError):
+                raise
+            reasons[label] = error
     return reasons
-
-
-def _origin(error: ValueError) -> str:
-    """Where in the user's code it was raised, since a plain bug can be a ValueError too."""
-    ours = Path(__file__).parents[2]
-    frames = traceback.extract_tb(error.__traceback__)
-    theirs = [frame for frame in frames if not Path(frame.filename).is_relative_to(ours)]
-    return f" ({Path(theirs[0].filename).name}:{theirs[0].lineno})" if theirs else ""

@@ -4,13 +4,14 @@ import itertools
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from runnerup.agents.baselines import rule_based_agents
-from runnerup.agents.catalogue import AgentSource, agent_from, name_of
+from runnerup.agents.catalogue import AgentSource, agent_from, name_of, pinned
 from runnerup.base import checks
 from runnerup.base.arrays import Json
 from runnerup.base.paths import PathName
+from runnerup.base.text import as_command
 from runnerup.benchmarks.jobs import training
 from runnerup.benchmarks.jobs.progress import share_of
 from runnerup.benchmarks.jobs.workspace import open_workspace, recipe_begun_in
@@ -22,11 +23,14 @@ from runnerup.benchmarks.schema.outcome import AgentResult, RunResult, SettingRe
 from runnerup.benchmarks.stats.over_seeds import interquartile_mean
 from runnerup.benchmarks.stats.ratings import MOST_AGENTS
 from runnerup.benchmarks.stats.tally import Tally
-from runnerup.benchmarks.studies.curves import curves_of_run, over_runs
+from runnerup.benchmarks.studies.curves import bounds_of_score, curves_of_run, over_runs
 from runnerup.benchmarks.studies.plans import command_line, plan_of
 from runnerup.benchmarks.studies.publish import finish
 from runnerup.envs.core.game import Game, require_game
 from runnerup.envs.core.provenance import TRAINING_PACKAGES, as_typed, versions_with
+
+if TYPE_CHECKING:
+    from runnerup.train.learner.trainer import Experiment
 
 MOST_RUNS = 1000
 BASELINES = "random", "heuristic"
@@ -61,12 +65,13 @@ def run_sweep(
     seeds = checks.integers("seeds", seeds, 0, checks.MAX_SEED, 1, MOST_RUNS)
     settings = ({} if "recipe" in (vary or {}) else recipe_begun_in(out)) | dict(settings or {})
     vary = {key: checks.items(key, values, 1, MOST_RUNS) for key, values in (vary or {}).items()}
-    variants = {
-        name: training.experiment_for(game, config, settings | changes, trust)
-        for name, changes in _combinations(seeds, vary, settings).items()
-    }
+    variants: dict[str, Experiment] = {}
+    files: dict[str, AgentSource] = {}  # All runs meet each file as it was at first.
+    for name, changes in _combinations(seeds, vary, settings).items():
+        variants[name] = training.experiment_for(game, config, settings | changes, trust, files)
+        files |= variants[name].agents
     against = rule_based_agents(game) if against is BASELINES else against
-    rivals = checks.items("against", against, 1, MOST_AGENTS)
+    rivals = pinned(checks.items("against", against, 1, MOST_AGENTS))
     for rival in rivals:
         agent_from(rival, game)
     command = command_line(
@@ -101,22 +106,28 @@ def run_sweep(
         opponents = dict(zip(labels_of(rivals), rivals, strict=True))
         grids = {
             name: Grid(
-                game, {run: jobs[run].agent() for run in runs.values()}, opponents, deals, seed
+                game,
+                {run: pinned([jobs[run].agent()])[0] for run in runs.values()},
+                opponents,
+                deals,
+                seed,
             )
             for name, runs in folders.items()
         }
         matches = [match for grid in grids.values() for match in grid.matches().values()]
         tallies = iter(play_matches(matches, space, share_of(on_progress, _TRAINING_SHARE, 1)))
 
-    summaries, curves = [], []
-    for name, grid in grids.items():
-        shared = {key: value for key, value in resolved[name].items() if key != "seed"}
-        summaries.append(_summary(name, shared, folders[name], grid, tallies))
-        runs = [curve for run in grid.agents for curve in curves_of_run(game, name, root / run)]
-        curves += over_runs(runs, seed)
-    versions = versions_with("scipy", *TRAINING_PACKAGES)
-    results = SweepResults(game, deals, seed, summaries, curves, command=command, versions=versions)
-    return finish(results, space, report)
+        summaries, curves = [], []
+        for name, grid in grids.items():
+            shared = {key: value for key, value in resolved[name].items() if key != "seed"}
+            summaries.append(_summary(name, shared, folders[name], grid, tallies))
+            runs = [curve for run in grid.agents for curve in curves_of_run(game, name, root / run)]
+            curves += over_runs(game, runs, seed)
+        versions = versions_with("scipy", *TRAINING_PACKAGES)
+        results = SweepResults(
+            game, deals, seed, summaries, curves, command=as_command(command), versions=versions
+        )
+        return finish(results, space, report)
 
 
 def _combinations(seeds: list[int], vary: dict[str, list[Any]], settings: Json) -> dict[str, Json]:
@@ -156,9 +167,10 @@ def _summary(
         ]
         for run in runs
     ]
+    bounds = bounds_of_score(grid.game)
     by_rival = {
-        rival: interquartile_mean(column, grid.seed)
+        rival: interquartile_mean(column, grid.seed, bounds=bounds)
         for rival, column in zip(runs[0].against, zip(*scores, strict=True), strict=True)
     }
-    overall = interquartile_mean(scores, grid.seed, same_runs=True)
+    overall = interquartile_mean(scores, grid.seed, same_runs=True, bounds=bounds)
     return SettingResult(name, settings, runs, overall, by_rival)

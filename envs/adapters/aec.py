@@ -1,8 +1,10 @@
 """PettingZoo's AEC interface."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from pettingzoo import AECEnv
+from pettingzoo.utils.env import AECIterable
 
 from runnerup.base import checks
 from runnerup.envs.adapters.multi_seat import MultiSeat
@@ -16,7 +18,14 @@ class AecEnv(MultiSeat, AECEnv[str, dict[str, Any], int | None]):
     Until then their choices stay here and not in the game, so no observation can show them.
     """
 
+    _calls = 0  # Of `reset` and `step`.
+
+    def agent_iter(self, max_iter: int = 2**63) -> "_Turns":
+        self.game_state  # noqa: B018 (it raises before the first reset)
+        return _Turns(self, max_iter)  # type: ignore[no-untyped-call]
+
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        self._calls += 1
         self._start_game(seed)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -29,6 +38,7 @@ class AecEnv(MultiSeat, AECEnv[str, dict[str, Any], int | None]):
         return self._observation(self.game_state, self._seat_of(agent))
 
     def step(self, action: int | None) -> None:
+        self._calls += 1
         state, agent = self._game_in_progress(), self.agent_selection
         if self.terminations[agent] or self.truncations[agent]:
             self._retire(agent, action)
@@ -76,3 +86,12 @@ class AecEnv(MultiSeat, AECEnv[str, dict[str, Any], int | None]):
         del self._cumulative_rewards[agent]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self.agent_selection = self.agents[0] if self.agents else agent
+
+
+class _Turns(AECIterable[str, dict[str, Any], int | None]):
+    def __iter__(self) -> Iterator[str]:  # type: ignore[override]
+        calls = None
+        for agent in super().__iter__():
+            if calls == (calls := self.env._calls):  # noqa: SLF001
+                raise ValueError("a loop over agent_iter() must call step() each time round")
+            yield agent

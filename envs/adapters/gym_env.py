@@ -35,6 +35,13 @@ class GymEnv(gymnasium.Env[Floats, Any]):
         """A copy of the game's record so far, where one is kept."""
         return self._learner.spectator.record()
 
+    @property
+    def np_random_seed(self) -> int:
+        """That of the first game. Gymnasium's own would draw one that is too large for `reset`."""
+        if self._np_random_seed is None:
+            super().reset(seed=given_or_fresh(None))
+        return super().np_random_seed
+
     def action_masks(self) -> Bools:
         mask: Bools = self._learner.masks()[0]
         return mask
@@ -42,11 +49,12 @@ class GymEnv(gymnasium.Env[Floats, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Floats, dict[str, Any]]:
-        super().reset(seed=None if seed is None else checks.seed(seed))
         if seed is None and self._learner.started:
             self._learner.start_next()
         else:
-            self._learner.start([given_or_fresh(seed)])
+            first = given_or_fresh(seed)
+            super().reset(seed=first)
+            self._learner.start([first], is_given=seed is not None)
         return self._learner.observations()[0], self._info(substituted=False)
 
     def step(self, action: Any) -> tuple[Floats, float, bool, bool, dict[str, Any]]:

@@ -38,6 +38,13 @@ class GymVectorEnv(VectorEnv[Floats, Ints, Any]):
         self.metadata = learner.spectator.metadata
         self.metadata["autoreset_mode"] = self._mode
 
+    @property
+    def np_random_seed(self) -> int | None:
+        """As in the single environment."""
+        if self._np_random_seed is None:
+            super().reset(seed=given_or_fresh(None))
+        return super().np_random_seed
+
     def action_masks(self) -> Bools:
         return self._learner.masks()
 
@@ -61,11 +68,13 @@ class GymVectorEnv(VectorEnv[Floats, Ints, Any]):
             self._learner.start_next()
         elif checks.is_list(seed):
             seeds = checks.items("seed", seed, self.num_envs)
-            self._learner.start([given_or_fresh(each) for each in seeds])
+            self._learner.start(
+                [given_or_fresh(each) for each in seeds], any(each is not None for each in seeds)
+            )
         else:
             root = given_or_fresh(seed)
             super().reset(seed=root)
-            self._learner.start(derive_seeds(root, Purpose.ROW, self.num_envs))
+            self._learner.start(derive_seeds(root, Purpose.ROW, self.num_envs), seed is not None)
         return self._learner.observations(), self._info(np.zeros(self.num_envs, np.bool_))
 
     def step(self, actions: Ints) -> tuple[Floats, Floats, Bools, Bools, dict[str, Any]]:

@@ -8,6 +8,8 @@ import numpy as np
 
 from runnerup.base.arrays import Bools, Ints
 from runnerup.envs.core.agent import Agent
+from runnerup.envs.core.game import Game
+from runnerup.envs.core.player import Player
 
 
 @dataclasses.dataclass(frozen=True)
@@ -41,6 +43,10 @@ class LineUp:
         self._makers = list(makers)
         self._learners_seat = learners_seat
         self._rivals: list[Rival] = []
+
+    def player(self, rival: Rival, game: Game) -> Player:
+        name = self.names[rival.seat - rival.sits_after_learner]
+        return Player(rival.agent, f"the opponent {name}", game.name)
 
     def rivals(self) -> list[Rival]:
         """They are made when they are first asked for."""

@@ -10,6 +10,7 @@ from runnerup.base.arrays import Floats, Ints
 from runnerup.base.paths import PathName
 from runnerup.envs.adapters import spaces
 from runnerup.envs.adapters.referee import Referee
+from runnerup.envs.adapters.seeding import Seeding
 from runnerup.envs.adapters.spectator import Spectator
 from runnerup.envs.core import raw
 from runnerup.envs.core.game import Game
@@ -55,7 +56,11 @@ class MultiSeat:
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self._referee = Referee(illegal)
         self._state: State | None = None
+        self._seeding = Seeding()
         self._cycles = 0
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update({"_seeding": Seeding(), **saved})  # An older release's has none.
 
     @property
     def max_cycles(self) -> int | None:
@@ -97,8 +102,10 @@ class MultiSeat:
 
     def _start_game(self, seed: int | None) -> None:
         if seed is None and self._state is not None:
-            seed = derive_seed(self._state.seed, Purpose.NEXT_GAME)
-        self._state = self.game.new_state(seed)
+            last = self._state.seed ^ self._seeding.salt()
+            self._state = self.game.new_state(derive_seed(last, Purpose.NEXT_GAME))
+        else:
+            self._state, self._seeding = self.game.new_state(seed), Seeding(seed is not None)
         self._cycles = 0
         self.agents = list(self.possible_agents)
         if self._spectator.is_on:

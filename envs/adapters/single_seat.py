@@ -11,13 +11,17 @@ from numpy.typing import ArrayLike
 
 from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Ints, Words
+from runnerup.base.faults import AgentError
 from runnerup.envs.adapters.line_ups import LineUp, Rival
 from runnerup.envs.adapters.referee import Referee
+from runnerup.envs.adapters.seeding import Seeding
 from runnerup.envs.adapters.spectator import Spectator
 from runnerup.envs.core import raw
-from runnerup.envs.core.agent import Agent, ask, reseed
+from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.batch import Batch
 from runnerup.envs.core.game import Game
+from runnerup.envs.core.player import Player
+from runnerup.envs.core.view import View
 from runnerup.envs.kernels.streams import Purpose, derive_from_each, derive_seed
 
 
@@ -54,7 +58,7 @@ class SingleSeat:
         self._between_turns = False
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        vars(self).update(saved)
+        vars(self).update({"_seeding": Seeding(), **saved})  # An older release's has none.
         if "_line_ups" not in saved:  # Pickled by a release that had one line-up.
             line_up = LineUp([], saved["_names"], self._fixed_seat)
             line_up.rivals().extend(Rival(agent, *where) for *where, agent in saved["_opponents"])
@@ -77,8 +81,9 @@ class SingleSeat:
     def masks(self) -> Bools:
         return self.batch.masks[self._rows, self.seats]
 
-    def start(self, seeds: Words | Sequence[int]) -> None:
-        """Deal one game for each seed. The seeds decide the opponents' random choices too."""
+    def start(self, seeds: Words | Sequence[int], is_given: bool) -> None:
+        """Deal one game for each seed, the user's or not. They also seed the opponents."""
+        self._seeding = Seeding(is_given)
         self._batch = batch = self.game.new_batch(seeds=seeds, auto_reset=False)
         self._rows = np.arange(len(batch))
         self._unpaid = np.zeros(len(batch))
@@ -92,6 +97,7 @@ class SingleSeat:
         """Go on to the next game, in all rows or in some."""
         where = np.ones(len(self.batch), np.bool_) if where is None else where
         if where.any():
+            raw.tables(self.batch)["seed"][where] ^= np.uint64(self._seeding.salt())
             self.batch.reset(where)
             self._sit_down(where)
 
@@ -142,7 +148,8 @@ class SingleSeat:
 
     def _reseed(self, line_up: LineUp) -> None:
         for rival in line_up.rivals():
-            reseed(rival.agent, derive_seed(self._seed, Purpose.AGENT, self._num_seeded))
+            seed = derive_seed(self._seed, Purpose.AGENT, self._num_seeded)
+            line_up.player(rival, self.game).reseed(seed)
             self._num_seeded += 1
         line_up.is_seeded = True
 
@@ -177,10 +184,21 @@ class SingleSeat:
                 if (its_rows := playing & is_its_seat).any():
                     view = raw.view_of_rows(batch, rival.seat, line_up.rows)
                     raw.pause(view, ~its_rows)
-                    answer = ask(rival.agent, view)[its_rows]
+                    answer = _ask(line_up.player(rival, self.game), view)[its_rows]
                     actions[self._rows[rows][its_rows], rival.seat] = answer
         rewards, _ = batch.step(actions, where)
         self._unpaid += rewards[self._rows, self.seats]
         if self.spectator.is_on:
             for row in self._rows[where].tolist():
                 self.spectator.note(row, actions[row].tolist())
+
+
+def _ask(opponent: Player, view: View) -> Ints:
+    """Programs catch their opponents' own exceptions around a step, so those only get a note."""
+    try:
+        return opponent.act(view)
+    except AgentError as error:
+        if not isinstance(own := error.__cause__, Exception):
+            raise
+        own.add_note(str(error))
+    raise own

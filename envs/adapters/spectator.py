@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from runnerup.base import checks
-from runnerup.base.paths import PathName, checked_path, unused_path
+from runnerup.base.paths import PathName, checked_path
+from runnerup.base.writing import unused_path
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.records import Record
 from runnerup.envs.render import render_image, render_text, require_extra
@@ -35,6 +36,8 @@ class Spectator:
     Attributes:
         metadata: the environment's, so that a user can change `render_fps` there.
     """
+
+    _has_screen = True
 
     def __init__(
         self,
@@ -79,7 +82,9 @@ class Spectator:
         record = self._records[row]
         record.step(dict(enumerate(actions)))
         if self._folder is not None and (record.done or is_truncated):
-            record.save(unused_path(self._folder, f"{self._game.name}-{record.seed}", ".json"))
+            self._folder.mkdir(parents=True, exist_ok=True)
+            with unused_path(self._folder, f"{self._game.name}-{record.seed}", ".json") as path:
+                record.save(path)
         self._keep_window_current(row)
 
     def record(self, row: int = 0) -> Record:
@@ -109,8 +114,18 @@ class Spectator:
             self._show(after_seconds=1 / self.metadata["render_fps"])
 
     def _show(self, after_seconds: float) -> None:
-        from runnerup.envs.render.window import Window
+        from runnerup.envs.render.window import Window, has_screen
 
-        self._window = self._window or Window(self._game.title)
+        if self._window is None:
+            self._window = Window(self._game.title)
+            self._has_screen = has_screen()
+            if not self._has_screen:
+                warnings.warn(
+                    "render_mode='human' shows nothing, as there is no screen: "
+                    "use 'rgb_array' or 'ansi'",
+                    stacklevel=2,
+                )
         if not self._window.dismissed:
-            self._window.show(render_image(self.record(), self._viewers[0]), after_seconds)
+            self._window.show(
+                render_image(self.record(), self._viewers[0]), after_seconds * self._has_screen
+            )

@@ -15,7 +15,7 @@ from runnerup.envs.core.state import State
 from runnerup.envs.core.view import View
 from runnerup.envs.kernels.masks import draw_legal, first_illegal, padded_masks
 from runnerup.envs.kernels.streams import Purpose, derive_from_each
-from runnerup.envs.kernels.tables import as_bytes, copy_tables, from_bytes
+from runnerup.envs.kernels.tables import as_bytes, copy_tables, from_bytes, widened
 
 if TYPE_CHECKING:
     from runnerup.envs.core.game import Game
@@ -117,7 +117,8 @@ class Batch:
     def __setstate__(self, saved: tuple[Any, ...]) -> None:
         # Made afresh, since a copy's read-only windows would not follow its own arrays.
         game, rows, auto_reset, final, draws = saved
-        Batch.__init__(self, game, from_bytes(rows.copy(), game._engine.table_dtype), auto_reset)
+        dtype = game._engine.table_dtype
+        Batch.__init__(self, game, from_bytes(widened(rows, dtype), dtype), auto_reset)
         self.final = copy.deepcopy(final)
         self._action_seed, self._num_draws = draws
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from runnerup.base.arrays import Bools, Floats, Records, Words
-from runnerup.envs.kernels.tables import as_bytes, from_bytes
+from runnerup.envs.kernels.tables import as_bytes, from_bytes, widened
 
 if TYPE_CHECKING:
     from runnerup.envs.core.game import Game
@@ -22,6 +22,9 @@ class Final:
         self._rows = np.zeros((num_rows, game._engine.table_dtype.itemsize), np.uint8)
         self._observations: Floats | None = None
         self._unobserved = np.zeros(num_rows, np.bool_)
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved, _rows=widened(saved["_rows"], saved["_game"]._engine.table_dtype))
 
     @property
     def observations(self) -> Floats:

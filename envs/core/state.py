@@ -11,7 +11,7 @@ from runnerup.base import checks
 from runnerup.base.arrays import Floats, Json, Records
 from runnerup.envs.core.view import View, determinize
 from runnerup.envs.kernels.masks import padded_masks
-from runnerup.envs.kernels.tables import copy_tables
+from runnerup.envs.kernels.tables import copy_tables, from_bytes, widened
 
 if TYPE_CHECKING:
     from runnerup.envs.core.game import Game
@@ -177,4 +177,5 @@ class State:
 
 
 def _restore(game: Game, table: bytes) -> State:
-    return State(game, np.frombuffer(bytearray(table), game._engine.table_dtype))
+    dtype = game._engine.table_dtype
+    return State(game, from_bytes(widened(np.frombuffer(table, np.uint8)[None], dtype), dtype))

@@ -96,5 +96,6 @@ def determinize(game: Game, tables: Records, seat: int, k: int, seed: int) -> Re
     """`k` copies of each table, with a new future and with what `seat` doesn't know redrawn."""
     seeds = derive_seeds(checks.seed(seed), Purpose.RESAMPLE, len(tables) * k)
     copies = from_bytes(as_bytes(tables).repeat(k, axis=0), tables.dtype)
-    game._engine.redraw(copies, game._setups, seat, seeds)
+    beliefs = np.zeros(1, game._engine.belief_dtype)
+    game._engine.redraw(copies, game._setups, seat, seeds, k, beliefs)
     return copies

@@ -9,7 +9,7 @@ from runnerup.base.arrays import Bools, Floats, Ints, Records, Words
 from runnerup.envs.kernels.compiling import entry_point, fast_kernel
 from runnerup.envs.kernels.rules import Rules
 from runnerup.envs.kernels.streams import next_seed
-from runnerup.envs.kernels.tables import record_dtype
+from runnerup.envs.kernels.tables import EmptyRecord, record_dtype
 
 
 @fast_kernel
@@ -24,6 +24,11 @@ def _redraw_nothing(table: Any, setup: Any, seat: int) -> None:
     """With no secrets, the new seed is all that a determinization needs."""
 
 
+@fast_kernel
+def _infer_nothing(table: Any, setup: Any, seat: int, belief: Any) -> None:
+    pass
+
+
 class Engine:
     """One game's loops. Those that take `where` leave the other rows alone."""
 
@@ -33,7 +38,14 @@ class Engine:
         blank = np.zeros(1, self.table_dtype)
         start_one, play_one, for_seat = rules.start, rules.play, rules.for_seat
         must_act, mark_legal = rules.must_act, rules.mark_legal
-        redraw_one = rules.redraw or _redraw_nothing
+        self.belief_dtype = record_dtype(rules.belief or EmptyRecord)
+        infer, own_redraw = rules.infer or _infer_nothing, rules.redraw or _redraw_nothing
+
+        @fast_kernel
+        def redraw_with_no_belief(table: Any, setup: Any, seat: int, belief: Any) -> None:
+            own_redraw(table, setup, seat)
+
+        redraw_one = rules.redraw if rules.infer and rules.redraw else redraw_with_no_belief
 
         @fast_kernel
         def for_all_seats(table: Any, setup: Any, out: Floats) -> None:
@@ -130,10 +142,15 @@ class Engine:
                 for_critic(tables[row], setups[0], zeros[row])
 
         @entry_point
-        def redraw(tables: Records, setups: Records, seat: int, seeds: Words) -> None:
+        def redraw(
+            tables: Records, setups: Records, seat: int, seeds: Words, copies: int, beliefs: Records
+        ) -> None:
+            """Each table is there `copies` times in a row."""
             for row in range(len(tables)):
+                if row % copies == 0:
+                    infer(tables[row], setups[0], seat, beliefs[0])
                 tables[row].seed = seeds[row]
-                redraw_one(tables[row], setups[0], seat)
+                redraw_one(tables[row], setups[0], seat, beliefs[0])
 
         self.start = start
         self.play = play

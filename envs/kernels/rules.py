@@ -14,10 +14,11 @@ _PARAMETERS = {
     "mark_legal": ["table", "setup", "seat", "mask"],
     "play": ["table", "setup", "actions"],
     "redraw": ["table", "setup", "seat"],
+    "infer": ["table", "setup", "seat", "belief"],
     "for_seat": ["table", "setup", "seat", "out"],
     "for_critic": ["table", "setup", "out"],
 }
-_OPTIONAL = ["redraw", "for_critic"]
+_OPTIONAL = ["redraw", "infer", "for_critic"]
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -35,6 +36,9 @@ class Rules:
             end sets `table.win_shares` and `table.done`.
         redraw: `(table, setup, seat)` draws anew, from `table.seed`, all that the seat doesn't
             know. A game of imperfect information must have it.
+        infer: `(table, setup, seat, belief)` does the costly part of that once for all of a
+            table's determinizations, and fills a record of the class `belief`. With these two,
+            `redraw` takes that record as a fourth argument.
         observation_layout: `(setup)` returns the `Layout` of a seat's observation.
         for_seat: `(table, setup, seat, out)` writes that observation into zeros, also once the game
             is over. It divides each number by its field's `scale`.
@@ -49,7 +53,9 @@ class Rules:
     must_act: Callable[[Any, int], bool]
     mark_legal: Callable[[Any, Any, int, Bools], None]
     play: Callable[[Any, Any, Ints], None]
-    redraw: Callable[[Any, Any, int], None] | None = None
+    redraw: Callable[..., None] | None = None
+    infer: Callable[[Any, Any, int, Any], None] | None = None
+    belief: type | None = None
     observation_layout: Callable[[Any], Any]
     for_seat: Callable[[Any, Any, int, Floats], None]
     state_layout: Callable[[Any], Any] | None = None
@@ -60,7 +66,10 @@ class Rules:
             record = getattr(self, name)
             if not (isinstance(record, type) and issubclass(record, base)):
                 raise ValueError(f"the rules' {name} must be a subclass of {base.__name__}")
-        for name, parameters in _PARAMETERS.items():
+        if (self.infer is None) != (self.belief is None) or (self.infer and not self.redraw):
+            raise ValueError("the rules must have both infer and belief, with redraw, or neither")
+        with_belief = {"redraw": _PARAMETERS["infer"]} if self.infer else {}
+        for name, parameters in (_PARAMETERS | with_belief).items():
             if (function := getattr(self, name)) is None and name in _OPTIONAL:
                 continue
             if not is_kernel(function):

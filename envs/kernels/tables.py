@@ -46,6 +46,10 @@ class BaseSetup:
     wait_action: Annotated[int, "i8"]
 
 
+class EmptyRecord:
+    unused: Annotated[int, "i8"]  # NumPy needs a field.
+
+
 @functools.cache
 def record_dtype(declaration: type) -> np.dtype[Any]:
     hints = get_type_hints(declaration, include_extras=True)
@@ -69,6 +73,13 @@ def as_bytes(tables: Records) -> Records:
 
 def from_bytes(rows: Records, dtype: np.dtype[Any]) -> Records:
     return np.frombuffer(rows, dtype)
+
+
+def widened(rows: Records, dtype: np.dtype[Any]) -> Records:
+    """A copy of pickled rows of bytes. Fields that a later release has appended start at 0."""
+    wide = np.zeros((len(rows), dtype.itemsize), np.uint8)
+    wide[:, : rows.shape[1]] = rows
+    return wide
 
 
 def copy_tables(tables: Records) -> Records:

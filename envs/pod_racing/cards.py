@@ -4,13 +4,14 @@ import numpy as np
 
 from runnerup.base.arrays import Ints
 from runnerup.envs.kernels.compiling import fast_kernel
-from runnerup.envs.kernels.streams import branch, shuffled_deck, stream
+from runnerup.envs.kernels.streams import shuffled_deck, stream
 from runnerup.envs.kernels.tables import clear
 from runnerup.envs.pod_racing.table import (
     CARD_VALUES,
     HAND_SIZE,
     KINDS,
     LOW_ENERGY,
+    MOST_TURNS,
     RACERS,
     SHIPS,
     SHUFFLES,
@@ -30,6 +31,8 @@ def shuffle_discards(table: Table, racer: int) -> None:
 @fast_kernel
 def draw_hand(table: Table, racer: int) -> None:
     """Three cards, or what there is; a racer with none at all is given a low-energy card."""
+    if table.deck_sizes[racer] == 0:
+        table.num_turns[racer] = 0  # All its cards are shuffled, so its past says nothing more.
     for num_drawn in range(HAND_SIZE):
         if table.deck_sizes[racer] == 0:
             shuffle_discards(table, racer)
@@ -42,6 +45,7 @@ def draw_hand(table: Table, racer: int) -> None:
 @fast_kernel
 def play_card(table: Table, racer: int, kind: int) -> None:
     """That card leaves the game, and the rest of the hand is discarded."""
+    note_turn(table, racer, kind)
     table.last_cards[racer] = CARD_VALUES[racer % SHIPS, kind]
     table.last_low_energy[racer] = 0
     table.hands[racer, kind] -= 1
@@ -53,24 +57,19 @@ def take_low_energy(table: Table, racer: int) -> None:
     table.discards[racer, LOW_ENERGY] += 1
     table.known_discards[racer] += 1
     table.last_low_energy[racer] += 1
+    table.history[table.num_turns[racer] - 1, racer] += KINDS
 
 
 @fast_kernel
-def redraw_cards(table: Table, racer: int, is_own: bool, key: np.uint64) -> None:
-    """An own deck only gets a new order. A rival's cards are dealt anew into piles as large."""
-    hand, discards = table.hands[racer], table.discards[racer]
-    hand_size = num_discards = 0
-    if not is_own:
-        discards[LOW_ENERGY] -= table.known_discards[racer]
-        hand_size = move_all(hand, table.in_deck[racer])
-        num_discards = move_all(discards, table.in_deck[racer])
-        discards[LOW_ENERGY] = table.known_discards[racer]
-    shuffle_deck(table, racer, branch(key, racer))
-    for _ in range(hand_size):
-        take_top_card(table, racer, hand)
-    for _ in range(num_discards):
-        take_top_card(table, racer, discards)
-    table.shuffles[racer] = 0
+def note_turn(table: Table, racer: int, kind: int) -> None:
+    if table.num_turns[racer] == MOST_TURNS:  # Only after a composed position.
+        table.num_turns[racer] = 0
+    if table.num_turns[racer] == 0:
+        piles = table.first_piles[racer]
+        piles[0], piles[1] = count(table.hands[racer]), table.deck_sizes[racer]
+        piles[2] = table.known_discards[racer]
+    table.history[table.num_turns[racer], racer] = kind
+    table.num_turns[racer] += 1
 
 
 @fast_kernel
@@ -87,11 +86,15 @@ def take_top_card(table: Table, racer: int, pile: Ints) -> None:
 
 
 @fast_kernel
-def move_all(source: Ints, pile: Ints) -> int:
-    """Returns how many cards that was."""
-    num_moved = 0
+def move_all(source: Ints, pile: Ints) -> None:
     for kind in range(KINDS):
         pile[kind] += source[kind]
-        num_moved += int(source[kind])
     clear(source)
-    return num_moved
+
+
+@fast_kernel
+def count(pile: Ints) -> int:
+    size = 0
+    for kind in range(KINDS):
+        size += int(pile[kind])
+    return size

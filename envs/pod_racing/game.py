@@ -3,12 +3,16 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from runnerup.base import checks
 from runnerup.base.arrays import Json
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.traits import Traits
 from runnerup.envs.kernels.rules import Rules
+from runnerup.envs.kernels.tables import record_dtype
 from runnerup.envs.pod_racing import observe, positions, rules, tracks
+from runnerup.envs.pod_racing.beliefs import Belief
 from runnerup.envs.pod_racing.table import (
     BURSTSHIP,
     CARD_VALUES,
@@ -42,6 +46,8 @@ RULES = Rules(
     mark_legal=rules.mark_legal,
     play=rules.play,
     redraw=rules.redraw,
+    infer=rules.infer,
+    belief=Belief,
     observation_layout=observe.observation_layout,
     for_seat=observe.for_seat,
     state_layout=observe.state_layout,
@@ -100,7 +106,7 @@ class PodRacing(Game):
 
     def load_position(self, table: Table, setup: Setup, position: object) -> None:
         positions.load(table, setup, position)
-        rules.complete_position(table, setup)
+        rules.complete_position(table, setup, np.zeros(1, record_dtype(Belief))[0])
 
     def position_of(self, table: Table, setup: Setup) -> Json:
         return positions.describe(table, setup)

@@ -17,6 +17,7 @@ from runnerup.envs.pod_racing.table import (
     LONGEST_MOVE,
     LOW_ENERGY,
     MOST_CARDS,
+    MOST_TURNS,
     PRINTED_DECKS,
     RACE,
     RACERS,
@@ -59,7 +60,9 @@ def describe(table: Table, setup: Setup) -> Json:
         ],
     }
     if racing:
-        return position | {key: getattr(table, key).tolist() for key in _HISTORY_KEYS}
+        position |= {key: getattr(table, key).tolist() for key in _HISTORY_KEYS}
+        turns = [_turns_of(table, racer) for racer in range(RACERS)]
+        return position | ({"history": turns} if any(turns) else {})
     lists = [
         [spots.index(place) + 1 for place in sorted(spots) if place]
         for spots in table.priorities.tolist()
@@ -67,8 +70,18 @@ def describe(table: Table, setup: Setup) -> Json:
     return position | {"lists": lists, "setup_steps": int(table.setup_steps)}
 
 
+def _turns_of(table: Table, racer: int) -> Json | None:
+    taken, kinds = np.divmod(table.history[: table.num_turns[racer], racer], KINDS)
+    turns = {
+        "first_piles": table.first_piles[racer].tolist(),
+        "played": CARD_VALUES[racer % SHIPS, kinds].tolist(),
+        "low_energy": taken.tolist(),
+    }
+    return turns if len(kinds) else None
+
+
 def load(table: Table, setup: Setup, given: object) -> None:
-    position = checks.keys("position", given, _KEYS, [*_SET_UP_KEYS, *_HISTORY_KEYS])
+    position = checks.keys("position", given, _KEYS, [*_SET_UP_KEYS, *_HISTORY_KEYS, "history"])
     racing = checks.named("phase", position["phase"], ["setup", "race"]) == "race"
     length = setup.finish - GRID_SPACES
     tracks.write_letters(tracks.checked_letters(position["track"], length, length), table.terrain)
@@ -76,7 +89,7 @@ def load(table: Table, setup: Setup, given: object) -> None:
         table.garnets[seat] = checks.integer(f"garnets[{seat}]", left, 0, int(setup.pools[seat]))
 
     if racing:
-        checks.keys("a race's position", position, _KEYS, ["bids", *_HISTORY_KEYS])
+        checks.keys("a race's position", position, _KEYS, ["bids", *_HISTORY_KEYS, "history"])
         _load_racers(table, setup, position)
         is_over = table.spaces.max() >= setup.finish
         _load_cards(table, position, 0 if is_over else 1, HAND_SIZE)
@@ -143,6 +156,22 @@ def _load_history(table: Table, setup: Setup, position: _Position) -> None:
         _kind_of(f"last_cards[{racer}]", racer, int(table.last_cards[racer]))
     if (table.known_discards > table.discards[:, LOW_ENERGY]).any():
         raise ValueError("known_discards counts more low-energy cards than discards has")
+    history = checks.items("history", position.get("history", [None] * RACERS), RACERS)
+    for racer, turns in enumerate(history):
+        if turns is not None:
+            _load_turns(table, racer, turns)
+
+
+def _load_turns(table: Table, racer: int, given: object) -> None:
+    name = f"history[{racer}]"
+    turns = checks.keys(name, given, ["first_piles", "played", "low_energy"])
+    piles = checks.integers(f"{name}.first_piles", turns["first_piles"], 0, MOST_CARDS, 3)
+    checks.integer(f"{name}'s first hand", piles[0], 1, HAND_SIZE)
+    played = checks.integers(f"{name}.played", turns["played"], 0, LONGEST_MOVE, 1, MOST_TURNS)
+    taken = checks.integers(f"{name}.low_energy", turns["low_energy"], 0, 1, len(played))
+    kinds = [_kind_of(f"{name}.played", racer, card) for card in played]
+    table.first_piles[racer], table.num_turns[racer] = piles, len(played)
+    table.history[: len(played), racer] = KINDS * np.array(taken) + kinds
 
 
 def _load_bids(table: Table, seat: int, given: object, pool: int, fewest: int) -> int:

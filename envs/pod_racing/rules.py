@@ -1,9 +1,10 @@
-"""The course of a game of Pod Racing. Its parts are in `grid`, `cards` and `race`."""
+"""The course of a game of Pod Racing, with its parts in `grid`, `cards`, `race` and `beliefs`."""
 
 from runnerup.base.arrays import Bools, Ints
 from runnerup.envs.kernels.compiling import entry_point, fast_kernel
-from runnerup.envs.kernels.streams import stream
-from runnerup.envs.pod_racing import cards, grid, race
+from runnerup.envs.kernels.streams import branch, stream
+from runnerup.envs.pod_racing import beliefs, cards, grid, race
+from runnerup.envs.pod_racing.beliefs import Belief
 from runnerup.envs.pod_racing.table import (
     BURSTSHIP,
     CONTROLSHIP,
@@ -128,15 +129,30 @@ def elimination_candidate(table: Table) -> int:
 
 
 @fast_kernel
-def redraw(table: Table, setup: Setup, seat: int) -> None:
+def infer(table: Table, setup: Setup, seat: int, belief: Belief) -> None:
+    for racer in range(RACERS):
+        if racer // SHIPS != seat:
+            beliefs.infer_deck(table, racer, belief)
+
+
+@fast_kernel
+def redraw(table: Table, setup: Setup, seat: int, belief: Belief) -> None:
     if not is_racing(table):
         grid.redraw_set_up(table, seat, stream(table.seed, REDRAW_SET_UP, 0))
     key = stream(table.seed, REDRAW_CARDS, 0)
     for racer in range(RACERS):
-        cards.redraw_cards(table, racer, racer // SHIPS == seat, key)
+        if racer // SHIPS == seat:
+            cards.shuffle_deck(table, racer, branch(key, racer))
+        else:
+            beliefs.redraw_rivals_cards(table, racer, belief, key)
+        table.shuffles[racer] = 0
 
 
 @entry_point
-def complete_position(table: Table, setup: Setup) -> None:
+def complete_position(table: Table, setup: Setup, belief: Belief) -> None:
+    """A history that doesn't fit is dropped: a program may have edited the position's cards."""
+    for racer in range(RACERS):
+        if not beliefs.infer_deck(table, racer, belief):
+            table.num_turns[racer] = 0
     if has_crossed_the_line(table, setup):
         finish(table, setup)

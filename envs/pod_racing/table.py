@@ -29,6 +29,7 @@ SHORTEST_TRACK, LONGEST_TRACK = 10, 200
 LONGEST_MOVE = 9
 SPACES_IN_SIGHT = 14
 ROAD = GRID_SPACES + LONGEST_TRACK + LONGEST_MOVE + SPACES_IN_SIGHT
+MOST_TURNS = 104  # The leader moves by 2 or more.
 
 SPOTS = 10
 LARGEST_POOL = 50
@@ -79,3 +80,8 @@ class Table(BaseTable):
 
     last_cards: Annotated[Ints, "i2", RACERS]  # Values; 0 before the first turn.
     last_low_energy: Annotated[Ints, "i2", RACERS]
+
+    # What all have seen of each racer, since it last drew from a deck of all its cards.
+    num_turns: Annotated[Ints, "i2", RACERS]
+    first_piles: Annotated[Ints, "i1", RACERS, 3]  # Then: its hand, deck and known discards.
+    history: Annotated[Ints, "i1", MOST_TURNS, RACERS]  # The kind played + KINDS * cards taken.

@@ -11,6 +11,9 @@ __version__ = "0.1.0"
 if (Path(__file__).parent / "envs").is_file():
     __path__.append(str(Path(__file__).parents[2]))
 
+from runnerup import command_start as _command_start  # noqa: F401
+
+# isort: split
 from runnerup import built_in as _built_in
 from runnerup import moved as _moved
 from runnerup.agents.catalogue import make_agent

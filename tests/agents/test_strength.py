@@ -44,3 +44,9 @@ def test_search_agrees_with_the_solver_more_often_than_the_heuristic_does():
     best = runnerup.make_agent("exact", game).act(view)
     search, heuristic = (runnerup.make_agent(name, game, 0) for name in ("search", "heuristic"))
     assert (search.act(view) != best).sum() < (heuristic.act(view) != best).sum()
+
+
+@pytest.mark.parametrize("track", ["S" * 100, "S" * 200, "." * 75])
+def test_pod_racings_heuristic_beats_random_on_long_tracks(track):
+    game = runnerup.make_game("pod_racing", track=track)
+    assert run_benchmark(game, ["heuristic"], deals=32).agents[0].win_share.low > 0.5

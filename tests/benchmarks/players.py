@@ -46,3 +46,20 @@ class Stalling(Lowest):
             Path(f"stalled-{os.getpid()}").touch()
             time.sleep(0.05)
         return super().act(view)
+
+
+class Greedy(Lowest):
+    """Never lets go of the interpreter's lock."""
+
+    def act(self, view):
+        Path(f"stalled-{os.getpid()}").touch()
+        sum(range(10**15))
+
+
+class OddError(Exception):
+    def __init__(self, first, second):  # So it can't be unpickled.
+        super().__init__(f"{first} and {second}")
+
+
+def odd(*_):
+    raise OddError(1, 2)

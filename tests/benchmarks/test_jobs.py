@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -13,6 +14,7 @@ import pytest
 import runnerup
 from runnerup.agents import AgentError
 from runnerup.benchmarks import load_results, run_benchmark
+from runnerup.benchmarks.jobs.workspace import open_workspace
 from runnerup.benchmarks.matches.duplicate import job_bounds
 from runnerup.cli import main
 from tests import loopback
@@ -160,6 +162,37 @@ def test_a_killed_run_leaves_no_worker_and_goes_on(how):
     main([*arguments, "--workers", "1"])
     assert load_results("out") == benchmark("players:Stalling")
     assert finished == {path: path.stat().st_mtime_ns for path in finished}
+
+
+def test_a_worker_that_holds_the_interpreters_lock_dies_with_its_parent():
+    arguments = [*COMMAND, "--agents", "players:Greedy", "--workers", "2", "--out", "out"]
+    with subprocess.Popen([sys.executable, "-m", "runnerup", *arguments]) as run:
+        wait_until(lambda: len([*Path().glob("stalled-*")]) == 2)
+        with pytest.raises(ValueError, match="being written by another command"):
+            run_benchmark(GAME, ["random"], out="out")
+        run.kill()
+    workers = [int(path.name.removeprefix("stalled-")) for path in Path().glob("stalled-*")]
+    wait_until(lambda: all(map(has_ended, workers)))
+
+
+def test_an_error_that_cannot_be_unpickled_is_reported_as_itself():
+    from players import odd
+
+    with (
+        open_workspace(None, {}, 2, None) as space,
+        pytest.raises(ChildProcessError, match=r"a job raised OddError at .*: 1 and 2"),
+    ):
+        list(space.run([odd]))
+
+
+def test_a_benchmark_whose_folder_was_replaced_stops_and_leaves_it_alone():
+    def replace(_):
+        shutil.rmtree("out")
+        Path("out").mkdir()
+
+    with pytest.raises(ValueError, match="deleted or replaced"):
+        benchmark("random", out="out", on_progress=replace)
+    assert not [path for path in Path("out").rglob("*") if path.is_file()]
 
 
 @pytest.mark.skipif(not loopback.is_available(), reason="Ray must be kept to loopback")

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import runnerup
-from runnerup.agents import best_responses
+from runnerup.agents import AgentError, DeclinedError, best_responses
 from runnerup.agents.policies.weights_file import SHIPPED
 from runnerup.benchmarks import (
     interquartile_mean,
@@ -45,13 +45,39 @@ def test_a_suite_plays_the_events_that_an_agent_fits(capsys):
     assert "only the first 2 of its 4,096 deals" in capsys.readouterr().out
 
 
-def test_a_suite_says_where_a_users_agent_declined():
-    def choosy(game):
+def test_a_suite_tells_an_agent_that_declines_from_one_that_may_have_a_bug():
+    def buggy(game):
         np.zeros(game.num_players).reshape(1)
         return runnerup.make_agent("random", game)
 
-    (skipped,) = run_suite(agents=[choosy], game="second_chance", deals=1).skipped
-    assert re.search(r"cannot reshape .* \(test_studies.py:\d+\)", skipped)
+    def choosy(game):
+        if game.num_players > 1:
+            raise DeclinedError("it plays alone")
+        return runnerup.make_agent("random", game)
+
+    results = run_suite(agents=[buggy, choosy], game="second_chance", deals=1)
+    assert re.search(
+        r"raised ValueError at .*test_studies.py:\d+: cannot reshape", results.skipped[0]
+    )
+    assert results.skipped[1].endswith("choosy declines second_chance: it plays alone")
+    assert ["buggy is left out" in caution for caution in results.cautions] == [True]
+    with pytest.raises(AgentError, match="raised KeyError"):
+        run_suite(agents=[lambda game: {}[0], "random"], game="second_chance", deals=1)
+
+
+def test_in_a_solo_game_the_gain_is_in_return(capsys):
+    solo = runnerup.make_game("second_chance", num_players=1, sheets=1)
+    results = run_exploit(solo, "random", steps=0, search_deals=2, out="out", report=False)
+    assert results.gain == results.responses[0].return_gain > 10
+    main(["report", "out"])
+    assert f"Gain found: {results.gain:.3f} in return, on too few deals" in capsys.readouterr().out
+
+
+def test_an_interval_over_runs_needs_three_that_differ_and_keeps_within_bounds():
+    assert interquartile_mean([0.03, 0.04]).interval is None
+    assert interquartile_mean([0.034] * 5).interval is None
+    assert interquartile_mean([0.0, 0.01, 0.1]).interval.low < 0
+    assert interquartile_mean([0.0, 0.01, 0.1], bounds=(0, 1)).interval.low == 0
 
 
 def test_a_suites_cell_is_the_plain_benchmark_with_the_suites_seed():

@@ -7,6 +7,7 @@ import inspect
 import json
 from pathlib import Path
 
+import gymnasium
 import pytest
 
 import runnerup
@@ -41,6 +42,25 @@ def attributes_of(thing):
     return [f"{name}=" for name in dir(thing) if not name.startswith("_")]
 
 
+def taught_extras():
+    """What the docs teach of the environments and games, beyond their libraries' interfaces."""
+    env_id, kept = "runnerup/why_first-v0", ["game", "game_state", "game_record"]
+    return {
+        "env.unwrapped": (runnerup.env("why_first").unwrapped, [*kept, "max_cycles"]),
+        "parallel_env.unwrapped": (runnerup.parallel_env("why_first"), [*kept, "max_cycles"]),
+        "gymnasium.make(...).unwrapped": (
+            gymnasium.make(env_id).unwrapped,
+            [*kept, "action_masks"],
+        ),
+        "gymnasium.make_vec(...)": (gymnasium.make_vec(env_id), ["game", "action_masks", "call"]),
+        "make_vec_env(...)": (
+            runnerup.train.make_vec_env("why_first", 1),
+            ["game", "action_masks"],
+        ),
+        "second_chance": (runnerup.make_game("second_chance"), ["shapes", "covered_squares"]),
+    }
+
+
 def offered():
     """Parameters by name. Attributes and settings, in any order, stand as keywords."""
     found = {}
@@ -60,6 +80,13 @@ def offered():
     objects = [game, batch, batch.final, batch.view(0), batch.state(0), runnerup.Record(game, 0)]
     kinds = ["game", "batch", "batch.final", "view", "state", "record"]
     found |= {kind: ["*", *attributes_of(each)] for kind, each in zip(kinds, objects, strict=True)}
+    for kind, (each, names) in taught_extras().items():
+        found[kind] = [
+            "*",
+            *(f"{name}=" for name in names if hasattr(type(each), name) or name in vars(each)),
+        ]
+    second_chance = runnerup.make_game("second_chance")
+    found["second_chance.action_squares"] = parameters_of(second_chance.action_squares)
     for name in runnerup.games():
         options = runnerup.make_game(name).options.items()
         found[f"{name}-v0"] = ["*", *(f"{key}={value}" for key, value in options)]

@@ -39,7 +39,7 @@ def playthrough(game):
         lines += [
             f"{key}: {json.dumps(value)}"
             for key, value in position.items()
-            if shown.get(key) != value
+            if shown.get(key) != value and key != "history"  # That only repeats earlier lines.
         ]
         seen = b"".join(state.observe(seat).tobytes() for seat in range(game.num_players))
         lines.append(f"checksum of the observations: {zlib.crc32(seen):08x}")

@@ -98,7 +98,7 @@ def test_an_agents_answer(answer):
         def act(self, view):
             return answer
 
-    with pytest.raises(ValueError, match=r"^step \d.{0,500}$"):
+    with pytest.raises(ValueError, match=r"^why_first: step \d.{0,500}$"):
         play_match(GAME, [Careless()] * 4, np.array([4, 9], np.uint64))
 
 

@@ -62,8 +62,8 @@ def test_a_checkpoint(run, scratch, data):
     content = data.draw(damage.damaged_archive((run / "checkpoint.npz").read_bytes()))
     path, trainer = scratch / "checkpoint.npz", Trainer(Experiment(*read_manifest(run)))
     if loaded(path, content, lambda: load_checkpoint(path, trainer) or True):
-        logs.write_tables(scratch, trainer)
-        logs.Board(scratch / "tensorboard", trainer)
+        logs.Table(scratch / "progress.csv").update(trainer.history)
+        logs.Board(scratch / "tensorboard", []).update(trainer.history)
         steps = trainer.steps_done
         assert trainer.advance()["steps"] > steps
 

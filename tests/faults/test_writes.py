@@ -23,8 +23,7 @@ from runnerup.benchmarks.schema.results_file import save_results
 from runnerup.cli import main
 from runnerup.train import resume_training
 from runnerup.train.runs import folder as runs
-from runnerup.train.runs import logs
-from runnerup.train.runs.checkpoint import save_checkpoint
+from runnerup.train.runs.checkpoint import checkpoint_of
 from tests.faults.samples import GAME
 from tests.support import TESTS
 
@@ -72,9 +71,7 @@ def writers(run, benchmark_folder, tmp_path, monkeypatch):
     return {
         "record": (100, lambda: record.save(tmp_path / "game.json")),
         "weights": (100, lambda: save_weights(tmp_path / "a.npz", trainer.agent(), GAME, "a test")),
-        "checkpoint": (100, lambda: save_checkpoint(tmp_path / "c.npz", trainer)),
-        "run's tables": (100, lambda: logs.write_tables(tmp_path, trainer)),
-        "board": (100, lambda: logs.Board(tmp_path, trainer)),
+        "checkpoint": (100, lambda: checkpoint_of(trainer).save(tmp_path / "c.npz")),
         "results": (100, lambda: save_results(results, tmp_path)),
         "report's tables": (100, lambda: write_report(results, tmp_path)),
         "figures": (1900, lambda: write_report(results, tmp_path)),

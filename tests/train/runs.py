@@ -8,7 +8,7 @@ import pytest
 
 from runnerup.cli import main
 from runnerup.train import train_agent
-from runnerup.train.runs import folder
+from runnerup.train.runs import course
 
 
 def weights(run):
@@ -33,7 +33,7 @@ def stopped(game, out, after, **settings):
             raise KeyboardInterrupt
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(folder, "_SECONDS_BETWEEN_SAVES", 0)
+        patch.setattr(course, "_SECONDS_BETWEEN_SAVES", 0)
         with pytest.raises(KeyboardInterrupt):
             train_agent(game, out, on_progress=stop, **settings)
     return out

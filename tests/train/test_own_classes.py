@@ -161,7 +161,7 @@ def test_state_that_a_checkpoint_cannot_hold_is_named():
 
 
 def test_a_run_that_fails_before_it_has_learnt_anything_leaves_its_folder_free():
-    with pytest.raises(KeyError, match="my own bug"):
+    with pytest.raises(runnerup.agents.AgentError, match="my own bug"):
         train(algorithm=classes.Buggy)
     assert (train() / "agent.npz").is_file()
 

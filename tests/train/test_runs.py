@@ -33,9 +33,9 @@ SETTINGS = {
 # Saves after each rollout, and signals itself in the middle of the nth write of any file.
 TRAIN_AND_DIE = """
 import itertools, json, os, sys
-from runnerup.train.runs import folder as runs
+from runnerup.train.runs import course, folder as runs
 out, options, settings, nth, signal = sys.argv[1], *map(json.loads, sys.argv[2:])
-writes, runs._SECONDS_BETWEEN_SAVES = itertools.count(1), 0
+writes, course._SECONDS_BETWEEN_SAVES = itertools.count(1), 0
 os.fsync = lambda _: next(writes) == nth and os.kill(os.getpid(), signal)
 runs.train_agent("why_first", out, options=options, **settings)
 """

@@ -156,4 +156,4 @@ def test_a_few_seconds_of_self_play_learn():
     trainer = Trainer(Experiment(game, settings_for(game, given)))
     while not trainer.finished:
         trainer.advance()
-    assert trainer.curve[-1]["win_share_against_random"] > 0.45
+    assert trainer.history[-1]["win_share_against_random"] > 0.45

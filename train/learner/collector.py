@@ -7,11 +7,12 @@ import dataclasses
 
 import numpy as np
 
-from runnerup.agents.catalogue import AgentSource, own_agent
+from runnerup.agents.catalogue import AgentSource, name_of, own_agent
 from runnerup.base.arrays import Bools, Floats, Ints
+from runnerup.base.faults import AgentError
 from runnerup.envs.core import raw
-from runnerup.envs.core.agent import Agent, ask, reseed
 from runnerup.envs.core.game import Game
+from runnerup.envs.core.player import Player
 from runnerup.envs.kernels.masks import sole_actions
 from runnerup.envs.kernels.streams import Purpose, derive_seed
 from runnerup.train.learner.league import Member
@@ -38,10 +39,10 @@ class Decisions:
 
 
 @dataclasses.dataclass
-class _Player:
+class _Seated:
     """An agent in one seat of some rows, which stay its own for the whole rollout."""
 
-    agent: Agent
+    player: Player
     rows: Ints
     seat: int
 
@@ -69,18 +70,26 @@ class Collector:
             learns[rows] |= member.source is None
         self._learners = np.flatnonzero(learns)
         self._rivals = [
-            _Player(own_agent(member.source, game), rows[~learns[rows, seat]], seat)
+            _Seated(
+                self._player(member.source, f"the opponent {member.name}"),
+                rows[~learns[rows, seat]],
+                seat,
+            )
             for member, rows in self._groups
             for seat in seats
             if member.source is not None and not learns[rows, seat].all()
         ]
         self._teachers = [
-            _Player(own_agent(teacher, game), np.flatnonzero(learns[:, seat]), seat)
+            _Seated(
+                self._player(teacher, f"the teacher {name_of(teacher)}"),
+                np.flatnonzero(learns[:, seat]),
+                seat,
+            )
             for seat in seats
             if teacher is not None and learns[:, seat].any()
         ]
-        for number, player in enumerate(self._rivals + self._teachers):
-            reseed(player.agent, derive_seed(seed, Purpose.AGENT, number))
+        for number, seated in enumerate(self._rivals + self._teachers):
+            seated.player.reseed(derive_seed(seed, Purpose.AGENT, number))
 
     @property
     def finished(self) -> bool:
@@ -102,14 +111,22 @@ class Collector:
         )
 
     def teacher_actions(self, asked: Ints) -> Ints:
-        return self._moves_of(self._teachers).take(asked)
+        is_asked = np.zeros(self._learns.shape, np.bool_)
+        is_asked.put(asked, True)
+        return self._moves_of(self._teachers, is_asked).take(asked)
 
     def step(self, asked: Ints, chosen: Ints) -> Floats:
         """Play the learner's choices and everyone else's moves, and return each seat's reward."""
-        actions = self._moves_of(self._rivals)
+        actions = self._moves_of(self._rivals, self._playing[:, None] & ~self._learns)
         actions.put(self._learners, self._forced)
         actions.put(asked, chosen)
-        rewards, done = self._batch.step(actions, self._playing)
+        try:
+            rewards, done = self._batch.step(actions, self._playing)
+        except ValueError as illegal:  # The opponents' moves have been checked.
+            step = raw.tables(self._batch)["steps"].max() + 1
+            raise AgentError(
+                f"{self._game.name}: the policy answered wrongly in step {step}, {illegal}"
+            ) from None
         self._playing = ~done
         return rewards.ravel()
 
@@ -129,9 +146,12 @@ class Collector:
             if not learns.all():
                 member.record(float(shares[~learns].mean()), float(shares[learns].mean()))
 
-    def _moves_of(self, players: list[_Player]) -> Ints:
-        actions = np.full(self._batch.to_act.shape, self._game.wait_action)
-        for player in players:
-            view = raw.view_of_rows(self._batch, player.seat, player.rows)
-            actions[:, player.seat][player.rows] = ask(player.agent, view)
+    def _player(self, source: AgentSource, name: str) -> Player:
+        return Player(own_agent(source, self._game), name, f"training on {self._game.name}")
+
+    def _moves_of(self, agents: list[_Seated], where: Bools) -> Ints:
+        actions = np.full(where.shape, self._game.wait_action)
+        for each in agents:
+            view = raw.view_of_rows(self._batch, each.seat, each.rows)
+            actions[each.rows, each.seat] = each.player.act(view, where[each.rows, each.seat])
         return actions

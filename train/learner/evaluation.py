@@ -10,6 +10,7 @@ from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.game import Game
 from runnerup.envs.kernels.streams import Purpose, derive_seeds
 
+_FEWEST_DEALS = 30  # For a standard error that gives a normal interval.
 _ERROR_OF = "standard_error_of_"
 _COLUMNS = "win_share_against_", "return_against_", _ERROR_OF
 
@@ -21,7 +22,7 @@ def evaluate(game: Game, agent: Agent, seed: int, deals: int) -> dict[str, float
         for measure, results in [("win_share", played.wins), ("return", played.returns)]:
             name = f"{measure}_against_{baseline}"
             figures[name] = float(results[..., 0].mean())
-            if deals > 1:  # The games of one deal are not independent, but deals are.
+            if deals >= _FEWEST_DEALS:  # The games of one deal are not independent, but deals are.
                 spread = float(results[..., 0].mean(axis=1).std(ddof=1))
                 errors[_ERROR_OF + name] = spread / math.sqrt(deals)
     return figures | errors

@@ -15,7 +15,9 @@ from runnerup.agents.catalogue import (
     is_agent,
     name_of,
     own_agent,
+    pinned,
 )
+from runnerup.agents.files import AgentFile
 from runnerup.base import checks
 from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.game import Game, require_game
@@ -76,7 +78,8 @@ class League:
         require_game(game)
         listed = opponents if isinstance(opponents, list | tuple) else [opponents]
         sources = spelt_out(checks.items("opponents", listed, 1, 1000), game)
-        for name in (each for each in sources if isinstance(each, str)):
+        sources = pinned(sources, TRAINING_OPPONENTS)
+        for name in (each for each in sources if isinstance(each, str | AgentFile)):
             if name not in TRAINING_OPPONENTS:
                 agent_from(name, game, TRAINING_OPPONENTS)  # A bad name should fail now.
         self.game = game

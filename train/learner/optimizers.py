@@ -28,22 +28,26 @@ def with_optimizer(policy_kwargs: dict[str, Any], optimizer: str) -> dict[str, A
 
 
 def load_optimizer(optimizer: torch.optim.Optimizer, is_stock: bool, saved: object) -> None:
-    """Our two optimisers' states are checked. Another's is its own affair."""
     stored = dict(checks.keys("the optimizer", saved, ["state"], ["param_groups"]))
-    is_soap = type(optimizer) is pytorch_optimizer.SOAP
-    if is_soap or type(optimizer) is torch.optim.Adam:
+    check_state(optimizer, stored["state"])
+    # Only the settings decide our one group, but for SOAP's count of its steps.
+    if is_stock and type(optimizer) in _CHECKS and len(optimizer.param_groups) == 1:
+        is_soap = type(optimizer) is pytorch_optimizer.SOAP
+        counts = _steps_in(stored.get("param_groups")) if is_soap else {}
+        stored["param_groups"] = [optimizer.state_dict()["param_groups"][0] | counts]
+    optimizer.load_state_dict(optimizer.state_dict() | stored)
+
+
+def check_state(optimizer: torch.optim.Optimizer, states: object) -> None:
+    """Of our two optimisers. Another's is its own affair."""
+    if check := _CHECKS.get(type(optimizer)):
         groups = optimizer.param_groups
         parameters = dict(enumerate(each for group in groups for each in group["params"]))
-        for index, state in checks.mapping("the optimizer's state", stored["state"]).items():
+        for index, state in checks.mapping("the optimizer's state", states).items():
             label = f"the optimizer's parameter {checks.shown(index)}"
             if index not in parameters:
                 raise ValueError(f"{label} is not the policy's")
-            (_check_soap if is_soap else _check_adam)(label, state, parameters[index].shape)
-        # Only the settings decide our one group, but for SOAP's count of its steps.
-        if is_stock and len(groups) == 1:
-            counts = _steps_in(stored.get("param_groups")) if is_soap else {}
-            stored["param_groups"] = [optimizer.state_dict()["param_groups"][0] | counts]
-    optimizer.load_state_dict(optimizer.state_dict() | stored)
+            check(label, state, parameters[index].shape)
 
 
 def _steps_in(groups: object) -> dict[str, int]:
@@ -76,3 +80,6 @@ def _check_tensor(label: str, name: str, tensor: object, shape: tuple[int, ...])
     check_weights(f"{label}'s {name}", tensor.numpy(force=True))
     if name.endswith(("step", "_sq")) and (tensor < 0).any():
         raise ValueError(f"{label} has a negative count or variance")
+
+
+_CHECKS = {torch.optim.Adam: _check_adam, pytorch_optimizer.SOAP: _check_soap}

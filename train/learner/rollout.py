@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from runnerup.agents.catalogue import AgentSource
+from runnerup.agents.catalogue import AgentSource, pinned
 from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Ints
 from runnerup.envs.core import raw
@@ -106,6 +106,7 @@ def collect(
     games, seed = raw.checked_batch_size(league.game, games, "games"), checks.seed(seed)
     asking = checks.flag("skip_forced", skip_forced), checks.flag("global_states", global_states)
     shaping = checks.real("shaping", shaping, 0, 100)
+    teacher = None if teacher is None else pinned([teacher])[0]
 
     start, policy_seconds = time.perf_counter(), 0.0
     opponents = draw_opponents(league, games, np.random.default_rng(seed))

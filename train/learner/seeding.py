@@ -2,10 +2,21 @@
 
 import contextlib
 import random
+import threading
 from collections.abc import Iterator
 
 import numpy as np
 import torch
+
+# The generators are the whole process's, so runs in two threads take turns, a rollout each.
+_GENERATORS = threading.RLock()
+
+
+@contextlib.contextmanager
+def undisturbed() -> Iterator[None]:
+    """For drawing first weights that are thrown away."""
+    with _GENERATORS, torch.random.fork_rng(devices=[]):
+        yield
 
 
 @contextlib.contextmanager
@@ -14,16 +25,17 @@ def seeded(seed: int, threads: int) -> Iterator[None]:
 
     The caller's are put back afterwards.
     """
-    # Stable-Baselines3's own buffers draw from NumPy's global generator, and so may a subclass.
-    callers = torch.get_num_threads(), random.getstate(), np.random.get_state()  # noqa: NPY002
-    torch.set_num_threads(threads)
-    try:
-        with torch.random.fork_rng(devices=range(torch.cuda.device_count())):
-            torch.manual_seed(seed)
-            random.seed(seed)
-            np.random.seed(divmod(seed, 2**32))  # noqa: NPY002
-            yield
-    finally:
-        torch.set_num_threads(callers[0])
-        random.setstate(callers[1])
-        np.random.set_state(callers[2])  # noqa: NPY002
+    with _GENERATORS:
+        # Stable-Baselines3's buffers draw from NumPy's global generator, and so may a subclass.
+        callers = torch.get_num_threads(), random.getstate(), np.random.get_state()  # noqa: NPY002
+        torch.set_num_threads(threads)
+        try:
+            with torch.random.fork_rng(devices=range(torch.cuda.device_count())):
+                torch.manual_seed(seed)
+                random.seed(seed)
+                np.random.seed(divmod(seed, 2**32))  # noqa: NPY002
+                yield
+        finally:
+            torch.set_num_threads(callers[0])
+            random.setstate(callers[1])
+            np.random.set_state(callers[2])  # noqa: NPY002

@@ -5,6 +5,7 @@ import dataclasses
 import functools
 import time
 from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Self
 
 import numpy as np
@@ -13,11 +14,14 @@ import torch
 from runnerup.agents.catalogue import AgentSource
 from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.base.arrays import Ints, Json
+from runnerup.base.faults import blaming
+from runnerup.base.importing import is_import_path
 from runnerup.envs.core.game import Game
 from runnerup.envs.kernels.streams import Purpose, derive_seed
 from runnerup.train.learner.buffer import DecisionBuffer
 from runnerup.train.learner.collector import Decisions
-from runnerup.train.learner.evaluation import evaluate, point_in
+from runnerup.train.learner.divergence import DivergedError, stopping_if_diverged
+from runnerup.train.learner.evaluation import evaluate
 from runnerup.train.learner.league import TRAINING_OPPONENTS, Deferred, League, league_figures
 from runnerup.train.learner.model import new_model
 from runnerup.train.learner.rollout import Rollout, collect
@@ -69,7 +73,7 @@ class Trainer:
         self.history: list[Json] = []  # One row a rollout.
         self.first_point: Json = {}  # Of the curve, before any training.
         self.architecture = architecture_for(self.game, settings)
-        with seeded(settings.seed, settings.threads):
+        with seeded(settings.seed, settings.threads), self._blaming_own_classes(ValueError):
             self.model = new_model(self.architecture, settings)
             self.first_attributes = dict(vars(self.model))
             check_export(self.architecture, self.model.policy)
@@ -85,10 +89,6 @@ class Trainer:
     @property
     def finished(self) -> bool:
         return self.steps_done >= self.settings.steps
-
-    @property
-    def curve(self) -> list[Json]:
-        return [*filter(None, [self.first_point, *map(point_in, self.history)])]
 
     def begin_curve(self) -> None:
         with seeded(self.settings.seed, self.settings.threads):
@@ -138,7 +138,7 @@ class Trainer:
         # A user's algorithm may want the observations themselves.
         is_stock, device = not self.settings.algorithm, self.model.device
         described = self.architecture.described(game, decisions.observations) if is_stock else {}
-        with torch.no_grad():
+        with torch.no_grad(), self._blaming_own_classes():
             seen = described or torch.as_tensor(decisions.observations, device=device)
             answer = self.model.policy(seen, action_masks=decisions.masks)
         actions, values, log_probs = (part.numpy(force=True).reshape(-1) for part in answer)
@@ -153,9 +153,19 @@ class Trainer:
         model.num_timesteps = done + len(rollout)
         model._current_progress_remaining = max(1 - model.num_timesteps / planned, 0)  # noqa: SLF001
         learning_rate = learning_rate_at(settings, done, len(self.history))
-        if done < settings.teacher_steps:
-            return dagger_update(model, learning_rate)
-        return ppo_update(model, learning_rate, ent_decay_at(settings, done))
+        with stopping_if_diverged(model, done), self._blaming_own_classes(DivergedError):
+            if done < settings.teacher_steps:
+                return dagger_update(model, learning_rate)
+            return ppo_update(model, learning_rate, ent_decay_at(settings, done))
+
+    def _blaming_own_classes(self, *passing: type[Exception]) -> AbstractContextManager[None]:
+        settings, roles = self.settings, {"policy", "algorithm"}
+        own = {r: n for r, n in settings.model_dump(include=roles).items() if is_import_path(n)}
+        names = " or ".join(f"the {role} {name}" for role, name in own.items())
+        occasion = (
+            f"training on {self.game.name} with seed {settings.seed}, at step {self.steps_done}"
+        )
+        return blaming(lambda: f"{occasion}: {names}", *passing) if own else nullcontext()
 
     def _evaluations_by(self, steps: int) -> int:
         planned = self.settings.planned_steps(self.steps_done)

@@ -9,10 +9,12 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.utils import update_learning_rate
 
+from runnerup.train.learner.divergence import check_losses
 from runnerup.train.learner.evaluation import is_in_the_curve
 
 COLUMN = re.compile(r"[ -~]+")
 LARGEST_FIGURE = float(np.finfo(np.float32).max)  # TensorBoard keeps no more.
+_LOSSES = {"loss", "policy_gradient_loss", "value_loss", "entropy_loss"}
 _UNLOGGED = {"loss", "explained_variance", "n_updates", "clip_range", "clip_range_vf"}
 
 
@@ -34,6 +36,8 @@ def ppo_update(model: MaskablePPO, learning_rate: float, ent_decay: float) -> di
         is_scalar = isinstance(value, np.ndarray | torch.Tensor) and value.shape == ()
         number = value.item() if is_scalar else value  # type: ignore[attr-defined]
         is_figure = isinstance(number, numbers.Real) and abs(float(number)) <= LARGEST_FIGURE
+        if name in _LOSSES and isinstance(number, numbers.Real):
+            check_losses({name: number})
         if (
             is_figure
             and name not in _UNLOGGED
@@ -61,6 +65,8 @@ def dagger_update(model: MaskablePPO, learning_rate: float) -> dict[str, float]:
             torch.nn.utils.clip_grad_norm_(policy.parameters(), model.max_grad_norm)
             policy.optimizer.step()
             losses.append((imitation_loss.item(), value_loss.item()))
-    return dict(
+    means = dict(
         zip(["imitation_loss", "value_loss"], np.mean(losses, axis=0).tolist(), strict=True)
     )
+    check_losses(means)
+    return means

@@ -2,17 +2,19 @@
 
 from typing import Any
 
-import torch
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 
 from runnerup.agents.policies.agent import Policy
 from runnerup.base import checks
+from runnerup.base.faults import blaming
 from runnerup.base.importing import imported, with_classes_imported
 from runnerup.envs.adapters import spaces
+from runnerup.train.learner.seeding import undisturbed
 from runnerup.train.policies.architecture import Architecture
 from runnerup.train.policies.modules import TorchPolicy, arrays_of, load_arrays
 
 _LONGEST_CAUSE = 300
+_BAD_KEYWORDS = TypeError, AssertionError, RuntimeError
 
 
 class Custom(Architecture):
@@ -45,9 +47,9 @@ class Custom(Architecture):
         policy, keywords = self.for_sb3()
         sizes = spaces.box(self.game.observation_layout), spaces.actions(self.game)
         try:
-            with torch.random.fork_rng(devices=[]):
+            with undisturbed(), blaming(lambda: f"making the policy {self.policy}", *_BAD_KEYWORDS):
                 return TorchPolicy(policy(*sizes, lambda _: 1e-3, **keywords), keywords)
-        except (TypeError, AssertionError, RuntimeError) as error:
+        except _BAD_KEYWORDS as error:
             hint = ". To fix one in the class, pass on **kwargs | {name: value}"
             raise ValueError(
                 f"the policy {self.policy} can't be made with the keywords {', '.join(keywords)}: "

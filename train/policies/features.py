@@ -16,7 +16,7 @@ from runnerup.envs.catalogue import make_game
 from runnerup.envs.core.game import Game
 from runnerup.train.policies.layered import Layered
 
-_NEVER = -1e8
+_UNLISTED = -1e6  # A masked action's logit is -1e8.
 
 
 class OverFeatures(Layered):
@@ -40,8 +40,12 @@ class FeaturePolicy(MaskableActorCriticPolicy):
         self, *args: Any, game_id: str, game_options: Json, features: str, **kwargs: Any
     ) -> None:
         self._game = make_game(game_id, **game_options)
+        self._named = {"game_id": game_id, "game_options": game_options, "features": features}
         self._features = baselines_of(self._game).features[features]
         super().__init__(*args, **kwargs)
+
+    def _get_constructor_parameters(self) -> dict[str, Any]:
+        return super()._get_constructor_parameters() | self._named
 
     def _build(self, lr_schedule: Schedule) -> None:
         size, outputs = self._features.size, self._features.actions_per_group
@@ -66,11 +70,15 @@ class FeaturePolicy(MaskableActorCriticPolicy):
         return values, choice.log_prob(picked), choice.entropy()
 
     def get_distribution(self, obs: Any, action_masks: Any = None) -> MaskableDistribution:
-        actions, choice, _ = self._judge(obs, action_masks)
-        logits = torch.full((len(actions), self._game.num_actions), _NEVER, device=self.device)
+        """Where the masks forbid all that the features list, it is uniform over what they allow."""
+        actions, choice, _ = self._judge(obs, None)
+        logits = torch.full((len(actions), self._game.num_actions), _UNLISTED, device=self.device)
         found = actions >= 0
         logits[found.nonzero()[:, 0], actions[found]] = choice.logits[found]
-        return self.action_dist.proba_distribution(logits)
+        distribution = self.action_dist.proba_distribution(logits)
+        if action_masks is not None:
+            distribution.apply_masking(torch.asarray(action_masks, device=self.device, copy=True))
+        return distribution
 
     def predict_values(self, obs: Any) -> Tensor:
         return self._judge(obs, None)[2]

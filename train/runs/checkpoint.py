@@ -1,7 +1,7 @@
 """A trainer's whole state in one file of plain arrays, so it is saved entirely or not at all."""
 
+import dataclasses
 import re
-import sys
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -16,24 +16,35 @@ from runnerup.base.reading import reading
 from runnerup.train.learner.league import PAST, Member
 from runnerup.train.learner.optimizers import load_optimizer
 from runnerup.train.learner.trainer import Trainer
-from runnerup.train.learner.updates import COLUMN, LARGEST_FIGURE
 from runnerup.train.policies.modules import arrays_of, load_arrays
 from runnerup.train.runs.attributes import load_attributes, saved_attributes
+from runnerup.train.runs.history import checked_rows, count_parts, rows_after, whole_history
 from runnerup.train.runs.trees import decoded, encoded
 
 FORMAT_VERSION = 2
 _KEYS = ["format_version", "history", "league"]
 _SNAPSHOT = re.compile(rf"{PAST}@\d+")
-_MOST_STEPS = 2**63 - 1
 _Groups = dict[str, dict[str, Any]]
 
 
-def save_checkpoint(path: Path, trainer: Trainer) -> None:
+@dataclasses.dataclass(frozen=True)
+class Checkpoint:
+    """A copy of a trainer's state between two rollouts, which can be saved whatever comes next."""
+
+    header: Json
+    arrays: dict[str, Any]
+
+    def save(self, path: Path) -> None:
+        write_archive(path, self.header, self.arrays)
+
+
+def checkpoint_of(trainer: Trainer) -> Checkpoint:
     policy, members = trainer.model.policy, trainer.league.members
     state: list[Any] = []
     header = {
         "format_version": FORMAT_VERSION,
-        "history": trainer.history,
+        "history_parts": (parts := count_parts(trainer.history)),
+        "history": rows_after(parts, trainer.history),
         "first_point": [trainer.first_point] if trainer.first_point else [],
         "league": [[member.name, member.strength] for member in members],
         "optimizer": encoded(policy.optimizer.state_dict(), state),
@@ -44,7 +55,8 @@ def save_checkpoint(path: Path, trainer: Trainer) -> None:
         if member.is_snapshot and isinstance(member.source, NetworkAgent):
             groups[f"league.{index}"] = member.source.network.arrays()
     arrays = {f"{group}/{name}": groups[group][name] for group in groups for name in groups[group]}
-    write_archive(path, header, arrays)
+    # The order of an array's memory decides how its sums round.
+    return Checkpoint(header, {name: array.copy(order="K") for name, array in arrays.items()})
 
 
 def load_checkpoint(path: Path, trainer: Trainer) -> None:
@@ -62,13 +74,20 @@ def load_checkpoint(path: Path, trainer: Trainer) -> None:
             checks.keys("the header", header, _KEYS)
             load_optimizer(policy.optimizer, is_stock, _adam_of_version_1(groups))
         else:
-            checks.keys("the header", header, [*_KEYS, "optimizer", "attributes"], ["first_point"])
+            checks.keys(
+                "the header",
+                header,
+                [*_KEYS, "optimizer", "attributes"],
+                ["first_point", "history_parts"],
+            )
             state = groups.pop("state", {})
             load_optimizer(policy.optimizer, is_stock, decoded(header["optimizer"], state))
             load_attributes(trainer, header["attributes"], state)
         trainer.league.members = _members(header["league"], groups, trainer)
-        trainer.history = _history(header["history"])
-        trainer.first_point = next(iter(_history(header.get("first_point", []))), {})
+        trainer.history = whole_history(
+            path.parent, header.get("history_parts", 0), header["history"]
+        )
+        trainer.first_point = next(iter(checked_rows(header.get("first_point", []))), {})
         trainer.model.num_timesteps = trainer.steps_done
         if groups:
             raise ValueError(f"it has arrays that belong nowhere: {checks.shown(list(groups))}")
@@ -106,15 +125,3 @@ def _members(league: object, groups: _Groups, trainer: Trainer) -> list[Member]:
         member.strength = checks.real(f"{label}'s strength", strength, 0, 1)
         members.append(member)
     return members
-
-
-def _history(history: object) -> list[Json]:
-    rows, steps = checks.items("history", history, 0, sys.maxsize), 0
-    for index, row in enumerate(rows):
-        label = f"history[{index}]"
-        for key, value in checks.mapping(label, row).items():
-            if not COLUMN.fullmatch(key):
-                raise ValueError(f"{label} has the key {checks.shown(key)}")
-            checks.real(f"{label}.{key}", value, -LARGEST_FIGURE, LARGEST_FIGURE)
-        steps = checks.integer(f"{label}.steps", row.get("steps"), steps, _MOST_STEPS)
-    return rows

@@ -1,14 +1,16 @@
 """From what a user asks for to an experiment. Whatever is wrong fails before there is a folder."""
 
-import shlex
+import dataclasses
 from collections.abc import Mapping
 from typing import Any
 
 from runnerup.agents.baselines import BASIC
-from runnerup.agents.catalogue import AgentSource, TrustedFile, agent_from, name_of, needs_trust
+from runnerup.agents.catalogue import AgentSource, agent_from, name_of, needs_trust, pinned
+from runnerup.agents.files import TrustedFile
 from runnerup.agents.policies.agent import NetworkAgent, Policy
 from runnerup.base import checks
 from runnerup.base.paths import PathName
+from runnerup.base.text import as_command
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.provenance import as_flags, as_typed
 from runnerup.train.learner.league import TRAINING_OPPONENTS
@@ -23,20 +25,28 @@ _ROLES = "opponents", "teacher", "init"
 
 
 def new_experiment(
-    game: Game, file: PathName | None, flags: Mapping[str, Any], trust: bool = False
+    game: Game,
+    file: PathName | None,
+    flags: Mapping[str, Any],
+    trust: bool = False,
+    known: Mapping[str, AgentSource] | None = None,
 ) -> Experiment:
+    """`known` has files that have been read already, by their names."""
     if variant := game.traits.options_for_decisions:
         raise ValueError(
             f"{game.name} as printed has nothing to decide, so nothing to learn: "
-            f"train on its variant with {shlex.join(as_flags('--option', dict(variant)))}"
+            f"train on its variant with {as_command(as_flags('--option', dict(variant)))}"
         )
     # A file is kept, so its meaning must not change with the game's default recipe.
     given = ({"recipe": BASIC} | read_settings(file) if file else {}) | dict(flags)
     settings = settings_for(game, given)
     agents = _vouched_for(given) | (trusted_agents(settings) if trust else {})
-    experiment = Experiment(game, settings, agents)
+    agents |= {name: known[name] for name in agents_named(settings) if known and name in known}
+    experiment = with_files_read(Experiment(game, settings, agents), agents_named(settings))
     if settings.init:
-        experiment = Experiment(game, _in_architecture_of_init(experiment, given), agents)
+        experiment = Experiment(
+            game, _in_architecture_of_init(experiment, given), experiment.agents
+        )
 
     checked_device(settings.device)
     architecture_for(game, experiment.settings)
@@ -55,8 +65,19 @@ def check_agents(experiment: Experiment) -> None:
 
 
 def trusted_agents(settings: Settings) -> dict[str, AgentSource]:
+    return {name: TrustedModel(name) for name in agents_named(settings) if needs_trust(name)}
+
+
+def agents_named(settings: Settings) -> list[str]:
     names = [*settings.opponents, settings.teacher, settings.init]
-    return {name: TrustedModel(name) for name in names if name and needs_trust(name)}
+    return [name for name in names if name and name not in TRAINING_OPPONENTS]
+
+
+def with_files_read(experiment: Experiment, names: list[str]) -> Experiment:
+    """So that they stay the same for the whole run, even if they are other runs in training."""
+    sources = pinned([*map(experiment.agent_named, names)], TRAINING_OPPONENTS)
+    files = {name: each for name, each in zip(names, sources, strict=True) if each != name}
+    return dataclasses.replace(experiment, agents={**experiment.agents, **files})
 
 
 def initial_policy(experiment: Experiment) -> Policy:

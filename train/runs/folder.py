@@ -1,44 +1,40 @@
-"""Starting, resuming and extending a run, and what its folder holds."""
+"""Starting, resuming, extending and loading a run."""
 
 import contextlib
 import dataclasses
-import shutil
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from sb3_contrib import MaskablePPO
 
-from runnerup.agents.policies.weights_file import FILE_IN_RUN, save_weights
 from runnerup.base import checks
-from runnerup.base.arrays import Json
+from runnerup.base.locks import holding
 from runnerup.base.paths import PathName, checked_path
-from runnerup.base.writing import claim_folder, drafts_in, write_json
+from runnerup.base.writing import require_empty, write_json
 from runnerup.envs.catalogue import game_with
-from runnerup.train.learner.evaluation import point_in
 from runnerup.train.learner.league import draw_opponents
 from runnerup.train.learner.trainer import Experiment, Trainer
-from runnerup.train.runs import logs
-from runnerup.train.runs.checkpoint import load_checkpoint, save_checkpoint
+from runnerup.train.runs.checkpoint import load_checkpoint
+from runnerup.train.runs.course import CHECKPOINT, OnEvaluation, OnProgress, discard, run_to_the_end
 from runnerup.train.runs.experiments import (
+    agents_named,
     check_agents,
     initial_policy,
     new_experiment,
     trusted_agents,
+    with_files_read,
 )
-from runnerup.train.runs.manifest import MANIFEST, command_for, manifest_of, read_manifest
+from runnerup.train.runs.manifest import (
+    MANIFEST,
+    manifest_of,
+    read_manifest,
+    warn_of_changed_files,
+)
 from runnerup.train.runs.trust import refuse_strange_classes, unavailable_opponents
 from runnerup.train.sb3.callbacks import seat_opponents
 from runnerup.train.settings import validated
-
-CHECKPOINT = "checkpoint.npz"
-_BOARD, _STAGES = "tensorboard", "checkpoints"
-_SECONDS_BETWEEN_SAVES = 10
-
-_OnProgress: TypeAlias = Callable[[int, int, float], None]
-_OnEvaluation: TypeAlias = Callable[[dict[str, float]], None]
 
 
 def train_agent(
@@ -47,8 +43,8 @@ def train_agent(
     *,
     options: Mapping[str, Any] | None = None,
     config: PathName | None = None,
-    on_progress: _OnProgress | None = None,
-    on_evaluation: _OnEvaluation | None = None,
+    on_progress: OnProgress | None = None,
+    on_evaluation: OnEvaluation | None = None,
     trust: bool = False,
     **settings: Any,
 ) -> Path:
@@ -61,24 +57,24 @@ def train_agent(
     """
     rules, folder = game_with(game, {} if options is None else options), checked_path("out", out)
     experiment = new_experiment(rules, config, settings, checks.flag("trust", trust))
-    trainer = _begun(experiment, folder)
-    try:
-        return _run(trainer, folder, on_progress, on_evaluation)
-    except Exception:
-        if not trainer.history:  # Nothing is lost, and the mended command may use the same folder.
-            with contextlib.suppress(OSError):
-                (folder / MANIFEST).unlink()
-                shutil.rmtree(folder / _BOARD)
-                shutil.rmtree(folder / _STAGES)
-        raise
+    _require_new(folder)
+    trainer = _untrained(experiment)
+    with holding(folder):
+        _begin(experiment, folder)
+        try:
+            return run_to_the_end(trainer, folder, on_progress, on_evaluation)
+        except Exception:
+            if not trainer.history:  # Nothing is lost, and the mended command may use the folder.
+                discard(folder)
+            raise
 
 
 def resume_training(
     run: PathName,
     *,
     steps: int | None = None,
-    on_progress: _OnProgress | None = None,
-    on_evaluation: _OnEvaluation | None = None,
+    on_progress: OnProgress | None = None,
+    on_evaluation: OnEvaluation | None = None,
     trust: bool = False,
 ) -> Path:
     """Go on from the last checkpoint, to the very weights that an unbroken run ends with.
@@ -87,15 +83,23 @@ def resume_training(
     own needs `trust`, unless they are imported already.
     """
     folder = checked_path("run", run)
-    trainer = _restored(_stored_experiment(folder, trust), folder)
-    if steps is not None:
-        _extend(trainer, steps, folder)
-    return _run(trainer, folder, on_progress, on_evaluation)
+    read_manifest(folder)  # Now too, so that no lock is left in a folder that isn't a run's.
+    with holding(folder):
+        experiment = _with_files_that_are_left(_stored_experiment(folder, trust))
+        warn_of_changed_files(folder, experiment)
+        trainer = _restored(experiment, folder)
+        if steps is not None:
+            _extend(trainer, steps, folder)
+        return run_to_the_end(trainer, folder, on_progress, on_evaluation)
 
 
 def train_or_resume(experiment: Experiment, folder: Path) -> None:
-    is_begun = (folder / MANIFEST).exists()
-    _run((_restored if is_begun else _begun)(experiment, folder), folder, None, None)
+    with holding(folder):
+        if (folder / MANIFEST).exists():
+            warn_of_changed_files(folder, experiment)
+        else:
+            _begin(experiment, folder)
+        run_to_the_end(_restored(experiment, folder), folder, None, None)
 
 
 def load_model(run: PathName, *, trust: bool = False) -> MaskablePPO:
@@ -107,7 +111,7 @@ def load_model(run: PathName, *, trust: bool = False) -> MaskablePPO:
     folder = checked_path("run", run)
     experiment = _stored_experiment(folder, trust)
     agents = unavailable_opponents(experiment.settings, trust) | dict(experiment.agents)
-    experiment = dataclasses.replace(experiment, agents=agents)
+    experiment = _with_files_that_are_left(dataclasses.replace(experiment, agents=agents))
     if not (folder / CHECKPOINT).exists():
         raise ValueError(f"{run} has no {CHECKPOINT} yet")
     trainer = _restored(experiment, folder)
@@ -131,15 +135,25 @@ def _untrained(experiment: Experiment) -> Trainer:
     return trainer
 
 
-def _begun(experiment: Experiment, folder: Path) -> Trainer:
-    trainer, manifest = _untrained(experiment), manifest_of(experiment)
+def _with_files_that_are_left(experiment: Experiment) -> Experiment:
+    """One that is gone, such as the teacher of long ago, fails only if it is to play."""
+    for name in agents_named(experiment.settings):
+        with contextlib.suppress(ValueError):
+            experiment = with_files_read(experiment, [name])
+    return experiment
+
+
+def _require_new(folder: Path) -> None:
     if (folder / MANIFEST).exists():
         raise ValueError(
             f"{folder} already holds a run: go on with --resume, or choose another folder"
         )
-    claim_folder(folder)
-    write_json(folder / MANIFEST, manifest)
-    return trainer
+    require_empty(folder)
+
+
+def _begin(experiment: Experiment, folder: Path) -> None:
+    _require_new(folder)  # Only now that the folder is held is that sure to last.
+    write_json(folder / MANIFEST, manifest_of(experiment))
 
 
 def _restored(experiment: Experiment, folder: Path) -> Trainer:
@@ -160,52 +174,3 @@ def _extend(trainer: Trainer, steps: int, folder: Path) -> None:
         extensions = (*settings.extensions, (trainer.steps_done, settings.steps))
         trainer.experiment = trainer.experiment.with_settings(steps=steps, extensions=extensions)
         write_json(folder / MANIFEST, manifest_of(trainer.experiment))
-
-
-def _run(
-    trainer: Trainer,
-    folder: Path,
-    on_progress: _OnProgress | None,
-    on_evaluation: _OnEvaluation | None,
-) -> Path:
-    """All else in the folder follows from the checkpoint, so a kill can't leave them at odds."""
-    game, stages = trainer.game, folder / _STAGES
-    command = command_for(trainer.experiment)
-    stages.mkdir(exist_ok=True)
-    ahead = [
-        stage
-        for stage in stages.glob("agent-*.npz")
-        if (steps := stage.stem.removeprefix("agent-")).isdecimal()
-        and int(steps) > trainer.steps_done
-    ]
-    for stale in ahead + drafts_in(folder) + drafts_in(stages) + drafts_in(folder / _BOARD):
-        stale.unlink()
-
-    def save() -> None:
-        save_checkpoint(folder / CHECKPOINT, trainer)
-        save_weights(folder / FILE_IN_RUN, trainer.agent(), game, command)
-        logs.write_tables(folder, trainer)
-
-    def reached(point: Json) -> None:
-        save_weights(stages / f"agent-{point['steps']}.npz", trainer.agent(), game, command)
-        if on_evaluation:
-            on_evaluation(dict(point))
-
-    if is_untrained := trainer.settings.evaluations and not trainer.history:
-        trainer.begin_curve()
-    last_save = time.monotonic()
-    board = logs.Board(folder / _BOARD, trainer)
-    if is_untrained:
-        reached(trainer.first_point)
-    while not trainer.finished:
-        row = trainer.advance()
-        board.add(row)
-        if point := point_in(row):
-            reached(point)
-        if time.monotonic() - last_save > _SECONDS_BETWEEN_SAVES:
-            save()
-            last_save = time.monotonic()
-        if on_progress:
-            on_progress(row["steps"], trainer.settings.steps, row["mean_return"])
-    save()
-    return folder

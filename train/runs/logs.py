@@ -1,46 +1,103 @@
-"""A run's history as CSV and for TensorBoard. Both are made anew from it when a run resumes."""
+"""A run's history as CSV and for TensorBoard. Trouble with these never stops training."""
 
 import csv
 import io
 import os
 import time
+import warnings
+from abc import ABC, abstractmethod
 from pathlib import Path
 
-from tensorboard.compat.proto.event_pb2 import Event
+from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 from tensorboard.summary.writer.record_writer import RecordWriter
 
 from runnerup.base.arrays import Json
-from runnerup.base.writing import write_atomically, writing
+from runnerup.base.locks import check_still_held
+from runnerup.base.writing import write_atomically
 from runnerup.train.learner.evaluation import is_in_the_curve
-from runnerup.train.learner.trainer import Trainer
+
+_EVENTS = "events.out.tfevents."
 
 
-def write_tables(folder: Path, trainer: Trainer) -> None:
-    for name, rows in [("progress.csv", trainer.history), ("curve.csv", trainer.curve)]:
+class _Log(ABC):
+    """A file that rows are appended to. It is made anew if it is not as this left it."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._size: int | None = None
+        self._count = 0
+        self._has_warned = False
+
+    def update(self, rows: list[Json]) -> None:
+        """`rows` are all that there are, and begin with those of the last call."""
+        check_still_held(self._path)
+        size, self._size = self._size, None
+        try:
+            is_ours = self._path.is_file() and self._path.stat().st_size == size
+            more = self._continuation(rows[self._count :]) if is_ours else None
+            if more is None:
+                self._begin(rows)
+            else:
+                with self._path.open("ab") as file:
+                    file.write(more)
+            self._size, self._count = self._path.stat().st_size, len(rows)
+        except OSError as error:
+            if not self._has_warned:
+                warnings.warn(f"training goes on, but {self._path} lags: {error}", stacklevel=1)
+            self._has_warned = True
+
+    @abstractmethod
+    def _begin(self, rows: list[Json]) -> None: ...
+
+    @abstractmethod
+    def _continuation(self, rows: list[Json]) -> bytes | None:
+        """None if they don't fit the file."""
+
+
+class Table(_Log):
+    def _begin(self, rows: list[Json]) -> None:
+        self._columns = dict.fromkeys(["steps", *(key for row in rows for key in row)])
+        header = {column: column for column in self._columns}
+        write_atomically(self._path, self._lines([header, *rows]))
+
+    def _continuation(self, rows: list[Json]) -> bytes | None:
+        has_columns = all(row.keys() <= self._columns.keys() for row in rows)
+        return self._lines(rows) if has_columns else None
+
+    def _lines(self, rows: list[Json]) -> bytes:
         text = io.StringIO()
-        writer = csv.DictWriter(text, list(dict.fromkeys(["steps", *(k for r in rows for k in r)])))
-        writer.writeheader()
-        writer.writerows(rows)
-        write_atomically(folder / name, text.getvalue().encode())
+        csv.DictWriter(text, self._columns).writerows(filter(None, rows))
+        return text.getvalue().encode()
 
 
-class Board:
-    """Writes as it is called. On a full disk, the thread in torch's own writer dies unheard."""
+class Board(_Log):
+    """Writes as it is called. On a full disk, the thread in torch's own writer dies unheard.
 
-    def __init__(self, folder: Path, trainer: Trainer) -> None:
-        rows = filter(None, [trainer.first_point, *trainer.history])
-        folder.mkdir(exist_ok=True)
-        ahead_of_the_checkpoint = set(folder.glob("events.out.tfevents.*"))
-        self._path = folder / f"events.out.tfevents.{int(time.time())}.{os.getpid()}"
+    A running TensorBoard loses a run whose file is deleted, so older files stay. A new one begins
+    with a restart, which makes readers drop all that they hold from that step on.
+    """
+
+    def __init__(self, folder: Path, restored: list[Json]) -> None:
+        super().__init__(folder / _EVENTS)
+        # Earlier files have all the rows that the checkpoint has, and perhaps more.
+        self._logged = len(restored) if any(folder.glob(f"{_EVENTS}*")) else 0
+
+    def _begin(self, rows: list[Json]) -> None:
+        logged, self._logged = self._logged, 0
+        seconds, nanoseconds = divmod(time.time_ns(), 10**9)  # Files are read in order of name.
+        self._path = self._path.with_name(f"{_EVENTS}{seconds}.{nanoseconds:09}.{os.getpid()}")
+        self._path.parent.mkdir(exist_ok=True)
+        step = rows[logged - 1]["steps"] + 1 if logged else 0
         opening = Event(wall_time=time.time(), file_version="brain.Event:2")
-        write_atomically(self._path, _encoded([opening, *map(_event_of, rows)]))
-        for older in ahead_of_the_checkpoint - {self._path}:
-            older.unlink()
+        restart = Event(wall_time=time.time(), step=step)
+        restart.session_log.status = SessionLog.START
+        write_atomically(
+            self._path, _encoded([opening, restart]) + self._continuation(rows[logged:])
+        )
 
-    def add(self, row: Json) -> None:
+    def _continuation(self, rows: list[Json]) -> bytes:
         """Each event has a checksum, so readers drop one that a kill cuts off."""
-        with writing(self._path), self._path.open("ab") as file:
-            file.write(_encoded([_event_of(row)]))
+        return _encoded([_event_of(row) for row in rows if row])
 
 
 def _event_of(row: Json) -> Event:

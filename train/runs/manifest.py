@@ -1,13 +1,15 @@
 """`run.json`: what a run is. It is written before the run starts, and again if it is extended."""
 
-import shlex
+import hashlib
+import warnings
 from pathlib import Path
 
 from runnerup.agents.baselines import BASIC
-from runnerup.agents.catalogue import TrustedFile
+from runnerup.agents.files import AgentFile, TrustedFile, content_of
 from runnerup.base import checks
 from runnerup.base.arrays import Json
-from runnerup.base.reading import checked_format, parse_json, read_text, reading
+from runnerup.base.reading import checked_format, parse_json, read_json, read_text, reading
+from runnerup.base.text import as_command
 from runnerup.envs.catalogue import stored_game
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.provenance import (
@@ -35,6 +37,25 @@ def manifest_of(experiment: Experiment) -> Json:
         "versions": versions_with(*TRAINING_PACKAGES),
         "command": command_for(experiment),
         "config": experiment.settings.as_json(),
+        "files": _digests(experiment),
+    }
+
+
+def warn_of_changed_files(folder: Path, experiment: Experiment) -> None:
+    stored = read_json(folder / MANIFEST, "a run's manifest", megabytes=1).get("files", {})
+    for name, digest in _digests(experiment).items():
+        if stored.get(name, digest) != digest:
+            warnings.warn(
+                f"{name} has changed since {folder} began, so its command won't repeat this run",
+                stacklevel=3,
+            )
+
+
+def _digests(experiment: Experiment) -> dict[str, str]:
+    return {
+        name: hashlib.sha256(content_of(source)).hexdigest()
+        for name, source in experiment.agents.items()
+        if isinstance(source, AgentFile)
     }
 
 
@@ -44,7 +65,8 @@ def read_manifest(folder: Path) -> tuple[Game, Settings]:
         raise ValueError(f"{folder} is not a run's folder: it has no {MANIFEST}")
     with reading(path, "a run's manifest"):
         manifest = checked_format(parse_json(read_text(path, megabytes=1)), FORMAT_VERSION)
-        checks.keys("the manifest", manifest, _KEYS, optional=["versions", "command"])
+        checks.keys("the manifest", manifest, _KEYS, optional=["versions", "command", "files"])
+        checks.mapping("files", manifest.get("files", {}))
         game, stored = stored_game(manifest), checks.mapping("config", manifest["config"])
         if manifest["format_version"] == 1:  # There was one recipe, and it had no name.
             return game, settings_for(game, {**stored, "recipe": BASIC})
@@ -61,4 +83,4 @@ def command_for(experiment: Experiment) -> str:
     changed = changes(settings_for(game, {"recipe": recipe}).as_json(), settings.as_json())
     words += as_flags("--set", {key: changed[key] for key in changed if key not in _FLAGS})
     words += ["--trust"] * any(isinstance(each, TrustedFile) for each in experiment.agents.values())
-    return shlex.join(words)
+    return as_command(words)

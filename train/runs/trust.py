@@ -18,10 +18,13 @@ _PARTS_OF_A_MODEL = torch.nn.Module, torch.optim.Optimizer, MaskablePPO
 _IF_YOU_TRUST_IT = "If you trust the run, pass --trust, or in Python trust=True"
 
 
+def classes_in(settings: Settings) -> list[str]:
+    return import_paths_in(settings.model_dump(include={"policy", "algorithm", *KEYWORD_TABLES}))
+
+
 def refuse_strange_classes(settings: Settings, run: Path) -> None:
     """A part of a model that this process has imported already is no stranger."""
-    own = settings.model_dump(include={"policy", "algorithm", *KEYWORD_TABLES})
-    for path in import_paths_in(own):
+    for path in classes_in(settings):
         named = vars(sys.modules.get(module_of(path), object)).get(path.partition(":")[2])
         if not (isinstance(named, type) and issubclass(named, _PARTS_OF_A_MODEL)):
             raise ValueError(

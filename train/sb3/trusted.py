@@ -1,25 +1,27 @@
 """Agents whose files hold or name code, so that their owner must vouch for them."""
 
-import functools
-import os
+import io
 from pathlib import Path
 from typing import Any
 
-import torch
 from sb3_contrib import MaskablePPO
 
-from runnerup.agents.catalogue import TrustedFile
+from runnerup.agents.files import TrustedFile
 from runnerup.agents.policies.agent import NetworkAgent, Policy
 from runnerup.agents.policies.weights_file import (
     FILE_IN_RUN,
-    is_sb3_file,
-    load_weights,
+    is_sb3_model,
     plain_network,
+    read_weights,
+    weights_in,
 )
 from runnerup.base.arrays import Json
+from runnerup.base.faults import blaming
 from runnerup.base.importing import is_import_path
 from runnerup.base.paths import PathName, checked_path
+from runnerup.envs.core.agent import DeclinedError
 from runnerup.envs.core.game import Game
+from runnerup.train.learner.seeding import undisturbed
 from runnerup.train.policies.catalogue import architecture_for
 from runnerup.train.policies.modules import TorchPolicy
 from runnerup.train.settings import ARCHITECTURE, validated
@@ -34,31 +36,26 @@ class TrustedModel(TrustedFile):
 
     def __init__(self, path: PathName) -> None:
         given = checked_path("path", path).absolute()
-        self.file = given / FILE_IN_RUN if given.is_dir() else given
-        self.__name__ = os.fspath(path)
-        if not self.file.is_file() or not (is_sb3_file(self.file) or self.file.suffix == ".npz"):
+        super().__init__(path, given / FILE_IN_RUN if given.is_dir() else given)
+        if not self.file.is_file() or not (
+            self.file.suffix == ".npz" or is_sb3_model(read_weights(self.file))
+        ):
             raise ValueError(f"{path} is not a file that MaskablePPO saved, nor a run")
 
-    def __call__(self, game: Game) -> NetworkAgent:
-        status = self.file.stat()
-        loaded = _load(self.file, (status.st_ino, status.st_mtime_ns), game)
-        return NetworkAgent(loaded.network, loaded.greedy)
+    def _load(self, content: bytes, game: Game) -> NetworkAgent:
+        if is_sb3_model(content):
+            return _sb3_agent(content, self.file, game)
+        return weights_in(content, self.file, game, _any_policy)
 
 
-@functools.lru_cache(maxsize=8)  # A match makes an agent for each seat and rotation.
-def _load(path: Path, _edition: object, game: Game) -> NetworkAgent:
-    if not is_sb3_file(path):
-        return load_weights(path, game, _any_policy)
+def _sb3_agent(content: bytes, path: Path, game: Game) -> NetworkAgent:
     # With its seed, loading would reseed the global generators. And we need no rollout buffer.
     unused = {"seed": None, "n_steps": 2, "n_envs": 1}
-    try:
-        with torch.random.fork_rng(devices=[]):
-            model = MaskablePPO.load(path, device="cpu", custom_objects=unused)
-    except Exception as error:  # A pickle can raise anything.
-        raise ValueError(f"{path} can't be loaded as a MaskablePPO model: {error}") from error
+    with blaming(lambda: f"{path} can't be loaded as a MaskablePPO model: it"), undisturbed():
+        model = MaskablePPO.load(io.BytesIO(content), device="cpu", custom_objects=unused)
     sizes = model.observation_space.shape, getattr(model.action_space, "n", None)
     if sizes != ((game.observation_size,), game.num_actions):
-        raise ValueError(
+        raise DeclinedError(
             f"{path} takes observations of shape {sizes[0]} and has {sizes[1]} "
             f"actions, but {game.name} has ({game.observation_size},) and {game.num_actions}"
         )

@@ -71,23 +71,28 @@ class BatchVecEnv(VecEnv):
         self.metadata = learner.spectator.metadata
         self._opponents = [opponents] * self.num_envs
         self._start_time = time.monotonic()
-        self.seed(seed)
+        self._next_seeds: Words | None = None
+        if seed is not None:
+            self.seed(seed)
 
     def seed(self, seed: int | None = None) -> Sequence[int]:
         """Takes effect at the next reset. Rows get hashes of `seed`, not SB3's `seed + row`."""
         row_seeds = derive_seeds(given_or_fresh(seed), Purpose.ROW, self.num_envs)
-        self._next_seeds: Words | None = row_seeds
+        self._next_seeds = row_seeds
         return [int(row_seed) for row_seed in row_seeds]
 
     def action_masks(self) -> Bools:
         return self._learner.masks()
 
     def reset(self) -> Floats:
-        if self._next_seeds is None:
+        if self._next_seeds is not None:
+            self._learner.start(self._next_seeds, is_given=True)
+        elif self._learner.started:
             self._learner.start_next()
         else:
-            self._learner.start(self._next_seeds)
-            self._next_seeds = None
+            self._learner.start(self.seed(), is_given=False)
+        self._next_seeds = None
+        self.reset_infos = self._infos(np.zeros(self.num_envs, np.bool_))
         self._returns = np.zeros(self.num_envs)
         self._lengths = np.zeros(self.num_envs, np.int64)
         return self._learner.observations()
@@ -99,11 +104,9 @@ class BatchVecEnv(VecEnv):
         rewards, done, substituted = self._learner.step(self._actions)
         self._returns += rewards
         self._lengths += 1
-        infos: list[dict[str, Any]] = [{"illegal_action": flag} for flag in substituted.tolist()]
+        infos = self._infos(substituted)
         if done.any():
             self._close_episodes(done, infos)
-        for info, mask in zip(infos, self.action_masks().astype(np.int8), strict=True):
-            info["action_mask"] = mask
         return self._learner.observations(), rewards.astype(np.float32), done, infos
 
     def get_images(self) -> list[Any]:
@@ -166,6 +169,10 @@ class BatchVecEnv(VecEnv):
         """True for `Monitor`, whose job this class does: SB3 asks before it trusts `episode`."""
         return [wrapper_class is Monitor for _ in self._get_indices(indices)]
 
+    def _infos(self, substituted: Bools) -> list[dict[str, Any]]:
+        masks = self.action_masks().astype(np.int8)
+        return [*map(_info, masks, substituted.tolist(), self._learner.seats.tolist())]
+
     def _close_episodes(self, done: Bools, infos: list[dict[str, Any]]) -> None:
         observations = self._learner.observations()
         win_shares = self._learner.batch.final.win_shares
@@ -176,9 +183,17 @@ class BatchVecEnv(VecEnv):
                 "terminal_observation": observations[row].copy(),
                 "TimeLimit.truncated": False,
                 "episode": episode,
-                "seat": int(self._learner.seats[row]),
                 "win_shares": win_shares[row],
             }
         self._returns[done] = 0
         self._lengths[done] = 0
         self._learner.start_next(done)
+        masks = self.action_masks().astype(np.int8)
+        for row in np.flatnonzero(done).tolist():
+            seat = int(self._learner.seats[row])
+            self.reset_infos[row] = _info(masks[row], False, seat)
+            infos[row]["action_mask"] = masks[row]  # It goes with the observation that is returned.
+
+
+def _info(mask: Ints, substituted: bool, seat: int) -> dict[str, Any]:
+    return {"action_mask": mask, "illegal_action": substituted, "seat": seat}

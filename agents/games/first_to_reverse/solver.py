@@ -13,6 +13,7 @@ from runnerup.base import checks
 from runnerup.base.arrays import Floats, Ints
 from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.game import Game
+from runnerup.envs.core.player import as_player
 from runnerup.envs.first_to_reverse.rules import SEATS
 
 MOST_POSITIONS = 64_000_000
@@ -39,7 +40,7 @@ def best_responses(game: Game, agents: Sequence[Agent] | None) -> list[BestRespo
         rerolls = _no_rerolls(game)
         if game.options["reroll"]:
             given = np.zeros((len(rerolls), len(THROWS)), np.float32)
-            tabulate(game, agents, given)
+            tabulate(game, [as_player(each, game) for each in agents], given)
 
     as_given = _win_chances(game, [], given, rerolls)
     responses = []

@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from runnerup.agents.games.first_to_reverse.induction import FIRST_THROW, ROLLS, THROWS, cell_shapes
-from runnerup.base import checks
 from runnerup.base.arrays import Floats, Ints, Records
 from runnerup.envs.core import raw
-from runnerup.envs.core.agent import Agent, ask, certainly, check_same_game
+from runnerup.envs.core.agent import certainly, check_same_game
 from runnerup.envs.core.game import Game
+from runnerup.envs.core.player import Player
 from runnerup.envs.core.view import View
 from runnerup.envs.first_to_reverse import rules
 from runnerup.envs.first_to_reverse.rules import HOME, MOVE, REROLL, SEATS
@@ -51,7 +51,7 @@ class TableAgent:
         return certainly(self.act(view), view)
 
 
-def tabulate(game: Game, agents: list[Agent], chances: Floats) -> None:
+def tabulate(game: Game, players: list[Player], chances: Floats) -> None:
     """Ask each seat's agent about every position, and write `chances[cell, throw]` of a reroll."""
     first_cell = 0
     for returning, shape in enumerate(cell_shapes(game.options["turnarounds"])):
@@ -64,7 +64,9 @@ def tabulate(game: Game, agents: list[Agent], chances: Floats) -> None:
                 continue
             for throw, (seat, roll) in enumerate(THROWS):
                 view = _view_of(game, spaces[possible], returning, seat, roll)
-                chances[first_cell + cells[possible], throw] = _reroll_chances(agents[seat], view)
+                chances[first_cell + cells[possible], throw] = players[seat].probabilities(view)[
+                    :, REROLL
+                ]
         first_cell += math.prod(shape)
 
 
@@ -82,16 +84,3 @@ def _view_of(game: Game, spaces: Ints, returning: int, seat: int, roll: int) -> 
 def _look_ahead(tables: Records, setups: Records) -> None:
     for row in range(len(tables)):
         rules.look_ahead(tables[row], setups[0])
-
-
-def _reroll_chances(agent: Agent, view: View) -> Floats:
-    if hasattr(agent, "probabilities"):
-        chances: Floats = np.asarray(agent.probabilities(view), np.float64)
-    else:
-        chances = certainly(ask(agent, view), view)
-    legal = chances[:, [MOVE, REROLL]] if chances.shape == view.masks.shape else None
-    if legal is None or (legal < 0).any() or not np.allclose(legal.sum(axis=1), 1, atol=1e-4):
-        raise ValueError(
-            f"the agent {checks.shown(agent)} must choose between move and reroll in each row"
-        )
-    return legal[:, 1].clip(0, 1)

@@ -7,6 +7,7 @@ from runnerup.agents.shortlist import Heuristic, Shortlist, offer
 from runnerup.base.arrays import Bools, Floats
 from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.pod_racing.observe import CARD_SCALE, GAP_SCALE, REGIONS, SPACE_SCALE
+from runnerup.envs.pod_racing.race import LEAST_IN_FLUX
 from runnerup.envs.pod_racing.table import (
     BURSTSHIP,
     CARD_VALUES,
@@ -35,6 +36,10 @@ LOW_ENERGY_CARD = -2.9
 INTO_FLUX, INTO_SOLAR_SYSTEM, OVER_THE_LINE = 0.2, -0.85, 3.7
 SHELTER, CROWD = 0.2, -0.2
 USUAL_MOVE = 5
+
+# A deck is worth 55 spaces. On a longer road, a racer that hoards low-energy cards runs dry.
+USUAL_FINISH, LAST_STRETCH = 55, 30
+EARLY_LOW_ENERGY_CARD = 0.5
 
 
 class Guide(Shortlist):
@@ -94,7 +99,9 @@ def worth_of(
     """A card's worth, in spaces."""
     to_go = setup.finish - observation[guide.spaces_at + ship] * SPACE_SCALE
     cost = POINT_OF_A_CARD + POINT_FAR_FROM_THE_LINE * min(to_go, FAR) / FAR
-    worth = distance - cost * CARD_VALUES[ship, kind] + LOW_ENERGY_CARD * (kind == LOW_ENERGY)
+    is_early = setup.finish > USUAL_FINISH and to_go > LAST_STRETCH and distance < LEAST_IN_FLUX
+    low_energy = EARLY_LOW_ENERGY_CARD if is_early else LOW_ENERGY_CARD
+    worth = distance - cost * CARD_VALUES[ship, kind] + low_energy * (kind == LOW_ENERGY)
     if distance >= to_go:
         return float(OVER_THE_LINE + distance)
     terrain = observation[guide.terrain_ahead_at + (ship * SPACES_IN_SIGHT + distance) * REGIONS :]

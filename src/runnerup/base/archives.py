@@ -31,7 +31,11 @@ def write_archive(
 
 
 def read_archive(path: Path, format_version: int) -> tuple[Json, dict[str, Any]]:
-    with zipfile.ZipFile(io.BytesIO(read_bytes(path, MAX_MEGABYTES))) as archive:
+    return parse_archive(read_bytes(path, MAX_MEGABYTES), format_version)
+
+
+def parse_archive(content: bytes, format_version: int) -> tuple[Json, dict[str, Any]]:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
         members = archive.infolist()
         checks.integer("the number of arrays", len(members), 0, MOST_ARRAYS)
         if sum(member.file_size for member in members) > MAX_MEGABYTES * 2**20:

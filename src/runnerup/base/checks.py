@@ -7,7 +7,7 @@ import difflib
 import re
 import reprlib
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, TypeAlias, TypeGuard
+from typing import Any, TypeAlias, TypeGuard, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,8 +44,8 @@ def shortened(text: str, longest: int) -> str:
 
 
 def integer(name: str, value: object, low: int, high: int) -> int:
-    if isinstance(value, np.ndarray) and value.ndim == 0:
-        value = value.item()
+    if not isinstance(value, int | np.generic) and getattr(value, "ndim", None) == 0:
+        value = cast(Any, value).item()  # An array or a tensor, of any library.
     if isinstance(value, _Integer) and type(value) not in _NO_NUMBERS and low <= value <= high:
         return int(value)
     wanted = str(low) if low == high else f"an integer from {low} to {high}"

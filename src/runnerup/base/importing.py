@@ -9,6 +9,7 @@ from typing import Any, TypeGuard
 import numpy as np
 
 from runnerup.base import checks
+from runnerup.base.faults import blaming
 
 _IMPORT_PATH = re.compile(r"([^\W\d][\w.]*):([^\W\d]\w*)")
 _LONGEST_CAUSE = 400
@@ -26,7 +27,8 @@ def imported(role: str, path: str) -> Any:
     """`role` says in an error what it was to be."""
     name = path.partition(":")[2]
     try:
-        module = importlib.import_module(module_of(path))
+        with blaming(lambda: f"importing the {role} {path}", ImportError, SyntaxError):
+            module = importlib.import_module(module_of(path))
     except (ImportError, SyntaxError) as error:
         cause = checks.shortened(f"{path}: {error}", _LONGEST_CAUSE)
         raise ValueError(f"can't import the {role} {cause}") from error

@@ -23,12 +23,3 @@ def checked_path(name: str, path: object) -> Path:
         return Path(text).expanduser()
     except RuntimeError:  # No such user, so it is just a name.
         return Path(text)
-
-
-def unused_path(folder: Path, stem: str, suffix: str = "") -> Path:
-    """Where a new file or folder can go without replacing an older one."""
-    path, copies = folder / f"{stem}{suffix}", 1
-    while path.exists():
-        copies += 1
-        path = folder / f"{stem}-{copies}{suffix}"
-    return path

@@ -1,6 +1,15 @@
 """Text for people to read."""
 
+import shlex
+import sys
 from collections.abc import Iterable
+
+import mslex
+
+
+def as_command(words: Iterable[str]) -> str:
+    """Quoted for this system's shell."""
+    return mslex.join([*words]) if sys.platform == "win32" else shlex.join(words)
 
 
 def listed(items: Iterable[object]) -> str:

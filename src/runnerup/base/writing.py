@@ -1,6 +1,7 @@
-"""Writing files atomically, and never over older work."""
+"""Writing files atomically."""
 
 import contextlib
+import itertools
 import json
 import os
 import secrets
@@ -8,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from runnerup.base.arrays import Json
+from runnerup.base.locks import LOCK_FILE, check_still_held
 
 _NAME_IN_A_DRAFT = 50  # Characters, so that a draft's name is never too long for the system.
 
@@ -30,6 +32,7 @@ def write_atomically(path: Path, content: bytes) -> None:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
+            check_still_held(path)  # If the folder is replaced after this, the draft is gone too.
             draft.replace(path)
     finally:
         with contextlib.suppress(OSError):
@@ -41,16 +44,30 @@ def drafts_in(folder: Path) -> list[Path]:
     return list(folder.glob(f".*.{'[0-9a-f]' * 8}.tmp"))
 
 
+@contextlib.contextmanager
+def unused_path(folder: Path, stem: str, suffix: str) -> Iterator[Path]:
+    """Where a new file can go. Other processes that ask meanwhile get another name."""
+    for copy in itertools.count(1):
+        path = folder / (f"{stem}-{copy}{suffix}" if copy > 1 else stem + suffix)
+        claim = folder / f".{path.name}.00000000.tmp"
+        try:
+            claim.touch(exist_ok=False)
+        except FileExistsError:
+            continue
+        try:
+            if not path.exists():
+                yield path
+                return
+        finally:
+            claim.unlink()
+
+
+def require_empty(folder: Path) -> None:
+    """For new results, so that no older work is written over."""
+    leftovers = {folder / LOCK_FILE, *drafts_in(folder)}
+    if folder.exists() and (not folder.is_dir() or {*folder.iterdir()} - leftovers):
+        raise ValueError(f"{folder} already exists and is not an empty folder: choose another")
+
+
 def write_json(path: Path, content: Json) -> None:
     write_atomically(path, f"{json.dumps(content, indent=2)}\n".encode())
-
-
-def claim_folder(folder: Path) -> None:
-    """Make a folder for new results, refusing one that already holds anything."""
-    if folder.exists() and (not folder.is_dir() or {*folder.iterdir()} - {*drafts_in(folder)}):
-        raise ValueError(f"{folder} already exists and is not an empty folder: choose another")
-    folder.mkdir(parents=True, exist_ok=True)
-    if not os.access(folder, os.W_OK):
-        raise ValueError(f"{folder} can't be written to")
-    for draft in drafts_in(folder):
-        draft.unlink()

@@ -7,6 +7,7 @@ from typing import NoReturn
 from cyclopts import App, CycloptsError, Parameter
 
 from runnerup import __version__
+from runnerup.base.faults import raised
 from runnerup.base.text import printable
 from runnerup.cli import (
     benchmark,
@@ -22,6 +23,7 @@ from runnerup.cli import (
     train,
     watch,
 )
+from runnerup.command_start import INTERRUPTED
 
 __all__ = ["main"]
 
@@ -39,7 +41,7 @@ _COMMANDS = (
     train.train,
     watch.watch,
 )
-_USAGE_ERROR, _INTERRUPTED = 2, 130
+_USAGE_ERROR = 2
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -54,7 +56,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except (ValueError, OSError, ModuleNotFoundError) as error:
         _stop(str(error), 1, error)
     except KeyboardInterrupt as error:
-        _stop("interrupted", _INTERRUPTED, error)
+        _stop("interrupted", INTERRUPTED, error)
+    except SystemExit as error:  # No command of ours exits by itself.
+        _stop(f"the command was cut short: its code {raised(error)}", 1, error)
 
 
 def _app() -> App:

@@ -3,6 +3,7 @@
 import decimal
 import json
 import re
+import secrets
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +13,7 @@ from cyclopts import Parameter, Token
 
 from runnerup.agents.catalogue import AgentSource, needs_trust
 from runnerup.base import checks
-from runnerup.base.paths import checked_path, unused_path
+from runnerup.base.paths import checked_path
 from runnerup.envs.catalogue import make_game
 from runnerup.envs.core.game import Game
 
@@ -105,5 +106,5 @@ def _number(text: str) -> int | float:
 
 
 def dated_path(parent: str, name: str, suffix: str = "") -> Path:
-    """Where results go when the user doesn't say."""
-    return unused_path(Path(parent), f"{name}-{time.strftime('%Y%m%d-%H%M%S')}", suffix)
+    """Where results go when the user doesn't say. Many commands may start in one second."""
+    return Path(parent, f"{name}-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(3)}{suffix}")

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import contextlib
-import shlex
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
+from runnerup.base.locks import FolderInUseError
+from runnerup.base.text import as_command
 from runnerup.cli.arguments import WholeNumber
 from runnerup.cli.terminal import print_table, print_text, progress_bar
 
@@ -50,8 +51,8 @@ def measured(label: str, folder: Path) -> Iterator[Callable[[float], None]]:
             yield update
             update(1)
     except (Exception, KeyboardInterrupt) as error:
-        if is_unfinished(folder) and not isinstance(error, OtherRunError):
-            place = shlex.quote(str(folder))
+        if is_unfinished(folder) and not isinstance(error, OtherRunError | FolderInUseError):
+            place = as_command([str(folder)])
             error.add_note(f"(Finished jobs are kept: to go on, run it again with --out {place})")
         raise
 

@@ -1,6 +1,5 @@
 """`runnerup play`"""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +8,7 @@ from cyclopts import Parameter
 from runnerup.agents.baselines import rule_based_agents
 from runnerup.agents.catalogue import weights_path
 from runnerup.base import checks
+from runnerup.base.text import as_command
 from runnerup.cli.arguments import (
     Assignments,
     Trust,
@@ -77,7 +77,7 @@ def play(
         purpose, command = "see it again", "runnerup replay"
     else:
         purpose, command = "go on", "runnerup play --resume"
-    screen.show(f"\nThe game is saved. To {purpose}:", f"{command} {shlex.quote(str(path))}")
+    screen.show(f"\nThe game is saved. To {purpose}:", f"{command} {as_command([str(path)])}")
 
 
 def _unfinished(path: Path, game: str | None, changes_the_game: bool) -> Record:

@@ -1,7 +1,7 @@
 """`runnerup solve`"""
 
 from runnerup import agents
-from runnerup.agents.catalogue import make_agent
+from runnerup.agents.catalogue import make_agent, pinned
 from runnerup.cli.arguments import Assignments, Trust, agents_from, game_from
 from runnerup.cli.terminal import print_table
 
@@ -26,7 +26,7 @@ def solve(
             print_table(["seat", "chance to win"], rows)
             return
     seats = range(rules.num_players)
-    given = [] if against is None else agents_from([against], trust)
+    given = [] if against is None else pinned(agents_from([against], trust))
     players = [make_agent(source, rules, seat) for source in given for seat in seats]
     print_table(
         ["seat", "chance to win", "with a best response", "gain"],

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from runnerup.base.text import as_command
 from runnerup.cli.arguments import (
     Assignments,
     Names,
@@ -61,7 +62,8 @@ def train(
             )
         from runnerup.train import resume_training
 
-        folder = _with_progress(partial(resume_training, resume, trust=trust, **settings))
+        folder = resume
+        _with_progress(partial(resume_training, resume, trust=trust, **settings), resume, trust)
     elif game is None:
         raise ValueError("name a game to train on, or a run to --resume")
     else:
@@ -77,17 +79,30 @@ def train_with_progress(game: str, folder: Path, settings: dict[str, Any], **key
     from runnerup.train.settings import validated
 
     validated(merged({}, settings))  # Or `--set out=...` would pass for an argument.
-    _with_progress(partial(train_agent, game, folder, **keywords, **settings))
+    _with_progress(
+        partial(train_agent, game, folder, **keywords, **settings),
+        folder,
+        keywords.get("trust", False),
+    )
 
 
-def _with_progress(run: Callable[..., Path]) -> Path:
-    with progress_bar("Training", 1) as update:
-        folder = run(
-            on_progress=lambda done, steps, _: update(done / steps),
-            on_evaluation=lambda point: update(None, _headline(point)),
-        )
-        update(1)
-    return folder
+def _with_progress(run: Callable[..., Path], folder: Path, trust: bool) -> None:
+    from runnerup.train.runs.manifest import MANIFEST, read_manifest
+    from runnerup.train.runs.trust import classes_in
+
+    try:
+        with progress_bar("Training", 1) as update:
+            run(
+                on_progress=lambda done, steps, _: update(done / steps),
+                on_evaluation=lambda point: update(None, _headline(point)),
+            )
+            update(1)
+    except KeyboardInterrupt as error:
+        if (folder / MANIFEST).is_file():
+            flags = ["--trust"] * bool(trust or classes_in(read_manifest(folder)[1]))
+            command = as_command(["runnerup", "train", "--resume", str(folder), *flags])
+            error.add_note(f"(The run is saved. To go on: {command})")
+        raise
 
 
 def _headline(point: dict[str, float]) -> str:

@@ -9,7 +9,7 @@ from rich.text import Text
 from runnerup.agents.catalogue import AgentSource, make_agent
 from runnerup.console.screen import Screen
 from runnerup.console.seating import agents_in
-from runnerup.envs.core.agent import ask
+from runnerup.envs.core.player import Player
 from runnerup.envs.core.records import Record
 from runnerup.envs.render.pickers import DIRECTIONS, Picker
 from runnerup.envs.render.scene import Scene, scene_of
@@ -68,7 +68,7 @@ class Sitting:
 
     def _rivals_actions(self, step: int) -> dict[int, int]:
         state = self._record.state(step)
-        return {seat: int(ask(agent, state.view(seat))[0]) for seat, agent in self._rivals.items()}
+        return {seat: int(rival.act(state.view(seat))[0]) for seat, rival in self._rivals.items()}
 
     def _choose(self) -> int:
         picker: Picker = self._scene.part("picker")(self._scene)
@@ -100,12 +100,9 @@ class Sitting:
     def _hint(self, name: str, picker: Picker) -> None:
         """The adviser gets this seat's views, and a seed that owes nothing to the deal's."""
         try:
-            adviser = make_agent(name, self._record.game, seed=0)
-            advice = [int(ask(adviser, each.view(self._seat))[0]) for each in self._scene.states][
-                -1
-            ]
-            if advice not in picker.names:
-                raise ValueError(f"{name} chose action {advice}, which is illegal")
+            game = self._record.game
+            adviser = Player(make_agent(name, game, seed=0), name, game.name)
+            *_, advice = (int(adviser.act(each.view(self._seat))[0]) for each in self._scene.states)
         except (ValueError, OSError) as error:
             self._screen.show(f"No hint: {error}")
             return

@@ -1,13 +1,13 @@
 """Putting agents in the seats of one game."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from runnerup.agents.catalogue import AgentSource, make_agent
+from runnerup.agents.catalogue import AgentSource, agent_from, name_of, pinned
 from runnerup.agents.match import play_match
 from runnerup.base.arrays import Ints
-from runnerup.envs.core.agent import Agent
+from runnerup.envs.core.player import Player
 from runnerup.envs.core.records import Record
 from runnerup.envs.kernels.streams import Purpose, derive_seed
 
@@ -20,13 +20,14 @@ def filled(flag: str, names: list[str], num_seats: int) -> list[str]:
 
 
 def agents_in(
-    record: Record, seats: Iterable[int], sources: Sequence[AgentSource]
-) -> dict[int, Agent]:
+    record: Record, seats: Collection[int], sources: Sequence[AgentSource]
+) -> dict[int, Player]:
     """`sources` has one for each seat. The record's seed decides their random choices."""
-    return {
-        seat: make_agent(sources[seat], record.game, derive_seed(record.seed, Purpose.AGENT, seat))
-        for seat in seats
-    }
+    game, players = record.game, {}
+    for seat, source in zip(seats, pinned([sources[seat] for seat in seats]), strict=True):
+        players[seat] = Player(agent_from(source, game), name_of(source), game.name)
+        players[seat].reseed(derive_seed(record.seed, Purpose.AGENT, seat))
+    return players
 
 
 def play_out(record: Record, sources: Sequence[AgentSource]) -> None:

@@ -40,6 +40,9 @@ class RekeyedAec(BaseWrapper[str, _Entries, Any]):
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
 
+    def agent_iter(self, max_iter: int = 2**63) -> Any:
+        return self.env.agent_iter(max_iter)
+
     def observe(self, agent: str) -> _Entries | None:
         entries = self.env.observe(agent)
         return None if entries is None else self._keys.pair(**entries)
@@ -74,8 +77,9 @@ class RekeyedParallel(BaseParallelWrapper[str, _Entries, Any]):
 
 
 class RekeyedGym(gymnasium.Wrapper[_Entries, Any, Any, Any], RecordConstructorArgs):
-    def __init__(self, env: gymnasium.Env[Any, Any], keys: Keys) -> None:
+    def __init__(self, env: gymnasium.Env[Any, Any], keys: Keys | dict[str, str]) -> None:
         RecordConstructorArgs.__init__(self, keys=keys)  # So that its spec can make it again.
+        keys = Keys(**keys) if isinstance(keys, dict) else keys  # From a spec that was JSON.
         gymnasium.Wrapper.__init__(self, env)
         flat = isinstance(env.observation_space, spaces.Box)
         if not (flat and env.has_wrapper_attr("action_masks")):

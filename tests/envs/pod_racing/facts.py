@@ -10,7 +10,7 @@ OPTION_SETS = {
 PPO_FITS = [{}, {"track": "random"}, {"track": "deep_space"}, {"track": "AFSO." * 10}]
 VALUES = [[2, 3, 4, 5, 6, 9], [2, 3, 4, 5, 6, 7]]
 PUBLIC = ["phase", "track", "garnets", "spaces", "order"]
-HISTORY = ["last_cards", "last_low_energy", "known_discards", "setup_steps"]
+HISTORY = ["last_cards", "last_low_energy", "known_discards", "setup_steps", "history"]
 
 
 def known_to(position, seat):
