@@ -91,7 +91,8 @@ def test_a_copy_keeps_the_shim_and_the_game(make, clone):
     twin = clone(env)
     assert type(twin) is type(env)
     assert twin.unwrapped.game_state.position() == env.unwrapped.game_state.position()
-    np.testing.assert_equal(twin.reset(), env.reset())
+    with pytest.warns(UserWarning, match="copy of a seeded"):
+        np.testing.assert_equal(twin.reset(), env.reset())
 
 
 @pytest.mark.parametrize(

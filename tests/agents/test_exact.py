@@ -89,5 +89,5 @@ def test_an_agent_that_waits_has_no_best_response():
         def act(self, view):
             return np.full(len(view), SMALL.wait_action)
 
-    with pytest.raises(ValueError, match="Idler.*is illegal"):
+    with pytest.raises(ValueError, match=r"Idler.*is illegal"):
         best_responses(SMALL, [Idler()] * 4)

@@ -13,6 +13,7 @@ import subprocess
 import sys
 
 import pytest
+from tensorboard.backend.event_processing.directory_watcher import DirectoryDeletedError
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import runnerup
@@ -131,8 +132,8 @@ def test_a_run_goes_on(run, room, how, tmp_path):
 
 
 def returns_on_the_board(run):
-    board = EventAccumulator(str(run / "tensorboard")).Reload()
-    with contextlib.suppress(KeyError):
+    with contextlib.suppress(KeyError, DirectoryDeletedError):
+        board = EventAccumulator(str(run / "tensorboard")).Reload()
         return [(each.step, each.value) for each in board.Scalars("train/mean_return")]
     return []
 

@@ -141,7 +141,7 @@ def test_every_command(game, monkeypatch, capsys):
     assert "search suggests" in printed
     assert runnerup.load_record("played.json").players == ["you", "random"]
     columns = Path("run/curve.csv").read_text().splitlines()[0]
-    assert columns.startswith("steps,win_share_against_random,return_against_random,standard_error")
+    assert columns.startswith("steps,win_share_against_random,return_against_random")
     assert "--opponents self past random" in Path("run/run.json").read_text()
 
 

@@ -108,6 +108,7 @@ def test_a_bad_setting_leaves_no_folder(settings, message, tmp_path):
 def test_a_curve_starts_untrained_with_bands_and_the_logs_have_the_league(tmp_path):
     points, rival = [], str(train_agent("why_first", tmp_path / "rün_against_", steps=1, **SHORT))
     settings = SHORT | {"opponents": ["league", rival], "steps": 600, "snapshot_every": 1}
+    settings["evaluation_deals"] = 30
     run = train_agent(
         "why_first", tmp_path / "run", evaluations=2, on_evaluation=points.append, **settings
     )
@@ -115,8 +116,8 @@ def test_a_curve_starts_untrained_with_bands_and_the_logs_have_the_league(tmp_pa
     assert (run / "checkpoints/agent-0.npz").exists()
     for curve in curves_of_run(GAME, "run", run):
         assert (curve.steps[0], len(curve.steps), len(curve.intervals)) == (0, 3, 3)
-        # No spread of 16 numbers from 0 to 1 has a larger standard error.
-        assert all(0 < band.high - band.low < 2 * 1.96 * 0.13 for band in curve.intervals)
+        # No spread of 30 numbers from 0 to 1 has a larger standard error.
+        assert all(0 < band.high - band.low < 2 * 1.96 * 0.093 for band in curve.intervals)
 
     for row in rows_of(run / "progress.csv"):
         shares = {key.split("/", 2)[2]: float(row[key]) for key in row if "/share_of_games/" in key}
