@@ -1,8 +1,9 @@
 """The agents, which `runnerup.make_agent` makes, and exact solutions."""
 
+from runnerup.agents.exploitability import best_responses, nash_conv
 from runnerup.agents.search import SearchAgent
 from runnerup.agents.solutions import BestResponse, Solution
-from runnerup.agents.solving import best_responses, solve
+from runnerup.agents.solving import solve
 from runnerup.base.faults import AgentError
 from runnerup.envs.core.agent import DeclinedError
 
@@ -13,5 +14,6 @@ __all__ = [
     "SearchAgent",
     "Solution",
     "best_responses",
+    "nash_conv",
     "solve",
 ]

@@ -1,7 +1,7 @@
 """What a game offers to agents and to training, beyond its rules. All of it is optional."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from runnerup.agents.policies.features import Features
@@ -25,16 +25,19 @@ class Baselines:
         recipes: training settings by name, as changes to the defaults. Runs cite a recipe, so
             never change one that you have released: add another.
         default_recipe: the one for a run that names none. `basic` always exists.
+        defaults: a function of the game that gives settings for its options, such as a `recipe`.
+            They come before the recipe's own.
         weights: the folder that holds the agent `ppo`, as files named `<game>-<players>p.npz`.
             Its subfolder `selfplay` holds the agent of that name.
         solver: it gives the agent `exact`, by `agent(game)`, and has `solve(game)` and
-            `best_responses(game, agents)`.
+            `best_responses(game, agents)`. It may refuse a large game early, by `check_size(game)`.
     """
 
     heuristic: Heuristic | None = None
     features: Mapping[str, Features] = dataclasses.field(default_factory=dict)
     recipes: Mapping[str, Mapping[str, Any]] = dataclasses.field(default_factory=dict)
     default_recipe: str = BASIC
+    defaults: Callable[[Game], Mapping[str, Any]] | None = None
     weights: PathName | None = None
     solver: Solver | None = None
 

@@ -10,10 +10,17 @@ from runnerup.envs.core.game import Game
 
 @dataclasses.dataclass(frozen=True)
 class Solution:
-    """What `solve` returns."""
+    """What `solve` returns.
+
+    Attributes:
+        win_chances: each seat's win share when all play `agent`.
+        agent: the strategies that were found, for any seat.
+        nash_conv: what they lack of an equilibrium, if the solver has worked that out.
+    """
 
     win_chances: list[float]
-    agent: Agent  # Plays the equilibrium, from any seat.
+    agent: Agent
+    nash_conv: float | None = None
 
 
 @dataclasses.dataclass(frozen=True)

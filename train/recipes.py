@@ -25,9 +25,11 @@ def settings_for(game: Game, given: Mapping[str, Any]) -> Settings:
     recipes, policy = recipes_of(game), given.get("policy")
     # A default recipe is tuned for its own features, and a user's class reads raw observations.
     is_class = isinstance(policy, type) or is_import_path(policy)
-    default = BASIC if is_class else baselines_of(game).default_recipe
+    offered = baselines_of(game)
+    defaults = dict(offered.defaults(game)) if offered.defaults else {}
+    default = BASIC if is_class else defaults.get("recipe", offered.default_recipe)
     name = checks.named("recipe", given.get("recipe", default), recipes)
-    return fitted(game, validated(merged(recipes[name], given) | {"recipe": name}))
+    return fitted(game, validated(merged(defaults | dict(recipes[name]), given) | {"recipe": name}))
 
 
 def fitted(game: Game, settings: Settings) -> Settings:
@@ -51,6 +53,8 @@ def fitted(game: Game, settings: Settings) -> Settings:
         raise ValueError(
             "player_counts needs the stock algorithm, and features that serve any number of players"
         )
+    if settings.magnet_coef and settings.algorithm:
+        raise ValueError("magnet_coef is a setting of our own algorithm, so leave algorithm out")
     raw.checked_batch_size(game, settings.games_per_rollout, "games_per_rollout (the batch size)")
     opponents = tuple(spelt_out(settings.opponents, game))
     return settings.model_copy(update={"policy": policy, "opponents": opponents})

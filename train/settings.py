@@ -162,6 +162,10 @@ class Settings(BaseModel):
     ent_decay: Annotated[float, Between(1e-6, 1)] = _setting(
         1.0, "`ent_coef` falls geometrically to this share of itself"
     )
+    magnet_coef: _Weight = _setting(
+        0.0, "the weight of a KL penalty toward a moving average of the policy's weights"
+    )
+    magnet_rate: _Share = _setting(0.05, "how far that average moves after each rollout")
     vf_coef: _Weight = _setting(0.5, "the weight of the value loss")
     clip_range: _Weight = _setting(0.2, "PPO's clipping range")
     gae_lambda: _Share = _setting(0.8, "GAE's lambda, for each of a seat's own decisions")
@@ -171,6 +175,9 @@ class Settings(BaseModel):
         10, "points on the learning curve, after the one at step 0"
     )
     evaluation_deals: Annotated[int, Between(1, 2**16)] = _setting(128, "the deals for each point")
+    nash_conv: StrictBool = _setting(
+        False, "each point also has the exact NashConv, in a game that has a solver"
+    )
     extensions: Annotated[tuple[tuple[_Steps, _Steps], ...], entries(0, 10_000)] = _setting(
         (), "written by `--resume --steps`: the steps done by then, and the earlier `steps`"
     )

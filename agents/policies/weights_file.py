@@ -17,7 +17,7 @@ from runnerup.base.arrays import Json
 from runnerup.base.importing import is_import_path
 from runnerup.base.reading import read_bytes, reading
 from runnerup.envs.core.agent import DeclinedError
-from runnerup.envs.core.game import Game
+from runnerup.envs.core.game import Game, option_names
 from runnerup.envs.core.provenance import identity_of
 
 FORMAT_VERSION = 1
@@ -119,17 +119,24 @@ def _misfit(header: Json, game: Game) -> str | None:
     version = checks.integer("game_version", header["game_version"], 0, checks.MAX_SEED)
     if not checks.meant(header["game"], [game.name]) or version != game.version:
         return f"{checks.shortened(str(header['game']), 100)}-v{version}, not {game.id}"
-    trained = checks.keys("options", header["options"], [], optional=game.options)
+    trained = checks.keys("options", header["options"], [], optional=option_names(game))
     fits_any = checks.items("fits_any", header["fits_any"], 0, len(trained))
     if game.traits.options_for_decisions:
         return None  # Nothing is ever decided, so any weights will do.
-    for key, value in game.options.items():
-        # An option that a later release adds is missing from older files.
-        if trained.get(key, value) == value or key in free_options(header["policy"], game):
+    # An option that a later release adds is missing from older files, which had its default.
+    make: Any = type(game)
+    trained, options = make().options | dict(trained), game.options
+    for key in option_names(game):
+        if key == "preset":
+            continue  # It only names the others.
+        if trained.get(key) == options.get(key) or key in free_options(header["policy"], game):
             continue
-        as_trained = f"{key}={checks.shown(trained[key])}"
+        as_trained, as_asked = (
+            f"{key}={checks.shown(each[key])}" if key in each else f"the default {key}"
+            for each in (trained, options)
+        )
         if key not in fits_any:
-            return f"{as_trained}, not {key}={checks.shown(value)}"
-        if type(game)(**trained).observation_size != game.observation_size:
+            return f"{as_trained}, not {as_asked}"
+        if make(**trained).observation_size != game.observation_size:
             return f"any {key} as long as {as_trained} makes, but not this one"
     return None

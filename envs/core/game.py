@@ -39,6 +39,8 @@ class Game:
         baselines: its heuristic, policy features, recipes and weights, as a `Baselines` or as the
             `module:name` of one.
         display: the names of the modules that show it in words and pictures.
+        later_options: options that were added after its version was released. At their defaults it
+            may leave them out of `options`, so that its files stay as they were.
         traits: its information, dynamics, returns and length, as a `Traits`.
         num_players: the seats, which count from 0.
         num_actions: all actions, legal or not. The last is `wait_action`.
@@ -54,6 +56,7 @@ class Game:
     rules: ClassVar[Rules]
     baselines: ClassVar[object] = None
     display: ClassVar[Sequence[str]] = ()
+    later_options: ClassVar[Sequence[str]] = ()
 
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls) and "title" not in vars(cls):
@@ -66,7 +69,9 @@ class Game:
         if traits.information == "imperfect" and self.rules.redraw is None:
             raise ValueError(f"{self.name} has imperfect information, so its rules need redraw")
         # A worker or a file would make the game again without an option that was left out.
-        checks.keys(f"{self.name}'s options", options, inspect.signature(type(self)).parameters)
+        keywords = option_names(self)
+        required = [keyword for keyword in keywords if keyword not in self.later_options]
+        checks.keys(f"{self.name}'s options", options, required, keywords)
         self.num_players = self._checked_players(options.get("num_players", self.player_counts[0]))
         self._options = _as_stored(options)
         self._engine = engine_for(self.rules)
@@ -93,7 +98,7 @@ class Game:
 
     @property
     def options(self) -> Json:
-        """All options, defaults included."""
+        """All options, defaults included, but for those of `later_options`."""
         return copy.deepcopy(self._options)
 
     def new_state(self, seed: int | None = None) -> State:
@@ -165,6 +170,13 @@ class Game:
             self._check_playable(State(self, np.frombuffer(table, table.dtype)))
         except IndexError:
             raise ValueError("the position makes the rules index out of bounds") from None
+
+    def list_deals(self, setup: Any) -> Iterable[tuple[Json, float]] | None:
+        """If all chance is in the deal: each opening position, with its probability.
+
+        OpenSpiel's exact algorithms need this. By default it is None.
+        """
+        return None
 
     def scores_of(self, table: Any, setup: Any) -> list[float]:
         """Each seat's running score, which the setting `shaping` uses; by default, its return."""
@@ -240,6 +252,10 @@ class Game:
             for name, field in self.observation_layout.items():
                 if not holds[field.slice].all():
                     raise ValueError(f"the position puts seat {seat}'s {name} out of its bounds")
+
+
+def option_names(game: Game) -> list[str]:
+    return [*inspect.signature(type(game)).parameters]
 
 
 def require_game(game: object) -> None:

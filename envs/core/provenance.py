@@ -22,13 +22,15 @@ def versions_with(*more_packages: str) -> dict[str, str]:
 
 
 def changed_options(game: Game) -> Json:
-    """Those that are not the defaults."""
-    make_default: Any = type(game)
-    return changes(make_default().options, game.options)
+    """Those that are not the defaults, or the name of a preset that stands for them."""
+    make: Any = type(game)
+    if (preset := game.options.get("preset")) and make(preset=preset) == game:
+        return {"preset": preset}
+    return changes(make().options, game.options)
 
 
 def changes(usual: Json, given: Json) -> Json:
-    return {key: value for key, value in given.items() if value != usual[key]}
+    return {key: value for key, value in given.items() if key not in usual or value != usual[key]}
 
 
 def as_flags(flag: str, values: Json) -> list[str]:

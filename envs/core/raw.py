@@ -5,12 +5,15 @@ It leads to hidden cards, and to kernels that trust their arguments, so it is no
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from runnerup.base.arrays import Bools, Ints, Records
 from runnerup.envs.core.batch import Batch
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.records import Record
 from runnerup.envs.core.state import State
 from runnerup.envs.core.view import View
+from runnerup.envs.kernels import masks
 
 # The methods themselves, so that the adapters' steps pay for no further call.
 checked_seat = Game._checked_seat
@@ -45,3 +48,18 @@ def setups(game: Game) -> Records:
 def states(record: Record) -> Sequence[State]:
     """Before each step, and after the last."""
     return record._states
+
+
+def play_rows(game: Game, tables: Records, actions: Ints) -> None:
+    """One step of each table, in place. The actions [N, P] must be legal."""
+    rows, rewards = np.ones(len(tables), np.bool_), np.zeros(actions.shape)
+    chosen = np.ascontiguousarray(actions, np.int64)
+    game._engine.play(tables, game._setups, rows, chosen, rewards, ~rows)
+
+
+def masks_of_rows(game: Game, tables: Records) -> Bools:
+    """[N, P, padded A]"""
+    seats = len(tables), game.num_players
+    padded, to_act = masks.padded_masks(seats, game.num_actions), np.zeros(seats, np.bool_)
+    game._engine.fill_masks(tables, game._setups, np.ones(len(tables), np.bool_), padded, to_act)
+    return padded

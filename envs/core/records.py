@@ -11,6 +11,7 @@ from runnerup.base.paths import PathName, checked_path
 from runnerup.base.writing import write_atomically
 from runnerup.envs.core.game import Game, require_game
 from runnerup.envs.core.provenance import identity_of
+from runnerup.envs.core.recall import BEFORE_THE_GAME, next_key
 from runnerup.envs.core.state import State
 
 FORMAT_VERSION = 1
@@ -69,6 +70,18 @@ class Record:
     def state(self, step: int | None = None) -> State:
         """A copy of the game after that many steps; by default, after all."""
         return self._states[self._checked_step(step)].copy()
+
+    def information_state(self, seat: int, step: int | None = None) -> str:
+        """A key with perfect recall, after that many steps; by default, after all.
+
+        It is the same in two games if, and only if, the seat has observed and played the same.
+        """
+        seat, (key, action) = self.game._checked_seat(seat), BEFORE_THE_GAME
+        for index in range(self._checked_step(step) + 1):
+            key = next_key(self.game, seat, key, action, self._states[index].observe(seat))
+            if index < self.num_steps:
+                action = self._actions[index].get(seat, self.game.wait_action)
+        return key
 
     def step(self, actions: Mapping[int, int]) -> list[float]:
         """Play and remember one step, as `State.step` takes it."""

@@ -16,6 +16,8 @@ class Traits:
         information: "imperfect" if a seat has secrets, else "perfect". Chance that is still to
             come, and a move that is sealed until the end of its step, are no secrets.
         dynamics: "sequential" if one seat acts at a time, else "simultaneous".
+        recall: "perfect" if an observation shows all that its seat has ever observed and played in
+            the game, so that it is an information state, else "imperfect".
         min_return: no seat's return at the end of a game is lower.
         max_return: no seat's return at the end of a game is higher.
         return_sum: what all seats' returns add up to, or None in a general-sum game.
@@ -27,6 +29,7 @@ class Traits:
 
     information: Literal["perfect", "imperfect"]
     dynamics: Literal["sequential", "simultaneous"]
+    recall: Literal["perfect", "imperfect"] = "imperfect"
     min_return: float
     max_return: float
     return_sum: float | None
@@ -38,6 +41,7 @@ class Traits:
     def __post_init__(self) -> None:
         checks.one_of("information", self.information, ["perfect", "imperfect"])
         checks.one_of("dynamics", self.dynamics, ["sequential", "simultaneous"])
+        checks.one_of("recall", self.recall, ["perfect", "imperfect"])
         lowest = checks.real("min_return", self.min_return, -math.inf, math.inf)
         checks.real("max_return", self.max_return, lowest, math.inf)
         if self.max_steps is not None:

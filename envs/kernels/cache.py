@@ -59,10 +59,14 @@ class KernelCache(caching.NullCache):
 
 @functools.cache
 def _folder_for(processor: tuple[str, ...]) -> Path | None:
-    """For this CPU's model and features, and this compiler. None if it can't be written."""
+    """For this CPU's model and features, and this compiler."""
     versions = sys.version, numba.__version__, llvmlite.__version__, np.__version__
     pipeline = Path(indexing.__file__).read_bytes()
-    name = _digest(processor, versions, pipeline, numba.config.BOUNDSCHECK)
+    return cache_folder(_digest(processor, versions, pipeline, numba.config.BOUNDSCHECK))
+
+
+def cache_folder(name: str) -> Path | None:
+    """None if it can't be written."""
     try:
         root = os.environ.get("RUNNERUP_CACHE_DIR") or platformdirs.user_cache_dir("runnerup")
         folder = Path(root).expanduser().absolute() / name

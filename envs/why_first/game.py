@@ -1,6 +1,7 @@
 """Why First?: its options, and how the core reaches its rules."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -9,11 +10,26 @@ from runnerup.base.arrays import Json
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.traits import Traits
 from runnerup.envs.kernels.rules import Rules
-from runnerup.envs.why_first import observe, positions, rules
-from runnerup.envs.why_first.rules import HIGHEST_CARD, LAST_ROUND, LEO, ROUNDS, Setup, Table
+from runnerup.envs.why_first import deals, observe, positions, rules
+from runnerup.envs.why_first.presets import PRESETS, PRINTED_DECK
+from runnerup.envs.why_first.rules import (
+    HIGHEST_CARD,
+    HIGHEST_SPACE,
+    LEO,
+    LOWEST_SPACE,
+    MAX_ROUNDS,
+    Setup,
+    Table,
+)
 
-_PRINTED_COUNTS = {-4: 1, -3: 3, -2: 4, -1: 5, 1: 6, 2: 5, 3: 4, 4: 3, 5: 1}
-_PRINTED_DECK = tuple(value for value, count in _PRINTED_COUNTS.items() for _ in range(count))
+_PRINTED: Json = {
+    "num_players": 4,
+    "stages": 5,
+    "deck": PRINTED_DECK,
+    "hand_size": MAX_ROUNDS,
+    "start_totals": None,
+}
+_UNSET: Any = object()
 _MAX_STAGES = 10
 _MAX_DECK_SIZE = 10_000
 
@@ -42,35 +58,63 @@ class WhyFirst(Game):
     baselines = "runnerup.agents.games.why_first.baselines:BASELINES"
     display = tuple(f"{__package__}.render.{part}" for part in ("story", "text", "picture"))
 
+    later_options = ("hand_size", "start_totals", "preset")
+
     def __init__(
-        self, *, num_players: int = 4, stages: int = 5, deck: Sequence[int] = _PRINTED_DECK
+        self,
+        *,
+        num_players: int = _UNSET,
+        stages: int = _UNSET,
+        deck: Sequence[int] = _UNSET,
+        hand_size: int = _UNSET,
+        start_totals: Sequence[int] | None = _UNSET,
+        preset: str | None = None,
     ) -> None:
-        num_players = self._checked_players(num_players)
-        stages = checks.integer("stages", stages, 1, _MAX_STAGES)
-        deck = checks.integers("deck", deck, -HIGHEST_CARD, HIGHEST_CARD, 0, _MAX_DECK_SIZE)
-        if 0 in deck:
-            raise ValueError("deck must not hold a card of 0")
-        has_leo = num_players == LEO
-        dealt = ROUNDS * num_players + LAST_ROUND * has_leo
-        if len(deck) < dealt:
-            raise ValueError(f"deck has {len(deck)} cards, but {num_players} players need {dealt}")
-        self._num_figures = num_players + has_leo
-        options = {"num_players": num_players, "stages": stages, "deck": deck}
+        """What is left out is as the preset has it, or else as it is printed."""
+        usual = _PRINTED if preset is None else PRESETS[checks.named("preset", preset, PRESETS)]
+        given = zip(_PRINTED, [num_players, stages, deck, hand_size, start_totals], strict=True)
+        self._all = options = self._checked(usual | {k: v for k, v in given if v is not _UNSET})
+        totals, stages = options["start_totals"], options["stages"]
+        has_leo = options["num_players"] == LEO
+        leo_stays_first = has_leo and totals[LEO] - max(totals[:LEO]) >= stages * HIGHEST_SPACE
+        leo_can_win = has_leo and not leo_stays_first
         traits = Traits(
             information="imperfect",
             dynamics="simultaneous",
+            recall="perfect" if stages == 1 else "imperfect",
             min_return=0,
             max_return=1,
-            return_sum=None if has_leo else 1,
-            max_steps=ROUNDS * stages,
-            num_dummies=int(has_leo),
+            return_sum=None if leo_can_win else 1,
+            max_steps=options["hand_size"] * stages,
+            num_dummies=int(leo_can_win),
         )
-        super().__init__(options, len(set(deck)) * self._num_figures, traits)
+        self._num_figures = len(totals)
+        super().__init__(_stated(options), len(set(options["deck"])) * len(totals), traits)
+
+    def _checked(self, given: Json) -> Json:
+        num_players = self._checked_players(given["num_players"])
+        stages = checks.integer("stages", given["stages"], 1, _MAX_STAGES)
+        deck = checks.integers(
+            "deck", given["deck"], -HIGHEST_CARD, HIGHEST_CARD, 0, _MAX_DECK_SIZE
+        )
+        if 0 in deck:
+            raise ValueError("deck must not hold a card of 0")
+        hand_size = checks.integer("hand_size", given["hand_size"], 2, MAX_ROUNDS)
+        has_leo = num_players == LEO
+        dealt = hand_size * num_players + (hand_size - 1) * has_leo
+        if len(deck) < dealt:
+            raise ValueError(f"deck has {len(deck)} cards, but {num_players} players need {dealt}")
+        figures, totals = num_players + has_leo, given["start_totals"]
+        totals = [0] * figures if totals is None else totals
+        totals = checks.integers("start_totals", totals, LOWEST_SPACE, HIGHEST_SPACE, figures)
+        return dict(zip(_PRINTED, [num_players, stages, deck, hand_size, totals], strict=True))
 
     def fill_setup(self, setup: Setup) -> None:
         values, counts = np.unique(self._options["deck"], return_counts=True)
         setup.num_figures = self._num_figures
         setup.num_stages = self._options["stages"]
+        setup.num_rounds = self._all["hand_size"]
+        setup.start_totals[: self._num_figures] = self._all["start_totals"]
         setup.num_kinds = len(values)
         setup.values[: len(values)] = values
         setup.deck[: len(values)] = counts
@@ -91,8 +135,23 @@ class WhyFirst(Game):
     def position_of(self, table: Table, setup: Setup) -> Json:
         return positions.describe(table, setup)
 
+    def list_deals(self, setup: Setup) -> Iterator[tuple[Json, float]] | None:
+        return deals.all_deals(setup) if setup.num_stages == 1 else None
+
     def scores_of(self, table: Table, setup: Setup) -> list[float]:
         return [int(total) for total in table.totals[: self.num_players]]
 
     def result_of(self, table: Table, setup: Setup) -> Json:
         return {"totals": table.totals[: self._num_figures].tolist()}
+
+
+def _stated(options: Json) -> Json:
+    """With the name of the preset that they are, if any, and else without our own defaults."""
+    for name, preset in PRESETS.items():
+        if options | {"deck": sorted(options["deck"])} == preset:
+            return preset | {"preset": name}
+    is_printed = {
+        "hand_size": options["hand_size"] == MAX_ROUNDS,
+        "start_totals": not any(options["start_totals"]),
+    }
+    return {key: value for key, value in options.items() if not is_printed.get(key)}

@@ -10,13 +10,12 @@ from runnerup.envs.why_first.rules import (
     BEHIND,
     HIGHEST_CARD,
     HIGHEST_SPACE,
-    LAST_ROUND,
     LEO,
     LOWEST_SPACE,
-    ROUNDS,
     Setup,
     Table,
     has_leo,
+    last_round,
 )
 
 STANDINGS = BEHIND + 1
@@ -27,21 +26,21 @@ STAGE_SCALE = 4
 
 
 def observation_layout(setup: Setup) -> Layout:
-    kinds = int(setup.num_kinds)
+    kinds, rounds = int(setup.num_kinds), int(setup.num_rounds)
     return Layout(
         seat=Field((int(setup.num_players),), "one-hot: this seat's number"),
-        hand=Field((kinds,), "cards in hand, by value, lowest first", 0, ROUNDS),
+        hand=Field((kinds,), "cards in hand, by value, lowest first", 0, rounds),
         **_public_fields(setup),
     )
 
 
 def state_layout(setup: Setup) -> Layout:
-    players = int(setup.num_players)
+    players, rounds = int(setup.num_players), int(setup.num_rounds)
     hidden = {
-        "hands": Field((players, int(setup.num_kinds)), "each seat's cards, by value", 0, ROUNDS)
+        "hands": Field((players, int(setup.num_kinds)), "each seat's cards, by value", 0, rounds)
     }
     if setup.num_figures > players:
-        hidden["leo_cards"] = _cards((LAST_ROUND,), "Leo's face-down cards, top first; then 0")
+        hidden["leo_cards"] = _cards((rounds - 1,), "Leo's face-down cards, top first; then 0")
     return Layout(**hidden, **_public_fields(setup))
 
 
@@ -50,11 +49,11 @@ def _cards(shape: tuple[int, ...], meaning: str) -> Field:
 
 
 def _public_fields(setup: Setup) -> dict[str, Field]:
-    figures, stages = int(setup.num_figures), int(setup.num_stages)
+    figures, stages, rounds = int(setup.num_figures), int(setup.num_stages), int(setup.num_rounds)
     return {
         "stage": Field((1,), "the stage, from 1", 0, stages, STAGE_SCALE),
         "last_stage": Field((1,), "1 in the last stage"),
-        "round": Field((ROUNDS,), "one-hot: the round; all 0 once the game is over"),
+        "round": Field((rounds,), "one-hot: the round; all 0 once the game is over"),
         "figures": Field(
             (figures,), "each figure's space", LOWEST_SPACE, HIGHEST_SPACE, SPACE_SCALE
         ),
@@ -73,9 +72,9 @@ def _public_fields(setup: Setup) -> dict[str, Field]:
             (figures, STANDINGS), "one-hot: the highest total, the second, or a lower one"
         ),
         "played": _cards(
-            (ROUNDS, figures, figures),
+            (rounds, figures, figures),
             "by round, player and target: the card played in this stage, else 0. "
-            "Until round 1 is over, round 5 is that of the stage before",
+            "Until round 1 is over, the last round is that of the stage before",
         ),
     }
 
@@ -93,16 +92,16 @@ def for_critic(table: Table, setup: Setup, out: Floats) -> None:
     for seat in range(setup.num_players):
         at = write_hand(table, setup, seat, out, at)
     if has_leo(setup):
-        for depth in range(LAST_ROUND - table.rounds_played):
+        for depth in range(last_round(setup) - table.rounds_played):
             kind = table.hands[LEO, table.rounds_played + depth]
             out[at + depth] = setup.values[kind] / CARD_SCALE
-        at += LAST_ROUND
+        at += last_round(setup)
     write_public(table, setup, 0, out, at)
 
 
 @fast_kernel
 def write_hand(table: Table, setup: Setup, seat: int, out: Floats, at: int) -> int:
-    for slot in range(table.rounds_played, ROUNDS):
+    for slot in range(table.rounds_played, setup.num_rounds):
         out[at + table.hands[seat, slot]] += 1
     return at + setup.num_kinds
 
@@ -111,13 +110,13 @@ def write_hand(table: Table, setup: Setup, seat: int, out: Floats, at: int) -> i
 def write_public(table: Table, setup: Setup, seat: int, out: Floats, at: int) -> None:
     out[at] = table.stage / STAGE_SCALE
     out[at + 1] = table.stage == setup.num_stages
-    if table.rounds_played < ROUNDS:
+    if table.rounds_played < setup.num_rounds:
         out[at + 2 + table.rounds_played] = 1
-    at += 2 + ROUNDS
+    at += 2 + setup.num_rounds
     at = write_race(setup, seat, table.figures, SPACE_SCALE, table.figure_standings, out, at)
     at = write_race(setup, seat, table.totals, TOTAL_SCALE, table.total_standings, out, at)
     if table.rounds_played == 0:
-        write_round(table, setup, seat, LAST_ROUND, out, at)
+        write_round(table, setup, seat, last_round(setup), out, at)
     for past_round in range(table.rounds_played):
         write_round(table, setup, seat, past_round, out, at)
 

@@ -8,11 +8,9 @@ from runnerup.base.arrays import Json
 from runnerup.envs.why_first.rules import (
     HIGHEST_CARD,
     HIGHEST_SPACE,
-    LAST_ROUND,
     LEO,
     LOWEST_SPACE,
     NO_CARD,
-    ROUNDS,
     Setup,
     Table,
 )
@@ -26,7 +24,7 @@ def move_name(setup: Setup, card: int, target: int) -> str:
 
 def describe(table: Table, setup: Setup) -> Json:
     values = setup.values[: setup.num_kinds]
-    hands = table.hands[: setup.num_players, table.rounds_played :]
+    hands = table.hands[: setup.num_players, table.rounds_played : setup.num_rounds]
     position = {
         "stage": int(table.stage),
         "figures": table.figures[: setup.num_figures].tolist(),
@@ -34,7 +32,9 @@ def describe(table: Table, setup: Setup) -> Json:
         "hands": [sorted(values[hand].tolist()) for hand in hands],
     }
     if setup.num_figures > setup.num_players:
-        position["leo_cards"] = values[table.hands[LEO, table.rounds_played : LAST_ROUND]].tolist()
+        position["leo_cards"] = values[
+            table.hands[LEO, table.rounds_played : setup.num_rounds - 1]
+        ].tolist()
     position["played"] = [
         [
             move_name(setup, int(card), target)
@@ -54,14 +54,14 @@ def load(table: Table, setup: Setup, given: object) -> None:
     table.stage = checks.integer("stage", position["stage"], 1, setup.num_stages)
 
     hands = [
-        _cards(setup, f"hands[{seat}]", hand, 0, ROUNDS)
+        _cards(setup, f"hands[{seat}]", hand, 0, setup.num_rounds)
         for seat, hand in enumerate(checks.items("hands", position["hands"], setup.num_players))
     ]
     if len({len(hand) for hand in hands}) > 1:
         raise ValueError(f"hands must be of one size, not {[len(hand) for hand in hands]}")
     if not hands[0] and table.stage < setup.num_stages:
         raise ValueError("hands can only be empty once the last stage is over")
-    table.rounds_played = ROUNDS - len(hands[0])
+    table.rounds_played = setup.num_rounds - len(hands[0])
     leo_count = max(len(hands[0]) - 1, 0)
     leo_cards = _cards(setup, "leo_cards", position["leo_cards"], leo_count) if leo_key else []
 
@@ -88,19 +88,19 @@ def _load_figures_and_totals(table: Table, setup: Setup, figures: object, totals
     count = setup.num_figures
     table.figures[:count] = checks.integers("figures", figures, LOWEST_SPACE, HIGHEST_SPACE, count)
     # A composed position may be a whole game's worth beyond what the stages so far could score.
-    stages = setup.num_stages + table.stage - (table.rounds_played < ROUNDS)
+    stages = setup.num_stages + table.stage - (table.rounds_played < setup.num_rounds)
     low, high = stages * LOWEST_SPACE, stages * HIGHEST_SPACE
     table.totals[:count] = checks.integers("totals", totals, low, high, count)
 
 
 def _load_played(table: Table, setup: Setup, given: object) -> None:
     """`played` has the latest rounds, oldest first. Any before them count as unseen."""
-    on_show = range(table.rounds_played) or range(LAST_ROUND, ROUNDS)
+    on_show = range(table.rounds_played) or range(setup.num_rounds - 1, setup.num_rounds)
     rounds = checks.items("played", given, 0, len(on_show))
     figure_names = _figure_names(setup)
     for index, past_round in enumerate(on_show[len(on_show) - len(rounds) :]):
         name = f"played[{index}]"
-        num_cards = setup.num_players if past_round == LAST_ROUND else setup.num_figures
+        num_cards = setup.num_players if past_round == setup.num_rounds - 1 else setup.num_figures
         for figure, move in enumerate(checks.items(name, rounds[index], num_cards)):
             plain = " ".join(move.lower().split()) if isinstance(move, str) else ""
             parts = _MOVE.fullmatch(plain)
@@ -108,7 +108,7 @@ def _load_played(table: Table, setup: Setup, given: object) -> None:
                 raise ValueError(f"{name} has {checks.shown(move)}, not a move like '+3 on 1'")
             target = figure_names.index(parts[2])
             is_leo = figure == LEO == setup.num_players
-            if target != figure and (past_round == LAST_ROUND or is_leo):
+            if target != figure and (past_round == setup.num_rounds - 1 or is_leo):
                 raise ValueError(f"{name} has {plain!r}, but that card goes on its own figure")
             table.played[past_round, figure] = _cards(setup, name, [int(parts[1])], 1)[0]
             table.targets[past_round, figure] = target

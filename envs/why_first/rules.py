@@ -13,8 +13,7 @@ from runnerup.envs.kernels.compiling import entry_point, fast_kernel
 from runnerup.envs.kernels.streams import below, stream
 from runnerup.envs.kernels.tables import MAX_PLAYERS, BaseSetup, BaseTable, clear
 
-ROUNDS = 5
-LAST_ROUND = ROUNDS - 1
+MAX_ROUNDS = 5
 LOWEST_SPACE, HIGHEST_SPACE = -12, 16
 HIGHEST_CARD = 9
 MAX_KINDS = 2 * HIGHEST_CARD
@@ -29,9 +28,11 @@ DEAL, REDRAW = 0, 1  # Random streams.
 class Setup(BaseSetup):
     num_figures: Annotated[int, "i8"]
     num_stages: Annotated[int, "i8"]
+    num_rounds: Annotated[int, "i8"]  # Of a stage, and so the cards of a hand.
     num_kinds: Annotated[int, "i8"]
     values: Annotated[Ints, "i2", MAX_KINDS]
     deck: Annotated[Ints, "i2", MAX_KINDS]  # How many cards of each kind.
+    start_totals: Annotated[Ints, "i2", MAX_FIGURES]
     figure_at: Annotated[Ints, "i2", MAX_PLAYERS, MAX_FIGURES]  # By seat and offset.
     offset_of: Annotated[Ints, "i2", MAX_PLAYERS, MAX_FIGURES]  # By seat and figure.
 
@@ -44,10 +45,10 @@ class Table(BaseTable):
     figure_standings: Annotated[Ints, "i2", MAX_FIGURES]
     total_standings: Annotated[Ints, "i2", MAX_FIGURES]
     # The value and the target of each figure's card in each round.
-    played: Annotated[Ints, "i2", ROUNDS, MAX_FIGURES]
-    targets: Annotated[Ints, "i2", ROUNDS, MAX_FIGURES]
+    played: Annotated[Ints, "i2", MAX_ROUNDS, MAX_FIGURES]
+    targets: Annotated[Ints, "i2", MAX_ROUNDS, MAX_FIGURES]
     # Kinds. A hand is what lies from `rounds_played` on; Leo's is his pile, top first.
-    hands: Annotated[Ints, "i2", MAX_FIGURES, ROUNDS]
+    hands: Annotated[Ints, "i2", MAX_FIGURES, MAX_ROUNDS]
     # How many cards of each kind.
     unplayed: Annotated[Ints, "i2", MAX_KINDS]
     undealt: Annotated[Ints, "i2", MAX_KINDS]
@@ -55,6 +56,9 @@ class Table(BaseTable):
 
 @fast_kernel
 def start(table: Table, setup: Setup) -> None:
+    for figure in range(setup.num_figures):
+        table.totals[figure] = setup.start_totals[figure]
+    rank(table.totals, setup.num_figures, table.total_standings)
     start_stage(table, setup)
 
 
@@ -67,31 +71,36 @@ def must_act(table: Table, seat: int) -> bool:
 def mark_legal(table: Table, setup: Setup, seat: int, mask: Bools) -> None:
     """Any card in hand on any figure, but the last card only on one's own."""
     num_figures = setup.num_figures
-    num_targets = 1 if table.rounds_played == LAST_ROUND else num_figures
+    num_targets = 1 if table.rounds_played == last_round(setup) else num_figures
     for offset in range(num_targets):
-        for slot in range(table.rounds_played, ROUNDS):
+        for slot in range(table.rounds_played, setup.num_rounds):
             mask[table.hands[seat, slot] * num_figures + offset] = True
 
 
 @fast_kernel
 def play(table: Table, setup: Setup, actions: Ints) -> None:
     if table.rounds_played == 0:
-        clear(table.played[LAST_ROUND])  # The stage before stayed on show until now.
+        clear(table.played[last_round(setup)])  # The stage before stayed on show until now.
     for seat in range(setup.num_players):
         kind, offset = divmod(actions[seat], setup.num_figures)
-        take_from_hand(table, seat, kind)
+        take_from_hand(table, setup, seat, kind)
         reveal(table, setup, seat, kind, setup.figure_at[seat, offset])
-    if has_leo(setup) and table.rounds_played < LAST_ROUND:
+    if has_leo(setup) and table.rounds_played < last_round(setup):
         reveal(table, setup, LEO, table.hands[LEO, table.rounds_played], LEO)
     move_figures(table, setup)
     table.rounds_played += 1
 
-    if table.rounds_played == ROUNDS:
+    if table.rounds_played == setup.num_rounds:
         score_stage(table, setup)
         if table.stage == setup.num_stages:
             finish(table, setup)
         else:
             start_stage(table, setup)
+
+
+@fast_kernel
+def last_round(setup: Setup) -> int:
+    return setup.num_rounds - 1
 
 
 @fast_kernel
@@ -106,7 +115,7 @@ def start_stage(table: Table, setup: Setup) -> None:
     table.rounds_played = 0
     clear(table.figures)
     rank(table.figures, setup.num_figures, table.figure_standings)
-    for earlier_round in range(LAST_ROUND):
+    for earlier_round in range(last_round(setup)):
         clear(table.played[earlier_round])
     for kind in range(setup.num_kinds):
         table.unplayed[kind] = table.undealt[kind] = setup.deck[kind]
@@ -122,7 +131,7 @@ def deal(table: Table, setup: Setup, key: np.uint64, seat_left_out: int) -> None
     for figure in range(setup.num_figures):
         if figure != seat_left_out:
             clear(table.hands[figure])
-            rounds = ROUNDS if figure < setup.num_players else LAST_ROUND
+            rounds = setup.num_rounds if figure < setup.num_players else last_round(setup)
             for slot in range(table.rounds_played, rounds):
                 table.hands[figure, slot] = draw_card(table, setup, key, cards_left)
                 cards_left -= 1
@@ -141,10 +150,10 @@ def draw_card(table: Table, setup: Setup, key: np.uint64, cards_left: int) -> in
 
 
 @fast_kernel
-def take_from_hand(table: Table, seat: int, kind: int) -> None:
+def take_from_hand(table: Table, setup: Setup, seat: int, kind: int) -> None:
     """The hand's first slot is about to be left behind, so its card takes the played one's."""
     taken = 0
-    for slot in range(ROUNDS):
+    for slot in range(setup.num_rounds):
         taken = slot if table.hands[seat, slot] == kind else taken
     table.hands[seat, taken] = table.hands[seat, table.rounds_played]
 
@@ -206,7 +215,7 @@ def redraw(table: Table, setup: Setup, seat: int) -> None:
     """Deal the other hands and Leo's pile again, from the cards that `seat` has not seen."""
     for kind in range(setup.num_kinds):
         table.undealt[kind] = table.unplayed[kind]
-    for slot in range(table.rounds_played, ROUNDS):
+    for slot in range(table.rounds_played, setup.num_rounds):
         table.undealt[table.hands[seat, slot]] -= 1
     deal(table, setup, stream(table.seed, REDRAW, 0), seat)
 
@@ -216,5 +225,5 @@ def complete_position(table: Table, setup: Setup) -> None:
     """Work out what a position leaves unsaid: the standings, and a finished game's result."""
     rank(table.figures, setup.num_figures, table.figure_standings)
     rank(table.totals, setup.num_figures, table.total_standings)
-    if table.rounds_played == ROUNDS:
+    if table.rounds_played == setup.num_rounds:
         finish(table, setup)

@@ -11,8 +11,9 @@ from runnerup.envs.core.game import Game
 from runnerup.envs.kernels.streams import Purpose, derive_seeds
 
 _FEWEST_DEALS = 30  # For a standard error that gives a normal interval.
+NASH_CONV = "nash_conv"
 _ERROR_OF = "standard_error_of_"
-_COLUMNS = "win_share_against_", "return_against_", _ERROR_OF
+_COLUMNS = "win_share_against_", "return_against_", _ERROR_OF, NASH_CONV
 
 
 def evaluate(game: Game, agent: Agent, seed: int, deals: int) -> dict[str, float]:

@@ -8,6 +8,7 @@ from sb3_contrib import MaskablePPO
 
 from runnerup.base import checks
 from runnerup.base.importing import imported, with_classes_imported
+from runnerup.train.learner.magnet import MagnetPPO
 from runnerup.train.learner.optimizers import with_optimizer
 from runnerup.train.policies.architecture import Architecture
 from runnerup.train.sb3.vec_env import make_vec_env
@@ -35,6 +36,8 @@ def new_model(architecture: Architecture, settings: Settings) -> MaskablePPO:
         raise ValueError(f"algorithm_kwargs can't hold {min(clash)}, which the trainer decides")
     env = make_vec_env(game.id, _STOCK_ENVS, seed=settings.seed, skip_forced=True, **game.options)
     keywords |= with_classes_imported(settings.algorithm_kwargs)
+    if settings.magnet_coef:
+        keywords |= settings.model_dump(include={"magnet_coef", "magnet_rate"})
     try:
         return algorithm(policy_class, env, **keywords)
     except (TypeError, AssertionError) as error:
@@ -46,7 +49,7 @@ def new_model(architecture: Architecture, settings: Settings) -> MaskablePPO:
 
 def _algorithm_of(settings: Settings) -> type[MaskablePPO]:
     if not settings.algorithm:
-        return MaskablePPO
+        return MagnetPPO if settings.magnet_coef else MaskablePPO
     algorithm = imported("algorithm", settings.algorithm)
     if not (isinstance(algorithm, type) and issubclass(algorithm, MaskablePPO)):
         raise ValueError(f"the algorithm {settings.algorithm} must be a subclass of MaskablePPO")

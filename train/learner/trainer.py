@@ -12,6 +12,7 @@ import numpy as np
 import torch
 
 from runnerup.agents.catalogue import AgentSource
+from runnerup.agents.exploitability import nash_conv
 from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.base.arrays import Ints, Json
 from runnerup.base.faults import blaming
@@ -21,7 +22,7 @@ from runnerup.envs.kernels.streams import Purpose, derive_seed
 from runnerup.train.learner.buffer import DecisionBuffer
 from runnerup.train.learner.collector import Decisions
 from runnerup.train.learner.divergence import DivergedError, stopping_if_diverged
-from runnerup.train.learner.evaluation import evaluate
+from runnerup.train.learner.evaluation import NASH_CONV, evaluate
 from runnerup.train.learner.league import TRAINING_OPPONENTS, Deferred, League, league_figures
 from runnerup.train.learner.model import new_model
 from runnerup.train.learner.rollout import Rollout, collect
@@ -172,4 +173,6 @@ class Trainer:
         return min(steps, planned) * self.settings.evaluations // planned
 
     def _evaluate(self) -> Json:
-        return evaluate(self.game, self.agent(), self.settings.seed, self.settings.evaluation_deals)
+        settings, agent = self.settings, self.agent()
+        point = evaluate(self.game, agent, settings.seed, settings.evaluation_deals)
+        return point | ({NASH_CONV: nash_conv(self.game, agent)} if settings.nash_conv else {})

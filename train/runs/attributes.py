@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from sb3_contrib import MaskablePPO
 
 from runnerup.base import checks
 from runnerup.train.learner.trainer import Trainer
@@ -20,7 +21,7 @@ _NOT_STATE = {
 
 def saved_attributes(trainer: Trainer, arrays: list[Any]) -> dict[str, Any]:
     saved = {}
-    for name, value in vars(trainer.model).items() if trainer.settings.algorithm else ():
+    for name, value in vars(trainer.model).items() if _is_subclass(trainer) else ():
         first = trainer.first_attributes.get(name, ...)
         is_fixed = isinstance(value, int | float | str | None) or callable(value)
         if name in _NOT_STATE or (is_fixed and value is first and not _has_state(value)):
@@ -52,7 +53,7 @@ def _state_of(value: Any, first: object, policy: torch.nn.Module) -> dict[str, A
 def load_attributes(trainer: Trainer, saved: object, arrays: dict[str, Any]) -> None:
     model = trainer.model
     for name, tree in checks.mapping("attributes", saved).items():
-        if name in _NOT_STATE or not trainer.settings.algorithm:
+        if name in _NOT_STATE or not _is_subclass(trainer):
             raise ValueError(f"it has the attribute {checks.shown(name)}, which belongs nowhere")
         state, current = (
             checks.mapping(name, decoded(tree, arrays, model.device)),
@@ -95,6 +96,10 @@ def _written_into(current: Any, saved: Any) -> Any:
     else:
         return saved
     return current
+
+
+def _is_subclass(trainer: Trainer) -> bool:
+    return type(trainer.model) is not MaskablePPO
 
 
 def _has_state(value: object) -> bool:

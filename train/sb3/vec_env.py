@@ -18,6 +18,7 @@ from runnerup.envs.adapters import spaces
 from runnerup.envs.adapters.single_seat import SingleSeat
 from runnerup.envs.catalogue import game_for
 from runnerup.envs.core import raw
+from runnerup.envs.core.game import option_names
 from runnerup.envs.kernels.streams import Purpose, derive_seeds, given_or_fresh
 from runnerup.registry import single_seat
 
@@ -138,7 +139,7 @@ class BatchVecEnv(VecEnv):
                 make_agent()  # A bad name should fail now.
             self.swap_opponents(value, self._get_indices(indices))
             return
-        if attr_name in {*inspect.signature(make_vec_env).parameters, *self.game.options}:
+        if attr_name in {*inspect.signature(make_vec_env).parameters, *option_names(self.game)}:
             raise ValueError(f"{attr_name} can't be changed: give it to make_vec_env")
         if indices is not None:
             raise ValueError(

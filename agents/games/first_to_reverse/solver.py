@@ -9,7 +9,6 @@ import psutil
 from runnerup.agents.games.first_to_reverse.induction import THROWS, count_cells, sweep
 from runnerup.agents.games.first_to_reverse.table_agent import TableAgent, tabulate
 from runnerup.agents.solutions import BestResponse, Solution
-from runnerup.base import checks
 from runnerup.base.arrays import Floats, Ints
 from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.game import Game
@@ -34,9 +33,6 @@ def best_responses(game: Game, agents: Sequence[Agent] | None) -> list[BestRespo
         rerolls = _equilibrium(_solvable(game, _BYTES_A_CELL))[1]
     else:
         _solvable(game, _BYTES_A_CELL + given.itemsize * len(THROWS))
-        agents = checks.items("agents", agents, SEATS)
-        if not all(isinstance(each, Agent) for each in agents):
-            raise ValueError(f"agents must come from make_agent, not be {checks.shown(agents)}")
         rerolls = _no_rerolls(game)
         if game.options["reroll"]:
             given = np.zeros((len(rerolls), len(THROWS)), np.float32)
@@ -50,6 +46,10 @@ def best_responses(game: Game, agents: Sequence[Agent] | None) -> list[BestRespo
         gain = max(chance - as_given[seat], 0.0)
         responses.append(BestResponse(seat, chance, gain, TableAgent(game, chosen)))
     return responses
+
+
+def check_size(game: Game) -> None:
+    _solvable(game, _BYTES_A_CELL)
 
 
 def agent(game: Game) -> Agent:

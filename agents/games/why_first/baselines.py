@@ -1,9 +1,13 @@
 """What the game offers to agents and to training. Runs cite a recipe, so none ever changes."""
 
+from typing import Any
+
 from runnerup.agents.baselines import Baselines
+from runnerup.agents.games.why_first import solver
 from runnerup.agents.games.why_first.features import FIGURES
 from runnerup.agents.games.why_first.heuristic import HEURISTIC
 from runnerup.agents.policies.weights_file import SHIPPED
+from runnerup.envs.core.game import Game
 
 # Stable-Baselines3's defaults are still at chance after a minute of this game.
 _BASIC = {
@@ -29,11 +33,30 @@ _QUICK = {
     "vf_coef": 1.0,
     "gae_lambda": 0.5,
 }
+_NASH = _QUICK | {
+    "policy": "flat",
+    "hidden_layers": [64, 64],
+    "games_per_rollout": 1024,
+    "learning_rate": 0.003,
+    "ent_coef": 0.4,
+    "ent_decay": 0.25,
+    "gae_lambda": 0.9,
+}
+
+
+def _defaults(game: Game) -> dict[str, Any]:
+    """A deterministic policy is exploitable in every preset."""
+    return (
+        {"recipe": "nash", "greedy": False, "nash_conv": True} if "preset" in game.options else {}
+    )
+
 
 BASELINES = Baselines(
     heuristic=HEURISTIC,
     features={"figures": FIGURES},
-    recipes={"basic": _BASIC, "quick": _QUICK},
+    recipes={"basic": _BASIC, "quick": _QUICK, "nash": _NASH},
     default_recipe="quick",
+    defaults=_defaults,
     weights=SHIPPED,
+    solver=solver,
 )

@@ -14,10 +14,10 @@ from runnerup.base.arrays import Floats, Ints
 from runnerup.envs.core.game import Game
 from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.why_first.observe import SPACE_SCALE, STAGE_SCALE, TOTAL_SCALE
-from runnerup.envs.why_first.rules import FAR_BEHIND, MAX_FIGURES, ROUNDS, Setup
+from runnerup.envs.why_first.rules import FAR_BEHIND, MAX_FIGURES, MAX_ROUNDS, Setup
 
 RIVALS_LAST_CARD, LUCKY_SCORE = 0.8, 0.5
-CHOICES = ROUNDS - 1  # The rounds that have one.
+CHOICES = MAX_ROUNDS - 1  # The rounds that have one.
 SITUATION, FIGURE, BYSTANDER, CARD = CHOICES + 10, 12, 5, 3
 OWN = SITUATION + 2
 TARGET, BYSTANDERS = OWN + FIGURE, OWN + 2 * FIGURE
@@ -32,7 +32,7 @@ class Notes:
     count: Annotated[int, "i8"]  # Of the figures.
     hand_size: Annotated[int, "i8"]
     hand_sum: Annotated[float, "f8"]
-    kinds: Annotated[Ints, "i8", ROUNDS]  # The hand, lowest first.
+    kinds: Annotated[Ints, "i8", MAX_ROUNDS]  # The hand, lowest first.
     stages_left: Annotated[float, "f8"]
     space_noise: Annotated[float, "f8"]
     total_noise: Annotated[float, "f8"]
@@ -70,7 +70,7 @@ def describe(notes: Notes, setup: Setup, observation: Floats, actions: Ints, out
 def read(notes: Notes, setup: Setup, observation: Floats) -> None:
     notes.count, notes.hand_size, notes.hand_sum = setup.num_figures, 0, 0.0
     for kind in range(setup.num_kinds):
-        for _ in range(min(int(observation[notes.hand_at + kind]), ROUNDS - notes.hand_size)):
+        for _ in range(min(int(observation[notes.hand_at + kind]), MAX_ROUNDS - notes.hand_size)):
             notes.kinds[notes.hand_size] = kind
             notes.hand_size += 1
             notes.hand_sum += setup.values[kind]
@@ -123,7 +123,7 @@ def write_situation(notes: Notes, setup: Setup, outlook: float, out: Floats) -> 
     out[7] = notes.hand_sum / notes.hand_size / 3
     out[8] = setup.values[notes.kinds[0]] / 3
     out[9] = setup.values[notes.kinds[notes.hand_size - 1]] / 3
-    out[10 + ROUNDS - notes.hand_size] = 1
+    out[10 + MAX_ROUNDS - notes.hand_size] = 1
 
 
 @fast_kernel
@@ -165,7 +165,7 @@ def write_cards(notes: Notes, setup: Setup, outlook: float, actions: Ints, out: 
         kind = notes.kinds[index]
         if index and kind == notes.kinds[index - 1]:
             continue
-        slot = ROUNDS - 1 if kind == notes.kinds[notes.hand_size - 1] else index
+        slot = MAX_ROUNDS - 1 if kind == notes.kinds[notes.hand_size - 1] else index
         card, at = setup.values[kind], CARDS + slot * CARD
         notes.spaces[0] = space + (notes.hand_sum - card) / (notes.hand_size - 1)
         for target in range(notes.count):
@@ -184,8 +184,8 @@ def _count_figures(game: Game) -> int:
 FIGURES = Features(
     describe=describe,
     notes=Notes,
-    size=CARDS + ROUNDS * CARD,
+    size=CARDS + MAX_ROUNDS * CARD,
     groups=_count_figures,
-    actions_per_group=ROUNDS,
+    actions_per_group=MAX_ROUNDS,
     any_options=("num_players",),
 )

@@ -5,7 +5,7 @@ from runnerup.envs.render.canvas import Box, Canvas
 from runnerup.envs.render.scene import Scene
 from runnerup.envs.render.style import CELL, INK, LINE, MUTED, NEUTRAL, PANEL, blend
 from runnerup.envs.why_first.render import story
-from runnerup.envs.why_first.rules import HIGHEST_SPACE, LOWEST_SPACE, ROUNDS, SECOND, Table
+from runnerup.envs.why_first.rules import HIGHEST_SPACE, LOWEST_SPACE, MAX_ROUNDS, SECOND, Table
 
 _SPACES = range(LOWEST_SPACE, HIGHEST_SPACE + 1)
 _SPACE_WIDTH = 26
@@ -92,6 +92,6 @@ def _draw_player(canvas: Canvas, box: Box, scene: Scene, figure: int) -> None:
             pieces.token(canvas, (left + 72, middle), 11, *target)
 
     width = min(inside.width, 210)
-    height = width / ROUNDS * 1.1 + 10
+    height = width / MAX_ROUNDS * 1.1 + 10
     row = Box(left, inside.bottom - height, width, height)
-    pieces.hand(canvas, row, story.cards_of(scene, figure), ROUNDS)
+    pieces.hand(canvas, row, story.cards_of(scene, figure), MAX_ROUNDS)

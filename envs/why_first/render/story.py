@@ -11,10 +11,8 @@ from runnerup.envs.render.scene import Scene
 from runnerup.envs.render.style import NEUTRAL, SEAT_COLOURS
 from runnerup.envs.render.wording import won
 from runnerup.envs.why_first.rules import (
-    LAST_ROUND,
     LEO,
     NO_CARD,
-    ROUNDS,
     SECOND,
     Table,
     move_figures,
@@ -52,7 +50,7 @@ def events(scene: Scene) -> list[str]:
         start, end = before.figures[figure], after.figures[figure]
         if end - start != sum(play.card for play in plays if play.target == figure):
             lines.append(f"{who(scene, figure)} stopped on {end}, where the track ends.")
-    if before.rounds_played == LAST_ROUND:
+    if before.rounds_played == scene.setup.num_rounds - 1:
         spaces = listed(after.figures[: scene.setup.num_figures])
         lines.append(f"Stage {before.stage} ended with the figures on {spaces}.")
         lines.append(_scoring(scene, after))
@@ -83,7 +81,7 @@ def cards_of(scene: Scene, figure: int) -> list[str | None]:
     """A hand, lowest first, or Leo's pile, top first. A card that is hidden is None."""
     table: Table = scene.table
     leo = is_leo(scene, figure)
-    kinds = table.hands[figure, table.rounds_played : LAST_ROUND if leo else ROUNDS]
+    kinds = table.hands[figure, table.rounds_played : scene.setup.num_rounds - leo]
     if not scene.shows_secrets_of(figure):
         return [None] * len(kinds)
     return [f"{scene.setup.values[kind]:+d}" for kind in (kinds if leo else sorted(kinds))]
@@ -92,7 +90,7 @@ def cards_of(scene: Scene, figure: int) -> list[str | None]:
 def last_plays(scene: Scene) -> list[Play]:
     """The cards of the last round, which may be that of the stage before."""
     table: Table = scene.table
-    last = (table.rounds_played - 1) % ROUNDS
+    last = (table.rounds_played - 1) % scene.setup.num_rounds
     return [
         Play(figure, int(table.played[last, figure]), int(table.targets[last, figure]))
         for figure in figures(scene)

@@ -9,11 +9,11 @@ from runnerup.envs.render.scene import Scene
 from runnerup.envs.render.style import NEUTRAL
 from runnerup.envs.render.text import NAME_COLUMNS, faint, name_tag, patch
 from runnerup.envs.why_first.render import story
-from runnerup.envs.why_first.rules import HIGHEST_SPACE, LAST_ROUND, LOWEST_SPACE, SECOND, Table
+from runnerup.envs.why_first.rules import HIGHEST_SPACE, LOWEST_SPACE, SECOND, Table
 
 HOW_TO_PLAY = """\
 In each round, everyone at once plays a card on a figure: '+3 on 1' moves seat 1's figure three \
-spaces on, and '-2 on me' your own two back. Your fifth card has to go on your own figure. Then \
+spaces on, and '-2 on me' your own two back. Your last card has to go on your own figure. Then \
 whoever is on the second-farthest space scores its number, and a new stage begins. In the end the \
 second-highest total wins."""
 
@@ -30,7 +30,7 @@ def picker(scene: Scene) -> Menu:
     def in_full(typed: str) -> str:
         return re.sub(r"^(?=\d)", "+", re.sub(r"on(me|you)$", f"on{scene.seat}", typed))
 
-    if scene.table.rounds_played == LAST_ROUND:
+    if scene.table.rounds_played == scene.setup.num_rounds - 1:
         return Menu(scene, "Your last card goes on your own figure.", in_full)
     return Menu(scene, "Which card, and on whose figure?", in_full)
 

@@ -2,7 +2,7 @@
 
 from runnerup.cli.terminal import print_table
 from runnerup.envs import catalogue
-from runnerup.envs.core.game import Game
+from runnerup.envs.core.game import Game, option_names
 
 
 def games() -> None:
@@ -16,4 +16,4 @@ def games() -> None:
 def _row(game: Game) -> list[str]:
     fewest, most = game.player_counts[0], game.player_counts[-1]
     players = str(most) if fewest == most else f"{fewest} to {most}"
-    return [game.name, players, ", ".join(game.options), game.summary]
+    return [game.name, players, ", ".join(option_names(game)), game.summary]

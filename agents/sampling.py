@@ -1,0 +1,26 @@
+"""What agents that sample from their own probabilities have in common."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from runnerup.base import checks
+from runnerup.base.arrays import Floats, Ints
+from runnerup.envs.core.view import View
+from runnerup.envs.kernels.streams import Purpose, derive_seed
+
+
+class SamplingAgent(ABC):
+    def __init__(self) -> None:
+        self.reseed(0)
+
+    def reseed(self, seed: int) -> None:
+        self._rng = np.random.default_rng(derive_seed(checks.seed(seed), Purpose.AGENT))
+
+    def act(self, view: View) -> Ints:
+        sums = self.probabilities(view).cumsum(axis=1)
+        actions: Ints = (sums <= sums[:, -1:] * self._rng.random((len(sums), 1))).sum(axis=1)
+        return actions
+
+    @abstractmethod
+    def probabilities(self, view: View) -> Floats: ...
