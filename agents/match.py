@@ -100,7 +100,7 @@ def _clocks() -> Floats:
     return np.array([time.perf_counter(), time.process_time()])
 
 
-class _Compiling(event.Listener):  # type: ignore[misc]
+class _Compiling(event.Listener):
     """The time that Numba takes to compile or load code for this thread. That is no deciding."""
 
     def __init__(self) -> None:

@@ -1,6 +1,8 @@
 """What agents that sample from their own probabilities have in common."""
 
+import copy
 from abc import ABC, abstractmethod
+from typing import Any, Self
 
 import numpy as np
 
@@ -21,6 +23,13 @@ class SamplingAgent(ABC):
         sums = self.probabilities(view).cumsum(axis=1)
         actions: Ints = (sums <= sums[:, -1:] * self._rng.random((len(sums), 1))).sum(axis=1)
         return actions
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """It has its own generator and dictionaries, but shares the large tables in them."""
+        twin = copy.copy(self)
+        vars(twin).update({k: dict(v) for k, v in vars(self).items() if isinstance(v, dict)})
+        vars(twin)["_rng"] = copy.deepcopy(self._rng)
+        return twin
 
     @abstractmethod
     def probabilities(self, view: View) -> Floats: ...

@@ -13,6 +13,11 @@ def solve(game: Game) -> Solution:
     return solver_of(game).solve(game)
 
 
+def check_solvable(game: Game) -> None:
+    if check_size := getattr(solver_of(game), "check_size", None):
+        check_size(game)
+
+
 def exact_agent(game: Game) -> Agent:
     return solver_of(game).agent(game)
 

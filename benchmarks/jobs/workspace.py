@@ -113,11 +113,17 @@ def _read_plan(path: Path, present: Json) -> Json:
     content = read_json(path, "a plan", megabytes=16)
     with reading(path, "a plan"):
         begun = checked_format(content, FORMAT_VERSION)
-        return _from_version_1(begun, present) if begun["format_version"] == 1 else begun
+        begun = _from_version_1(begun) if begun["format_version"] == 1 else begun
+        # A setting that has been added since has its default.
+        settings = {
+            name: present.get("settings", {}).get(name, {}) | dict(checks.mapping("settings", each))
+            for name, each in checks.mapping("settings", begun.get("settings", {})).items()
+        }
+        return begun | {"settings": settings}
 
 
-def _from_version_1(begun: Json, plan: Json) -> Json:
-    """Its command named neither the game's version nor the recipe, and it had fewer settings."""
+def _from_version_1(begun: Json) -> Json:
+    """Its command named neither the game's version nor the recipe."""
     program, study, game, *rest = (*shlex.split(str(begun["command"])), "", "", "")
     rest = rest[:-3]
     if "--suite" not in (game, *rest):
@@ -125,9 +131,5 @@ def _from_version_1(begun: Json, plan: Json) -> Json:
     if study == "sweep" or (study == "exploit" and rest[1:3] != ["--steps", "0"]):
         at = int(study == "exploit")  # After its agent.
         rest[at:at] = "--recipe", BASIC
-    settings = {
-        name: plan.get("settings", {}).get(name, {}) | dict(checks.mapping("settings", each))
-        for name, each in checks.mapping("settings", begun.get("settings", {})).items()
-    }
     command = shlex.join([program, study, game, *rest])
-    return begun | {"format_version": FORMAT_VERSION, "command": command, "settings": settings}
+    return begun | {"format_version": FORMAT_VERSION, "command": command}

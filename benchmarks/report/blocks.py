@@ -42,7 +42,8 @@ class CurvePlot:
     name: str
     title: str
     curves: list[Curve]
-    chance: float | None = None
+    reference: float | None = None
+    label: str = "chance"  # Of the reference.
 
 
 Plot: TypeAlias = IntervalPlot | HeatMap | CurvePlot

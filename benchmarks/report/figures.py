@@ -120,10 +120,10 @@ def _curves(figure: Figure, plot: CurvePlot) -> None:
             )
     for axes, measure in zip(panels, _labels(measures), strict=True):
         axes.set(xlabel="steps", ylabel=measure)
-        if plot.chance is not None:
-            axes.axhline(plot.chance, color="#777777", linestyle=":", linewidth=1)
+        if plot.reference is not None:
+            axes.axhline(plot.reference, color="#777777", linestyle=":", linewidth=1)
             place = axes.get_yaxis_transform()
-            axes.text(1, plot.chance, "chance", transform=place, ha="right", va="bottom")
+            axes.text(1, plot.reference, plot.label, transform=place, ha="right", va="bottom")
         axes.set_xlim(left=0)
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         axes.grid()

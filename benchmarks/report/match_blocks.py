@@ -18,8 +18,10 @@ from runnerup.benchmarks.report.blocks import (
 )
 from runnerup.benchmarks.schema.games import AnyGame, about, is_solo
 from runnerup.benchmarks.schema.outcome import (
+    NASH_CONV,
     AgentResult,
     CrossPlay,
+    Curve,
     Difference,
     Results,
     SeatResult,
@@ -34,10 +36,18 @@ def match_blocks(results: Results) -> Iterator[Block]:
         yield from _one_table(results)
     if results.cross_play:
         yield from _cross_play(results.game, results.cross_play)
-    if results.curves:
-        yield CurvePlot("learning", "Learning curves", results.curves, chance_in(results.game))
+    yield from learning_curves(results.game, results.curves)
     if results.timing:
         yield _timing(results.timing)
+
+
+def learning_curves(
+    game: AnyGame, curves: list[Curve], of_exact: float | None = None
+) -> Iterator[Block]:
+    if exact := [curve for curve in curves if curve.measure == NASH_CONV]:
+        yield CurvePlot("nash-conv", "Exact NashConv", exact, of_exact, "exact")
+    if played := [curve for curve in curves if curve.measure != NASH_CONV]:
+        yield CurvePlot("learning", "Learning curves", played, chance_in(game))
 
 
 def measure_of(game: AnyGame) -> str:

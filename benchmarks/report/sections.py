@@ -17,6 +17,7 @@ from runnerup.benchmarks.report.blocks import (
 )
 from runnerup.benchmarks.report.match_blocks import (
     chance_in,
+    learning_curves,
     match_blocks,
     measure_of,
     plotted,
@@ -185,12 +186,30 @@ def _sweep(results: SweepResults) -> Section:
     ]
     title = f"Interquartile mean of the runs' {measure}"
     note = "With 95% intervals from resampling the runs, if there are three that differ."
-    curves = CurvePlot("learning", "Learning curves", results.curves, chance_in(game))
     blocks: list[Block] = [
+        *_nash_conv(results, note),
         Table("settings", title, ["setting", *against, "overall"], rows, note),
         IntervalPlot("settings", title, measure, series, chance_in(game)),
-        *([curves] if results.curves else []),
+        *learning_curves(game, results.curves, results.nash_conv_of_exact),
         Table("runs", f"Each run's {measure}", ["setting", "run", *against], runs, text_columns=2),
     ]
     counts = f"{len(runs)} training runs, each judged on {results.deals:,} unseen deals"
     return Section(f"{title_of(game)}, {counts}", blocks)
+
+
+def _nash_conv(results: SweepResults, note: str) -> list[Block]:
+    rows = [
+        [
+            each.name,
+            in_one_cell(each.nash_conv.interquartile_mean, each.nash_conv.interval),
+            " ".join(number(run.nash_conv or 0) for run in each.runs),
+        ]
+        for each in results.settings
+        if each.nash_conv
+    ]
+    if (solved := results.nash_conv_of_exact) is not None:
+        rows.append(["the agent exact", number(solved, ".6f"), ""])
+    title = "Interquartile mean of the runs' exact NashConv"
+    return (
+        [Table("nash-conv", title, ["setting", "NashConv", "each run"], rows, note)] if rows else []
+    )

@@ -90,7 +90,11 @@ def _sweep(results: SweepResults) -> _Rows:
         for rival, each in [(None, setting.overall), *setting.against.items()]:
             labels = {"agent": setting.name, "against": rival}
             yield _row("interquartile_mean", each.interquartile_mean, each.interval, **labels)
+        if summed := setting.nash_conv:
+            yield _row("nash_conv", summed.interquartile_mean, summed.interval, agent=setting.name)
         for run in setting.runs:
+            if run.nash_conv is not None:
+                yield _row("nash_conv", run.nash_conv, None, agent=run.folder)
             for rival, result in run.against.items():
                 yield from _under(_agent(result), agent=run.folder, against=rival)
 

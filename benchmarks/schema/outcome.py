@@ -16,6 +16,7 @@ from runnerup.benchmarks.stats.intervals import Estimate
 from runnerup.benchmarks.stats.over_seeds import Aggregate
 from runnerup.benchmarks.stats.ratings import MOST_NAMES, Ratings
 
+NASH_CONV = "NashConv"  # As the measure of a curve.
 # Each is beyond what a run writes. More would take hours to draw.
 _MOST_EVENTS = 100
 _MOST_SETTINGS = 1000
@@ -189,6 +190,7 @@ class RunResult:
     seed: Count
     folder: str  # From the sweep's own.
     against: dict[str, AgentResult]
+    nash_conv: Figure | None = None  # Exact, with the setting of that name.
 
 
 @dataclass(frozen=True)
@@ -200,6 +202,7 @@ class SettingResult:
     runs: list[RunResult]
     overall: Aggregate
     against: Annotated[dict[str, Aggregate], _Named]
+    nash_conv: Aggregate | None = None
 
 
 @dataclass(frozen=True)
@@ -211,6 +214,7 @@ class SweepResults(_OfOneGame):
     seed: Count
     settings: Annotated[list[SettingResult], entries(1, _MOST_SETTINGS)]
     curves: _Curves
+    nash_conv_of_exact: Figure | None = None  # For scale, where there is such an agent.
 
     @model_validator(mode="after")
     def _is_a_full_table(self) -> Self:

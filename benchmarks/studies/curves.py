@@ -11,7 +11,7 @@ from runnerup.agents.catalogue import AgentSource, weights_path
 from runnerup.agents.policies.weights_file import FILE_IN_RUN
 from runnerup.base.reading import read_text, reading
 from runnerup.benchmarks.schema.games import is_solo
-from runnerup.benchmarks.schema.outcome import Curve
+from runnerup.benchmarks.schema.outcome import NASH_CONV, Curve
 from runnerup.benchmarks.stats.intervals import Estimate, within
 from runnerup.benchmarks.stats.over_seeds import FEWEST_RUNS, interquartile_mean
 from runnerup.envs.core.game import Game
@@ -40,6 +40,7 @@ def curves_of_run(game: Game, name: str, run: Path) -> list[Curve]:
         measures = {key: "mean return" for key in columns if key == "return_against_random"}
     else:
         measures = {key: key.replace("_", " ") for key in columns if key.startswith("win_share")}
+    measures |= {key: NASH_CONV for key in columns if key == "nash_conv"}
     return [
         _curve(name, measure, columns, key, bounds_of_score(game))
         for key, measure in measures.items()
@@ -57,9 +58,8 @@ def over_runs(game: Game, curves: Sequence[Curve], seed: int) -> list[Curve]:
     for measure in dict.fromkeys(curve.measure for curve in curves):
         first, *_ = runs = [curve for curve in curves if curve.measure == measure]
         aligned = np.array([np.interp(first.steps, run.steps, run.values) for run in runs])
-        points = [
-            interquartile_mean(scores, seed, bounds=bounds_of_score(game)) for scores in aligned.T
-        ]
+        bounds = (0, math.inf) if measure == NASH_CONV else bounds_of_score(game)
+        points = [interquartile_mean(scores, seed, bounds=bounds) for scores in aligned.T]
         values = [point.interquartile_mean for point in points]
         band = [each.interval or Estimate(*[each.interquartile_mean] * 3) for each in points]
         combined.append(

@@ -1,5 +1,6 @@
 """Training over seeds and settings, with every run judged on the same deals."""
 
+import dataclasses
 import itertools
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from runnerup.agents.baselines import rule_based_agents
 from runnerup.agents.catalogue import AgentSource, agent_from, name_of, pinned
+from runnerup.agents.exploitability import nash_conv
 from runnerup.base import checks
 from runnerup.base.arrays import Json
 from runnerup.base.paths import PathName
@@ -26,6 +28,7 @@ from runnerup.benchmarks.stats.tally import Tally
 from runnerup.benchmarks.studies.curves import bounds_of_score, curves_of_run, over_runs
 from runnerup.benchmarks.studies.plans import command_line, plan_of
 from runnerup.benchmarks.studies.publish import finish
+from runnerup.envs.core.agent import DeclinedError
 from runnerup.envs.core.game import Game, require_game
 from runnerup.envs.core.provenance import TRAINING_PACKAGES, as_typed, versions_with
 
@@ -35,6 +38,7 @@ if TYPE_CHECKING:
 MOST_RUNS = 1000
 BASELINES = "random", "heuristic"
 _TRAINING_SHARE = 0.9
+_DECIMALS = 9
 
 
 def run_sweep(
@@ -117,17 +121,53 @@ def run_sweep(
         matches = [match for grid in grids.values() for match in grid.matches().values()]
         tallies = iter(play_matches(matches, space, share_of(on_progress, _TRAINING_SHARE, 1)))
 
+        measured = {
+            _NashConv(game, run, source)
+            for name, grid in grids.items()
+            for run, source in grid.agents.items()
+            if variants[name].settings.nash_conv
+        }
+        exact = {job.run: figure for job, figure in space.run(measured)}
         summaries, curves = [], []
         for name, grid in grids.items():
             shared = {key: value for key, value in resolved[name].items() if key != "seed"}
-            summaries.append(_summary(name, shared, folders[name], grid, tallies))
+            summaries.append(_summary(name, shared, folders[name], grid, tallies, exact))
             runs = [curve for run in grid.agents for curve in curves_of_run(game, name, root / run)]
             curves += over_runs(game, runs, seed)
         versions = versions_with("scipy", *TRAINING_PACKAGES)
         results = SweepResults(
-            game, deals, seed, summaries, curves, command=as_command(command), versions=versions
+            game,
+            deals,
+            seed,
+            summaries,
+            curves,
+            _of_exact(game) if exact else None,
+            command=as_command(command),
+            versions=versions,
         )
         return finish(results, space, report)
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class _NashConv:
+    """A job."""
+
+    game: Game
+    run: str
+    agent: AgentSource
+
+    def __call__(self) -> float:
+        return round(nash_conv(self.game, self.agent), _DECIMALS)
+
+    def __str__(self) -> str:
+        return f"the NashConv of {self.run}"
+
+
+def _of_exact(game: Game) -> float | None:
+    try:
+        return _NashConv(game, "exact", agent_from("exact", game))()
+    except DeclinedError:
+        return None
 
 
 def _combinations(seeds: list[int], vary: dict[str, list[Any]], settings: Json) -> dict[str, Json]:
@@ -154,12 +194,20 @@ def _typed(value: object) -> str:
 
 
 def _summary(
-    name: str, settings: Json, folders: dict[int, str], grid: Grid, tallies: Iterator[Tally]
+    name: str,
+    settings: Json,
+    folders: dict[int, str],
+    grid: Grid,
+    tallies: Iterator[Tally],
+    exact: dict[str, float],
 ) -> SettingResult:
     played: dict[str, dict[str, AgentResult]] = {}
     for (folder, rival), side in grid.singles(tallies).items():
         played.setdefault(folder, {})[rival] = side.result(folder)
-    runs = [RunResult(seed, folder, played[folder]) for seed, folder in folders.items()]
+    runs = [
+        RunResult(seed, folder, played[folder], exact.get(folder))
+        for seed, folder in folders.items()
+    ]
     scores = [
         [
             each.mean_return if is_solo(grid.game) else each.win_share.mean
@@ -173,4 +221,6 @@ def _summary(
         for rival, column in zip(runs[0].against, zip(*scores, strict=True), strict=True)
     }
     overall = interquartile_mean(scores, grid.seed, same_runs=True, bounds=bounds)
-    return SettingResult(name, settings, runs, overall, by_rival)
+    gains = [run.nash_conv for run in runs if run.nash_conv is not None]
+    summed = interquartile_mean(gains, grid.seed, bounds=(0, math.inf)) if gains else None
+    return SettingResult(name, settings, runs, overall, by_rival, summed)

@@ -1,5 +1,6 @@
 """Kuhn poker (H. W. Kuhn, 1950). Each player antes 1 and gets one of three cards."""
 
+from itertools import permutations
 from typing import Annotated
 
 from runnerup import kit
@@ -97,6 +98,7 @@ class Kuhn(kit.Game):
         traits = kit.Traits(
             information="imperfect",
             dynamics="sequential",
+            recall="perfect",
             min_return=-2,
             max_return=2,
             return_sum=0,
@@ -106,3 +108,8 @@ class Kuhn(kit.Game):
 
     def move_name(self, table: Table, setup: kit.BaseSetup, seat: int, action: int) -> str:
         return "bet" if action == BET else "pass"
+
+    def list_deals(self, setup: kit.BaseSetup) -> list[tuple[dict, float]]:
+        """Optional: OpenSpiel's exact algorithms need it."""
+        opening = self.new_state(0).position()
+        return [(opening | {"cards": list(cards)}, 1 / 6) for cards in permutations(range(CARDS))]

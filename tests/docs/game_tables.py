@@ -78,6 +78,6 @@ def parts_of(name):
 
 def kuhn_in_parts():
     source = (EXAMPLES / "kuhn" / "kuhn.py").read_text("utf-8")
-    cuts = [*map(source.index, ["from typing", "@kit.kernel", "class Kuhn"]), len(source)]
+    cuts = [*map(source.index, ["from itertools", "@kit.kernel", "class Kuhn"]), len(source)]
     parts = (fenced("python", source[start:end].strip()) for start, end in itertools.pairwise(cuts))
     return dict(zip(["state", "rules", "game"], parts, strict=True))

@@ -16,9 +16,12 @@ def _between(rng, low, high):
 def _why_first(rng):
     players = rng.randint(2, 6)
     values = rng.sample([*range(-9, 0), *range(1, 10)], rng.randint(1, 18))
-    fewest = 5 * players + 4 * (players == 2)
+    hand_size = _between(rng, 2, 5)
+    fewest = hand_size * players + (hand_size - 1) * (players == 2)
     deck = rng.choices(values, k=_between(rng, fewest, rng.choice([60, 60, 10_000])))
-    return {"num_players": players, "stages": _between(rng, 1, 10), "deck": deck}
+    totals = [_between(rng, -12, 16) for _ in range(players + (players == 2))]
+    own = {"hand_size": hand_size, "start_totals": totals}
+    return {"num_players": players, "stages": _between(rng, 1, 10), "deck": deck, **own}
 
 
 def _pod_racing(rng):

@@ -8,6 +8,7 @@ from runnerup.agents.baselines import BASIC
 from runnerup.agents.catalogue import AgentSource, agent_from, name_of, needs_trust, pinned
 from runnerup.agents.files import TrustedFile
 from runnerup.agents.policies.agent import NetworkAgent, Policy
+from runnerup.agents.solving import check_solvable
 from runnerup.base import checks
 from runnerup.base.paths import PathName
 from runnerup.base.text import as_command
@@ -51,6 +52,8 @@ def new_experiment(
     checked_device(settings.device)
     architecture_for(game, experiment.settings)
     check_agents(experiment)
+    if settings.nash_conv:
+        check_solvable(game)
     return experiment
 
 

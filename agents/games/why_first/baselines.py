@@ -6,6 +6,7 @@ from runnerup.agents.baselines import Baselines
 from runnerup.agents.games.why_first import solver
 from runnerup.agents.games.why_first.features import FIGURES
 from runnerup.agents.games.why_first.heuristic import HEURISTIC
+from runnerup.agents.games.why_first.one_hot import ONE_HOT
 from runnerup.agents.policies.weights_file import SHIPPED
 from runnerup.envs.core.game import Game
 
@@ -53,7 +54,7 @@ def _defaults(game: Game) -> dict[str, Any]:
 
 BASELINES = Baselines(
     heuristic=HEURISTIC,
-    features={"figures": FIGURES},
+    features={"figures": FIGURES, "one_hot": ONE_HOT},
     recipes={"basic": _BASIC, "quick": _QUICK, "nash": _NASH},
     default_recipe="quick",
     defaults=_defaults,

@@ -49,7 +49,7 @@ class Endings:
         tree, size = self._tree, reaches[0].shape[1]
         # The seat's own ending becomes the last axis.
         turns, kept, cards = (
-            np.moveaxis(each.reshape([size] * tree.num_seats), seat, -1).ravel()
+            np.moveaxis(np.asarray(each).reshape([size] * tree.num_seats), seat, -1).ravel()
             for each in (self._turns, self._kept, self._cards)
         )
         rivals = np.stack([each for other, each in enumerate(reaches) if other != seat], axis=1)
@@ -64,7 +64,8 @@ class Endings:
     def _play_last_choice(self, starts: Records) -> tuple[Ints, Records]:
         """The board [start, the seats' actions, Leo's card] that follows, and a table for each."""
         tree, num_turns = self._tree, len(self._tree.turn_kinds)
-        codes, examples = np.empty(len(starts) * num_turns, np.int32), {}
+        codes = np.empty(len(starts) * num_turns, np.int32)
+        examples: dict[int, int] = {}
         for rows in np.array_split(np.arange(len(codes)), len(codes) // ROWS_AT_ONCE + 1):
             start, turn = np.divmod(rows, num_turns)
             tables = tree.played(

@@ -19,7 +19,7 @@ Strategy: TypeAlias = list[Floats]
 
 
 def strategy_of(player: Player, tree: Tree, seat: int) -> Strategy:
-    strategy = []
+    strategy: Strategy = []
     for level in tree.levels:
         strategy.append(np.zeros((*level.possible.shape, tree.num_actions)))
         for nodes, hands, view in tree.views(level, seat):

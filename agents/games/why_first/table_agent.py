@@ -1,8 +1,6 @@
 """The agent that plays the solver's strategies. It finds its node from its observation alone."""
 
-import copy
 from collections.abc import Mapping
-from typing import Any, Self
 
 import numpy as np
 
@@ -41,11 +39,6 @@ class TableAgent(SamplingAgent):
             held = (hands[rows, None] == self._counts[depth]).all(axis=2).argmax(axis=1)
             chances[rows, :-1] = strategy[nodes, held]
         return chances
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        twin = copy.copy(self)  # It shares the tables.
-        twin._rng = copy.deepcopy(self._rng)  # noqa: SLF001
-        return twin
 
     def _nodes(self, played: Floats, seat: int) -> Ints:
         """`played` is [row, round, player, target], with the figures counted from the seat."""

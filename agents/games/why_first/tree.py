@@ -9,6 +9,7 @@ import functools
 import itertools
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -104,7 +105,7 @@ class Tree:
             left = list(hands[hand])
             left.remove(self.kind_of(action))
             after[hand, action] = smaller.index(tuple(left))
-        possible = (counts <= tables["unplayed"][:, None, : self.num_kinds]).all(axis=2)
+        possible: Any = (counts <= tables["unplayed"][:, None, : self.num_kinds]).all(axis=2)
         return Level(
             tables, parents, actions, children, np.array(hands), counts, legal, possible, after
         )

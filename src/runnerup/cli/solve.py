@@ -1,33 +1,30 @@
 """`runnerup solve`"""
 
 from runnerup import agents
-from runnerup.agents.catalogue import make_agent, pinned
 from runnerup.cli.arguments import Assignments, Trust, agents_from, game_from
-from runnerup.cli.terminal import print_table
+from runnerup.cli.terminal import print_table, print_text
 
 
 def solve(
     game: str, /, *, against: str | None = None, option: Assignments = None, trust: Trust = False
 ) -> None:
-    """Work out each seat's exact chance to win First to Reverse.
+    """Compute an equilibrium, or an agent's exact exploitability, in a game that is small enough.
 
-    With `--option reroll=true` it finds an equilibrium, and what a best response gains against it.
+    It prints each seat's win share, what its best response gains, and their sum, the NashConv.
 
     Args:
-        game: `first_to_reverse`
-        against: An agent to put in all seats instead, to see how far it is from optimal.
-        option: A game option, such as `turnarounds=10,18,28,35`. Repeat it for more.
+        game: `why_first` with one stage, such as a preset, or `first_to_reverse`.
+        against: An agent for all seats, in place of the equilibrium. It must have no memory.
+        option: A game option, such as `preset=small2` or `reroll=true`. Repeat it for more.
     """
     rules = game_from(game, option)
-    if against is None:
+    if against is None and rules.traits.options_for_decisions:
         chances = agents.solve(rules).win_chances
-        if rules.traits.options_for_decisions:
-            rows = ([str(seat), f"{chance:.4f}"] for seat, chance in enumerate(chances))
-            print_table(["seat", "chance to win"], rows)
-            return
-    seats = range(rules.num_players)
-    given = [] if against is None else pinned(agents_from([against], trust))
-    players = [make_agent(source, rules, seat) for source in given for seat in seats]
+        rows = ([str(seat), f"{chance:.4f}"] for seat, chance in enumerate(chances))
+        print_table(["seat", "chance to win"], rows)
+        return
+    given = None if against is None else agents_from([against], trust)[0]
+    responses = agents.best_responses(rules, given)
     print_table(
         ["seat", "chance to win", "with a best response", "gain"],
         (
@@ -37,6 +34,9 @@ def solve(
                 f"{response.win_chance:.4f}",
                 f"{response.gain:.6f}",
             ]
-            for response in agents.best_responses(rules, players or None)
+            for response in responses
         ),
     )
+    print_text("", f"NashConv: {sum(response.gain for response in responses):.6f}")
+    if against is None and (rules.num_players > 2 or rules.traits.return_sum is None):
+        print_text("This is no two-player constant-sum game, so no equilibrium is promised.")

@@ -107,6 +107,8 @@ def _with_progress(run: Callable[..., Path], folder: Path, trust: bool) -> None:
 
 def _headline(point: dict[str, float]) -> str:
     """Against the strongest baseline. In most games the return is the win share."""
+    if "nash_conv" in point:
+        return f"NashConv {point['nash_conv']:.3f}"
     rival = [name for name in point if name.startswith("win_share")][-1].split("_")[-1]
     share, mean_return = point[f"win_share_against_{rival}"], point[f"return_against_{rival}"]
     returns = f", return {mean_return:.3f}" * (mean_return != share)

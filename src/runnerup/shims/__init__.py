@@ -1,5 +1,13 @@
-"""Wrappers that put the action mask where another library looks for it. They import none."""
+"""Our games and agents for other libraries. None of those is imported until it is needed."""
 
 from runnerup.shims.libraries import for_rllib, for_tianshou, for_torchrl
+from runnerup.shims.openspiel import from_openspiel_policy, to_openspiel, to_openspiel_policy
 
-__all__ = ["for_rllib", "for_tianshou", "for_torchrl"]
+__all__ = [
+    "for_rllib",
+    "for_tianshou",
+    "for_torchrl",
+    "from_openspiel_policy",
+    "to_openspiel",
+    "to_openspiel_policy",
+]

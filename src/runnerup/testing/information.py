@@ -45,5 +45,14 @@ def check_deals(sample: Sample) -> None:
         expected = len(states) * chances[deal]
         require(
             abs(counts[deal] - expected) <= _DEVIATIONS * (math.sqrt(expected) + bool(expected)),
-            f"list_deals expects a deal {expected:.0f} times, which start dealt {counts[deal]} times",
+            f"list_deals expects a deal {expected:.0f} times, but start dealt it {counts[deal]}",
+        )
+    twins = [game.batch_from(game.state_from(each, seed) for each, _ in deals) for seed in (0, 1)]
+    while not twins[0].done.all():
+        actions = twins[0].random_actions()
+        rewards = [twin.step(actions)[0] for twin in twins]
+        is_same = (twins[0].observations == twins[1].observations).all()
+        require(
+            is_same and (rewards[0] == rewards[1]).all(),
+            "it lists its deals, so no chance may come after them",
         )

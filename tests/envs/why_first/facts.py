@@ -9,6 +9,9 @@ OPTION_SETS = {
     "one_stage": {"num_players": 3, "stages": 1},
     "largest": {"num_players": 6, "stages": 10, "deck": [*range(-9, 0), *range(1, 10)] * 3},
     "whole_deck_dealt": {"num_players": 2, "stages": 2, "deck": [9, -9, 8, -8, 7, 2, 1] * 2},
+    "tiny2": {"preset": "tiny2"},
+    "tiny3": {"preset": "tiny3"},
+    "short_hands": {"num_players": 2, "stages": 3, "hand_size": 4, "start_totals": [-12, 16, 3]},
 }
 PPO_FITS = [{"num_players": players} for players in range(2, 7)]
 
@@ -30,7 +33,9 @@ def critic_sees(game, position):
     fields = _public(game, known_to(position, 0), 0)
     fields["hands"] = [_counts(game, hand) for hand in position["hands"]]
     if "leo_cards" in position:
-        fields["leo_cards"] = [*position["leo_cards"], 0, 0, 0, 0][:4]
+        fields["leo_cards"] = [*position["leo_cards"], 0, 0, 0, 0][
+            : game.options.get("hand_size", 5) - 1
+        ]
     return fields
 
 
@@ -43,19 +48,20 @@ def _standings(values):
 
 
 def _public(game, known, seat):
-    players, rounds_played = game.num_players, 5 - len(known["hand"])
+    rounds = game.options.get("hand_size", 5)
+    players, rounds_played = game.num_players, rounds - len(known["hand"])
     order = [(seat + offset) % players for offset in range(players)] + [2] * (players == 2)
     figures = [known["figures"][figure] for figure in order]
     totals = [known["totals"][figure] for figure in order]
-    played = np.zeros((5, len(order), len(order)))
-    for past_round, moves in enumerate(known["played"], start=0 if rounds_played else 4):
+    played = np.zeros((rounds, len(order), len(order)))
+    for past_round, moves in enumerate(known["played"], start=0 if rounds_played else rounds - 1):
         for figure, move in enumerate(moves):
             card, target = move.replace("leo", "2").split(" on ")
             played[past_round, order.index(figure), order.index(int(target))] = int(card)
     return {
         "stage": [known["stage"]],
         "last_stage": [known["stage"] == game.options["stages"]],
-        "round": one_hot(rounds_played, 5),
+        "round": one_hot(rounds_played, rounds),
         "figures": figures,
         "figure_standings": _standings(figures),
         "totals": totals,

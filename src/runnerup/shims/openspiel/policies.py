@@ -1,0 +1,66 @@
+"""Our agents as OpenSpiel's policies, and the other way round."""
+
+from typing import Any
+
+import numpy as np
+from open_spiel.python.policy import Policy
+
+from runnerup.agents.catalogue import AgentSource, pinned
+from runnerup.agents.exploitability import tabular_player
+from runnerup.agents.sampling import SamplingAgent
+from runnerup.base import checks
+from runnerup.base.arrays import Floats, Ints
+from runnerup.envs.core.recall import BEFORE_THE_GAME, next_key
+from runnerup.envs.core.view import View
+from runnerup.shims.openspiel.game import SpielGame, SpielState, bridged
+from runnerup.shims.openspiel.moments import Moment
+
+
+class AgentPolicy(Policy):
+    def __init__(self, game: SpielGame, agent: AgentSource) -> None:
+        seats, (source,) = list(range(game.num_players())), pinned([agent])
+        super().__init__(game, seats)
+        self._players = [tabular_player(source, game.game, seat) for seat in seats]
+
+    def action_probabilities(self, state: Any, player_id: int | None = None) -> dict[int, float]:
+        seat = state.current_player() if player_id is None else player_id
+        (chances,) = self._players[seat].probabilities(state.moment.state.view(seat))
+        return {action: float(chances[action]) for action in state.legal_actions(seat)}
+
+
+class PolicyAgent(SamplingAgent):
+    """It shows the policy a determinization, so that no policy can see a hidden card."""
+
+    def __init__(self, policy: Any) -> None:
+        if not callable(getattr(policy, "action_probabilities", None)):
+            raise ValueError(
+                f"policy must have action_probabilities, not be {checks.shown(policy)}"
+            )
+        super().__init__()
+        self.__name__ = type(policy).__name__
+        self._policy = policy
+        self._pasts: dict[tuple[int, int], tuple[str, int]] = {}  # By seat and row.
+
+    def act(self, view: View) -> Ints:
+        keys, actions = self._keys(view), super().act(view)
+        for row in np.flatnonzero(~view.paused).tolist():
+            self._pasts[view.seat, row] = keys[row], int(actions[row])
+        return actions
+
+    def probabilities(self, view: View) -> Floats:
+        chances: Floats = view.masks / view.masks.sum(axis=1, keepdims=True)
+        game, seat, keys = bridged(view.game), view.seat, self._keys(view)
+        worlds = view.resample(1, seed=0)
+        for row in np.flatnonzero(view.masks.sum(axis=1) > 1).tolist():
+            state = SpielState(game, Moment.imagined(worlds.state(row), seat, keys[row], None, 0))
+            chances[row] = 0
+            for action, chance in self._policy.action_probabilities(state).items():
+                chances[row, action] = chance
+        return chances
+
+    def _keys(self, view: View) -> list[str]:
+        keys = []
+        for row, (seen, first) in enumerate(zip(view.observations, view.first, strict=True)):
+            past = BEFORE_THE_GAME if first else self._pasts.get((view.seat, row), BEFORE_THE_GAME)
+            keys.append(next_key(view.game, view.seat, *past, seen))
+        return keys

@@ -1,0 +1,63 @@
+import csv
+
+import pytest
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+import runnerup
+from runnerup.agents import nash_conv
+from runnerup.benchmarks import load_results, run_sweep
+from runnerup.train import resume_training, train_agent
+from tests.train.runs import manifest, repeated, stopped, weights
+
+OPTIONS = {"preset": "tiny2"}
+GAME = runnerup.make_game("why_first", **OPTIONS)
+SHORT = {"steps": 1000, "games_per_rollout": 64, "opponents": "self", "evaluations": 2}
+
+
+@pytest.mark.parametrize(
+    "recipe", [{}, {"recipe": "basic"}, {"recipe": "quick"}, {"recipe": "magnet"}]
+)
+def test_a_run_on_a_preset_logs_the_nash_conv_of_its_sampling_agent(tmp_path, recipe):
+    run = train_agent("why_first", tmp_path / "run", options=OPTIONS, **SHORT, **recipe)
+    with (run / "curve.csv").open() as file:
+        curve = [float(row["nash_conv"]) for row in csv.DictReader(file)]
+    assert curve[0] == pytest.approx(0.594, abs=0.02)
+    assert curve[-1] == pytest.approx(nash_conv(GAME, run))
+    board = EventAccumulator(str(run / "tensorboard")).Reload().Scalars("curve/nash_conv")
+    assert [each.value for each in board] == pytest.approx(curve)
+    assert "--option preset=tiny2 --set" in manifest(run)["command"]
+    broken = stopped("why_first", tmp_path / "broken", 500, options=OPTIONS, **SHORT, **recipe)
+    again = repeated(run, tmp_path / "again")
+    assert weights(resume_training(broken)) == weights(run) == weights(again)
+
+
+def test_a_magnet_holds_the_policy_near_its_average(tmp_path):
+    def moved(coef):
+        pull = {"magnet_coef": coef, "magnet_rate": 0, "steps": 4000}
+        run = train_agent("why_first", tmp_path / str(coef), options=OPTIONS, **SHORT | pull)
+        view = GAME.new_batch(50, seed=0).view(0)
+        trained, uniform = (
+            runnerup.make_agent(each, GAME).probabilities(view) for each in (run, "random")
+        )
+        return abs(trained - uniform).mean()
+
+    assert moved(30) < moved(0) / 3
+
+
+def test_a_game_with_no_solver_is_refused_before_there_is_a_folder(tmp_path):
+    with pytest.raises(ValueError, match="one stage only"):
+        train_agent("why_first", tmp_path / "run", nash_conv=True)
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_sweep_compares_settings_by_nash_conv(tmp_path):
+    plan = {"seeds": [0, 1, 2], "vary": {"learning_rate": [0, 0.01]}, "deals": 4}
+    results = run_sweep(GAME, tmp_path, settings=SHORT, **plan)
+    for setting in results.settings:
+        exact = [nash_conv(GAME, tmp_path / run.folder) for run in setting.runs]
+        assert [run.nash_conv for run in setting.runs] == pytest.approx(exact)
+        assert setting.nash_conv.interquartile_mean == pytest.approx(sum(exact) / 3)
+    assert results.nash_conv_of_exact < 0.0001
+    assert load_results(tmp_path) == results
+    assert (tmp_path / "figures/nash-conv.svg").is_file()
+    assert "learning_rate=0.01" in (tmp_path / "tables/nash-conv.md").read_text()
