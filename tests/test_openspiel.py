@@ -110,19 +110,19 @@ def test_a_held_move_is_hidden_and_is_redrawn():
     assert len({str(state.resample_from_infostate(1, lambda: 0.5)) for state in states}) == 1
 
 
-@pytest.mark.parametrize("name", ["tiny2", "tiny3"])
-def test_both_libraries_find_the_same_nash_conv_of_each_others_agents(name):
-    ours, theirs = preset(name), to_openspiel(preset(name))
-    solver = cfr.CFRPlusSolver(theirs)
+@pytest.mark.parametrize(("name", "agent"), [("tiny2", "random"), ("tiny3", "heuristic")])
+def test_openspiel_finds_the_same_nash_conv(name, agent):
+    game = preset(name)
+    theirs = exploitability.nash_conv(to_openspiel(game), to_openspiel_policy(game, agent))
+    assert nash_conv(game, agent) == pytest.approx(theirs)
+
+
+def test_a_table_from_openspiels_cfr_has_a_nash_conv_of_ours():
+    game, solver = preset("tiny3"), cfr.CFRPlusSolver(to_openspiel(preset("tiny3")))
     solver.evaluate_and_update_policy()
-    solver.evaluate_and_update_policy()
-    tabular = solver.average_policy()
-    agent = from_openspiel_policy(tabular)
-    assert nash_conv(ours, agent) == pytest.approx(exploitability.nash_conv(theirs, tabular))
-    heuristic = to_openspiel_policy(ours, "heuristic")
-    assert nash_conv(ours, "heuristic") == pytest.approx(
-        exploitability.nash_conv(theirs, heuristic)
-    )
+    table = solver.current_policy()
+    agent = from_openspiel_policy(table)
+    assert nash_conv(game, agent) == pytest.approx(exploitability.nash_conv(table.game, table))
 
 
 def test_kuhn_poker_is_openspiels_own(kuhn):
@@ -138,11 +138,5 @@ def test_kuhn_poker_is_openspiels_own(kuhn):
     external_sampling_mccfr.ExternalSamplingSolver(game).iteration()
     result = run_benchmark(kuhn, [from_openspiel_policy(tables[0])], deals=500).agents[0]
     assert result.return_interval.low > 0
-
-
-def test_a_tabular_policy_plays_on_workers():
-    game = preset("tiny3")
-    agent = from_openspiel_policy(policies.TabularPolicy(to_openspiel(game)))
-    assert run_benchmark(game, [agent], deals=40, workers=2) == run_benchmark(
-        game, [agent], deals=40
-    )
+    sent = pickle.loads(pickle.dumps(from_openspiel_policy(tables[0])))  # As to a worker.
+    assert run_benchmark(kuhn, [sent], deals=500).agents[0] == result

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -63,7 +63,7 @@ class State:
 
     def legal_actions(self, seat: int) -> list[int]:
         """Ascending; only `game.wait_action` for an idle seat."""
-        return np.flatnonzero(self._masks[0, self.game._checked_seat(seat)]).tolist()
+        return cast(list[int], self._masks[0, self.game._checked_seat(seat)].nonzero()[0].tolist())
 
     def action_name(self, seat: int, action: int) -> str:
         """Such as `+3 on 1`, whether or not the action is legal."""

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import runnerup
-from runnerup.agents import AgentError, best_responses, nash_conv, solve
+from runnerup.agents import AgentError, SearchAgent, best_responses, nash_conv, solve
 from runnerup.agents.games.why_first import cfr, solver
 from runnerup.agents.games.why_first.tree import tree_of
 from runnerup.agents.match import play_match
@@ -114,7 +114,9 @@ class Remembering:
         )
 
 
-@pytest.mark.parametrize("agent", [Dicey(), Remembering(), "search"])
+@pytest.mark.parametrize(
+    "agent", [Dicey(), Remembering(), lambda game: SearchAgent(game, rollouts=20)]
+)
 def test_an_agent_with_chance_or_memory_is_refused(agent):
     with pytest.raises(AgentError, match="two answers in one state"):
         nash_conv(TINY, agent)

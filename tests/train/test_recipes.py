@@ -37,6 +37,10 @@ RECIPES = {
     "pod_racing quick": "7b3d2152",
     "second_chance quick": "f9e83f0e",
     "first_to_reverse quick": "91ff17d4",
+    "why_first low_entropy": "c690aceb",
+    "why_first annealed": "cdd84bdf",
+    "why_first magnet": "a74c1181",
+    "why_first annealed_long": "e61b9e58",
 }
 
 

@@ -34,28 +34,56 @@ _QUICK = {
     "vf_coef": 1.0,
     "gae_lambda": 0.5,
 }
-_NASH = _QUICK | {
+# For the presets. These three differ only in their regularisation.
+_LOW_ENTROPY = _QUICK | {
+    "steps": 3_000_000,
+    "opponents": "self",
     "policy": "flat",
     "hidden_layers": [64, 64],
     "games_per_rollout": 1024,
     "learning_rate": 0.003,
-    "ent_coef": 0.4,
-    "ent_decay": 0.25,
-    "gae_lambda": 0.9,
+    "gae_lambda": 0.6,
+    "ent_coef": 0.01,
+    "ent_decay": 1.0,
+}
+_ANNEALED = _LOW_ENTROPY | {"ent_coef": 0.5, "ent_decay": 0.3}
+_MAGNET = _LOW_ENTROPY | {
+    "ent_coef": 0.2,
+    "ent_decay": 0.2,
+    "magnet_coef": 1.0,
+    "magnet_rate": 0.02,
+}
+# With a hundred thousand information states, what limits a run is its number of samples.
+_LONG = _ANNEALED | {
+    "steps": 16_000_000,
+    "policy": "one_hot",
+    "hidden_layers": [96, 64],
+    "games_per_rollout": 2048,
+    "batch_size": 4096,
+    "ent_coef": 0.2,
+    "ent_decay": 0.35,
 }
 
 
 def _defaults(game: Game) -> dict[str, Any]:
-    """A deterministic policy is exploitable in every preset."""
-    return (
-        {"recipe": "nash", "greedy": False, "nash_conv": True} if "preset" in game.options else {}
-    )
+    """On a preset the agent samples, since an equilibrium must mix."""
+    if (preset := game.options.get("preset")) is None:
+        return {}
+    recipe = "magnet" if preset.startswith("tiny") else "annealed_long"
+    return {"recipe": recipe, "greedy": False, "nash_conv": True}
 
 
 BASELINES = Baselines(
     heuristic=HEURISTIC,
     features={"figures": FIGURES, "one_hot": ONE_HOT},
-    recipes={"basic": _BASIC, "quick": _QUICK, "nash": _NASH},
+    recipes={
+        "basic": _BASIC,
+        "quick": _QUICK,
+        "low_entropy": _LOW_ENTROPY,
+        "annealed": _ANNEALED,
+        "magnet": _MAGNET,
+        "annealed_long": _LONG,
+    },
     default_recipe="quick",
     defaults=_defaults,
     weights=SHIPPED,

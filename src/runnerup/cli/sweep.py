@@ -47,7 +47,7 @@ def sweep(
         game: One of `runnerup games`.
         seeds: The runs' seeds; by default `0 1 2 3 4`.
         vary: A setting and its values, such as `ent_coef=0.01,0.05`. Repeat it for a grid.
-        steps: For each run; by default a million.
+        steps: For each run; by default the recipe's.
         opponents: Whom the runs train against, as for `runnerup train`.
         set: One setting for all runs, such as `n_epochs=4`. Repeat it for more.
         config: A TOML file of settings for all runs.

@@ -42,11 +42,11 @@ def train(
 
     Args:
         game: One of `runnerup games`.
-        steps: The learner's decisions, rounded up to whole rollouts; by default a million.
+        steps: The learner's decisions, rounded up to whole rollouts; by default the recipe's.
         seed: Decides the deals, the first weights and all exploration; by default 0.
         out: A new folder for the run; by default, one in `runs`.
         option: A game option, such as `num_players=3`. Repeat it for more.
-        opponents: Agents, `self`, `past` or `league`; by default `random`.
+        opponents: Agents, `self`, `past` or `league`; by default `random`, or `self` on a preset.
         init: A trained policy to fine-tune, such as `ppo` or a run, in its own architecture.
         config: A TOML file of settings.
         set: One setting, such as `learning_rate=1e-3`. Repeat it for more.

@@ -15,17 +15,25 @@ from runnerup.envs.core.view import View
 from runnerup.shims.openspiel.game import SpielGame, SpielState, bridged
 from runnerup.shims.openspiel.moments import Moment
 
+_MOST_ANSWERS = 100_000
+
 
 class AgentPolicy(Policy):
     def __init__(self, game: SpielGame, agent: AgentSource) -> None:
         seats, (source,) = list(range(game.num_players())), pinned([agent])
         super().__init__(game, seats)
         self._players = [tabular_player(source, game.game, seat) for seat in seats]
+        self._answers: dict[str, dict[int, float]] = {}  # A walk of the tree asks again and again.
 
     def action_probabilities(self, state: Any, player_id: int | None = None) -> dict[int, float]:
         seat = state.current_player() if player_id is None else player_id
-        (chances,) = self._players[seat].probabilities(state.moment.state.view(seat))
-        return {action: float(chances[action]) for action in state.legal_actions(seat)}
+        truth, key = state.moment.state, state.moment.keys[seat]
+        if key not in self._answers:
+            (chances,) = self._players[seat].probabilities(truth.view(seat)).tolist()
+            if len(self._answers) == _MOST_ANSWERS:
+                self._answers.clear()
+            self._answers[key] = {action: chances[action] for action in truth.legal_actions(seat)}
+        return dict(self._answers[key])
 
 
 class PolicyAgent(SamplingAgent):
