@@ -11,6 +11,7 @@ from runnerup.base import checks
 from runnerup.base.importing import imported, is_import_path
 from runnerup.base.paths import PathName
 from runnerup.envs.core.game import Game
+from runnerup.envs.core.view import View
 
 BASIC = "basic"
 
@@ -29,6 +30,8 @@ class Baselines:
             They come before the recipe's own.
         weights: the folder that holds the agent `ppo`, as files named `<game>-<players>p.npz`.
             Its subfolder `selfplay` holds the agent of that name.
+        styles: rules that score each action of a view, by name. With the weights in the subfolder
+            `population/<game>`, they are the held-out opponents `population@<name>`.
         solver: it gives the agent `exact`, by `agent(game)`, and has `solve(game)` and
             `best_responses(game, agents)`. It may refuse a large game early, by `check_size(game)`.
     """
@@ -39,6 +42,7 @@ class Baselines:
     default_recipe: str = BASIC
     defaults: Callable[[Game], Mapping[str, Any]] | None = None
     weights: PathName | None = None
+    styles: Mapping[str, Callable[[View], Any]] = dataclasses.field(default_factory=dict)
     solver: Solver | None = None
 
 

@@ -9,11 +9,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeAlias, TypeGuard
 
-from runnerup.agents.files import AgentFile, pinned_file
+from runnerup.agents import population
+from runnerup.agents.files import AgentFile, content_of, pinned_file
 from runnerup.agents.heuristic import heuristic_agent
 from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.agents.policies.weights_file import (
     FILE_IN_RUN,
+    held_out_in,
     runs_code,
     shipped_agent,
 )
@@ -88,7 +90,7 @@ def agent_from(source: AgentSource, game: Game, other_names: Sequence[str] = ())
         )
     if not callable(make):
         agent: object = None
-    elif isinstance(make, AgentFile) or make in _BUILT_IN.values():
+    elif isinstance(make, AgentFile) or _is_ours(source):
         agent = make(game)
     else:
         agent = _made_by_a_user(make, name_of(source), game)
@@ -122,7 +124,7 @@ def is_agent(source: object) -> TypeGuard[Agent]:
     return isinstance(source, Agent) and not isinstance(source, type)
 
 
-def _copy_of(agent: Agent) -> Agent:
+def copy_of(agent: Agent) -> Agent:
     """For another seat: one object in two seats would remember both hands."""
     remedy = "so give a callable that makes one from the game"
     with blaming(lambda: f"{name_of(agent)} can't be copied for each seat, {remedy}. It"):
@@ -132,17 +134,7 @@ def _copy_of(agent: Agent) -> Agent:
 def own_agent(source: AgentSource, game: Game) -> Agent:
     """One that shares no memory with any other, even if `source` is an agent itself."""
     agent = agent_from(source, game)
-    return _copy_of(agent) if agent is source else agent
-
-
-def agents_for(seated: Sequence[AgentSource], game: Game) -> list[Agent]:
-    """An agent of its own for each seat."""
-    agents: list[Agent] = []
-    for source in seated:
-        agent = agent_from(source, game)
-        is_taken = agent is source and any(agent is other for other in agents)
-        agents.append(_copy_of(agent) if is_taken else agent)
-    return agents
+    return copy_of(agent) if agent is source else agent
 
 
 def line_up_of(opponents: Opponents, game: Game) -> tuple[list[Callable[[], Agent]], list[str]]:
@@ -170,7 +162,7 @@ def weights_path(source: AgentSource, other_names: Sequence[str] = ()) -> Path |
         return None
     if isinstance(source, str) and _is_run_named_selfplay(source):
         warnings.warn(f"{source} is the run in this folder, not the built-in agent", stacklevel=1)
-    elif isinstance(source, str) and (source.lower() in _BUILT_IN or is_import_path(source)):
+    elif isinstance(source, str) and (_is_ours(source) or is_import_path(source)):
         return None
     path = checked_path("an agent's name", source)
     if path.suffix == ".py":
@@ -186,6 +178,17 @@ def weights_path(source: AgentSource, other_names: Sequence[str] = ()) -> Path |
         known, also = [*_BUILT_IN, *other_names], ["a run's folder", "module:name"]
         raise checks.unknown("agent", os.fspath(source), known, also)
     return path
+
+
+def _is_ours(name: object) -> bool:
+    return isinstance(name, str) and (name.lower() in _BUILT_IN or population.is_member(name))
+
+
+def held_out_behind(source: AgentSource) -> list[str]:
+    """The held-out opponents that a pinned source is, or was trained with."""
+    if population.is_member(source):
+        return [str(source).lower()]
+    return held_out_in(content_of(source)) if isinstance(source, AgentFile) else []
 
 
 def _is_run_named_selfplay(name: str) -> bool:
@@ -205,5 +208,7 @@ def needs_trust(name: str) -> bool:
 def _find(name: PathName, other_names: Sequence[str]) -> Callable[[Game], Agent]:
     if path := weights_path(name, other_names):
         return AgentFile(name, path)
+    if population.is_member(name):
+        return functools.partial(population.member, str(name))
     make: Callable[[Game], Agent] = _BUILT_IN.get(str(name).lower()) or imported("agent", str(name))
     return make

@@ -8,7 +8,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numba.core import event
 
-from runnerup.agents.catalogue import AgentSource, agents_for, name_of
+from runnerup.agents.catalogue import AgentSource, name_of
+from runnerup.agents.seating import agents_for
+from runnerup.agents.text import TextAgent
 from runnerup.base.arrays import Floats, Ints, Words
 from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.batch import Batch
@@ -17,6 +19,8 @@ from runnerup.envs.core.game import Game
 from runnerup.envs.core.player import Player, as_player
 from runnerup.envs.kernels.streams import Purpose, derive_seed
 
+EFFORTS = 6
+
 
 @dataclasses.dataclass(frozen=True)
 class Rotations:
@@ -24,7 +28,8 @@ class Rotations:
 
     wins: Floats  # [deal, rotation, place]
     returns: Floats
-    effort: Floats  # [place]: its decisions, and their wall time and CPU time in seconds.
+    # [place]: its decisions, their wall time and CPU time in seconds, and any `reply_counts`.
+    effort: Floats
     actions: Ints  # [recorded deal, rotation, step, seat], with waits after a game's end.
 
 
@@ -42,7 +47,7 @@ def play_match(
     """
     batch = game.new_batch(seeds=seeds, auto_reset=False)
     players = [as_player(agent, game) for agent in agents]
-    effort = np.zeros((len(players), 3)) if effort is None else effort
+    effort = np.zeros((len(players), EFFORTS)) if effort is None else effort
     with event.install_listener("numba:compiler_lock", _Compiling()) as compiling:
         while not batch.done.all():
             answers = [
@@ -62,7 +67,7 @@ def play_rotations(
     """Play each deal once with each rotation, and keep the actions of the first `recorded`."""
     players = game.num_players
     wins, returns = np.zeros((2, len(seeds), players, players))
-    effort = np.zeros((players, 3))
+    effort = np.zeros((players, EFFORTS))
     steps: list[list[Ints]] = []
     for rotation in range(players):
         seated = [line_up[(seat - rotation) % players] for seat in range(players)]
@@ -89,11 +94,17 @@ def play_rotations(
 def _timed(
     player: Player, batch: Batch, seat: int, effort: Floats, compiling: "_Compiling"
 ) -> Ints:
-    view, start = batch.view(seat), _clocks() - compiling.seconds
-    actions = player.act(view)
-    effort[1:] += _clocks() - compiling.seconds - start
+    view, before = batch.view(seat), _meters(player, compiling)
+    answer = player.answer(view)
+    effort[1:] += [now - then for now, then in zip(_meters(player, compiling), before, strict=True)]
     effort[0] += np.count_nonzero(batch.to_act[:, seat])
-    return actions
+    return player.checked(answer, view)
+
+
+def _meters(player: Player, compiling: "_Compiling") -> tuple[float, ...]:
+    wall, cpu = compiling.seconds.tolist()
+    replies = player.agent.reply_counts if isinstance(player.agent, TextAgent) else (0, 0, 0)
+    return time.perf_counter() - wall, time.process_time() - cpu, *replies
 
 
 def _clocks() -> Floats:

@@ -23,7 +23,7 @@ from pydantic import (
 
 from runnerup.agents.baselines import BASIC
 from runnerup.agents.catalogue import name_of
-from runnerup.agents.files import TrustedFile
+from runnerup.agents.files import AgentFile
 from runnerup.agents.policies.kinds import FLAT
 from runnerup.base import checks
 from runnerup.base.arrays import Json
@@ -49,7 +49,7 @@ def _listed(value: object) -> object:
 
 
 def _name(value: object) -> str:
-    if not isinstance(value, str | os.PathLike | TrustedFile):
+    if not isinstance(value, str | os.PathLike | AgentFile):
         raise ValueError(f"{THE_VALUE} must be a name, not {checks.shown(value)}")
     return str(name_of(value))
 
@@ -109,6 +109,9 @@ class Settings(BaseModel):
 
     opponents: Annotated[tuple[_Name, ...], entries(1, 32), BeforeValidator(_listed)] = _setting(
         ("random",), "agents, `self`, `past` or `league`"
+    )
+    allow_held_out: StrictBool = _setting(
+        False, "lets held-out opponents into training, which the run and its results then say"
     )
     player_counts: Annotated[
         tuple[Annotated[int, Between(1, 100), _Plain], ...],

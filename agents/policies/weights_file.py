@@ -3,7 +3,7 @@
 import functools
 import io
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -31,7 +31,9 @@ _IF_YOU_TRUST_IT = "If you trust it, pass --trust, or in Python runnerup.train.T
 _Builder: TypeAlias = Callable[[Json, dict[str, Any], Game], Policy]
 
 
-def save_weights(path: Path, agent: NetworkAgent, game: Game, made_by: str) -> None:
+def save_weights(
+    path: Path, agent: NetworkAgent, game: Game, made_by: str, held_out: Sequence[str] = ()
+) -> None:
     architecture = agent.network.architecture()
     header = {
         "format_version": FORMAT_VERSION,
@@ -41,6 +43,7 @@ def save_weights(path: Path, agent: NetworkAgent, game: Game, made_by: str) -> N
         **(architecture if is_import_path(kind := architecture["policy"]) else {"policy": kind}),
         "greedy": agent.greedy,
         "made_by": made_by,
+        **({"held_out": list(held_out)} if held_out else {}),
     }
     write_archive(path, header, agent.network.arrays())
 
@@ -70,7 +73,9 @@ def weights_in(
                 + _IF_YOU_TRUST_IT
             )
         header, arrays = parse_archive(content, FORMAT_VERSION)
-        checks.keys("the header", header, _KEYS, ["made_by", "hidden_layers", "policy_kwargs"])
+        checks.keys(
+            "the header", header, _KEYS, ["made_by", "held_out", "hidden_layers", "policy_kwargs"]
+        )
         misfit = _misfit(header, game)
         if misfit is None:
             return NetworkAgent(
@@ -93,6 +98,15 @@ def runs_code(path: Path) -> bool:
         return True
     with reading(path, "weights"):
         return is_import_path(parse_archive(content, FORMAT_VERSION)[0].get("policy"))
+
+
+def held_out_in(content: bytes) -> list[str]:
+    try:
+        with reading(Path(), "weights"):
+            names = parse_archive(content, FORMAT_VERSION)[0].get("held_out", [])
+            return [*map(str, checks.items("held_out", names, 0, 1000))]
+    except ValueError:  # A MaskablePPO file has no header, and loading names any damage.
+        return []
 
 
 def shipped_agent(name: str, game: Game) -> NetworkAgent:

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from runnerup.agents.baselines import BASIC
+from runnerup.agents.catalogue import AgentSource
+from runnerup.agents.seating import Keeper
 from runnerup.base import checks
 from runnerup.base.arrays import Json
 from runnerup.base.locks import holding
@@ -35,6 +37,12 @@ class Workspace:
     folder: Path | None
     pool: Pool | None
     cautions: list[str]
+    _keepers: dict[object, Keeper] = dataclasses.field(default_factory=dict)
+
+    def keeper_of(self, source: AgentSource) -> Keeper:
+        return self._keepers.setdefault(
+            source if isinstance(source, str) else id(source), Keeper(source)
+        )
 
     def run(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Any]]:
         return self.pool.run(jobs) if self.pool else run_here(jobs)
@@ -61,12 +69,14 @@ def open_workspace(
         yield Workspace(folder, pool, _claim(folder, {"format_version": FORMAT_VERSION, **plan}))
 
 
+def command_begun_in(out: PathName | None) -> str:
+    path = None if out is None else checked_path("out", out) / PLAN_FILE
+    return str(_read_plan(path, {}).get("command")) if path and path.is_file() else ""
+
+
 def recipe_begun_in(out: PathName | None) -> dict[str, str]:
     """Unfinished work goes on with its own recipe, whatever the game's default has become."""
-    path = None if out is None else checked_path("out", out) / PLAN_FILE
-    if path is None or not path.is_file():
-        return {}
-    named = re.search(r" --recipe (\S+)", str(_read_plan(path, {}).get("command")))
+    named = re.search(r" --recipe (\S+)", command_begun_in(out))
     return {"recipe": named[1]} if named else {}
 
 

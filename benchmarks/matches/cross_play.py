@@ -3,11 +3,12 @@
 import dataclasses
 from collections.abc import Iterator, Mapping
 
-from runnerup.agents.catalogue import AgentSource
+from runnerup.agents.catalogue import AgentSource, Opponents
 from runnerup.benchmarks.matches.duplicate import Match
 from runnerup.benchmarks.matches.summaries import Side, paired_differences
 from runnerup.benchmarks.schema.games import is_solo
-from runnerup.benchmarks.schema.outcome import AgentResult, CrossPlay
+from runnerup.benchmarks.schema.outcome import AgentResult, CrossPlay, Headline
+from runnerup.benchmarks.stats.intervals import least_of, mean_of
 from runnerup.benchmarks.stats.ratings import ratings_from
 from runnerup.benchmarks.stats.tally import Tally
 from runnerup.envs.core.game import Game
@@ -21,13 +22,16 @@ class Grid:
 
     game: Game
     agents: Mapping[str, AgentSource]
-    opponents: Mapping[str, AgentSource]
+    opponents: Mapping[str, Opponents]  # A list is a mixed table.
     deals: int
     seed: int
     records: int = 0
 
     def matches(self) -> dict[tuple[str, str], Match]:
-        rivals = {label: [source] for label, source in self.opponents.items()}
+        rivals = {
+            label: each if isinstance(each, list) else [each]
+            for label, each in self.opponents.items()
+        }
         return {
             (label, against): Match(self.game, [source, *rest], self.deals, self.seed, self.records)
             for label, source in self.agents.items()
@@ -39,7 +43,7 @@ class Grid:
         return {pair: Side(match, next(tallies), 0) for pair, match in self.matches().items()}
 
 
-def cross_play_from(singles: Mapping[tuple[str, str], Side]) -> CrossPlay:
+def cross_play_from(singles: Mapping[tuple[str, str], Side], rated: bool = True) -> CrossPlay:
     match = next(iter(singles.values())).match
     table: dict[str, dict[str, AgentResult]] = {}
     columns: dict[str | None, dict[str, Side]] = {}
@@ -47,7 +51,27 @@ def cross_play_from(singles: Mapping[tuple[str, str], Side]) -> CrossPlay:
     for (label, against), side in singles.items():
         table.setdefault(label, {})[against] = side.result(label)
         columns.setdefault(against, {})[label] = side
-        if label != against and not is_solo(match.game):
+        if rated and label != against and not is_solo(match.game):
             duels[label, against] = side.win_share(), Side(side.match, side.tally, 1).win_share()
     ratings = ratings_from(duels, match.game.num_players, match.seed) if duels else None
     return CrossPlay(table, paired_differences(columns), ratings)
+
+
+def headlines_from(singles: Mapping[tuple[str, str], Side]) -> list[Headline]:
+    """In win share, and also in return where that is another figure."""
+    headlines = []
+    for agent in dict.fromkeys(label for label, _ in singles):
+        sides = {rival: side for (label, rival), side in singles.items() if label == agent}
+        wins = [side.win_share() for side in sides.values()]
+        returns = [side.mean_return() for side in sides.values()]
+        differ = [each.mean for each in wins] != [each.mean for each in returns]
+        has_returns = differ and returns[0].estimate_if_enough()
+        for measure, scores in {
+            "win share": wins,
+            **({"return": returns} if has_returns else {}),
+        }.items():
+            worst, interval = least_of(scores)
+            headlines.append(
+                Headline(agent, measure, mean_of(scores).estimate(), interval, [*sides][worst])
+            )
+    return headlines

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from runnerup.agents.catalogue import AgentSource, name_of
-from runnerup.agents.match import Rotations, play_rotations
+from runnerup.agents.match import EFFORTS, Rotations, play_rotations
+from runnerup.agents.seating import Keeper
 from runnerup.base import checks
 from runnerup.base.archives import read_archive, write_archive
 from runnerup.base.arrays import Ints, Json, Words
@@ -56,11 +57,13 @@ class _Deals:
     match: Match
     first: int
     count: int
+    stage: str
+    keepers: Sequence[Keeper]  # The line-up.
 
     def __call__(self) -> Rotations:
         match = self.match
         deals_to_record = -(-match.records // match.game.num_players) - self.first
-        return play_rotations(match.game, match.line_up, self.seeds, max(deals_to_record, 0))
+        return play_rotations(match.game, self.keepers, self.seeds, max(deals_to_record, 0))
 
     def __str__(self) -> str:
         agents = ", ".join(map(name_of, self.match.agents))
@@ -81,13 +84,20 @@ class _Deals:
         }
 
     def path_in(self, folder: Path) -> Path:
-        return folder / JOBS / f"match-{self.number}-deal-{self.first}.npz"
+        return folder / JOBS / f"{self.stage}-{self.number}-deal-{self.first}.npz"
 
 
 def play_matches(
-    matches: Sequence[Match], space: Workspace, on_progress: Callable[[float], None] | None
+    matches: Sequence[Match],
+    space: Workspace,
+    on_progress: Callable[[float], None] | None,
+    stage: str = "match",
+    earlier: dict[tuple[int, int, int], Rotations] | None = None,
 ) -> list[Tally]:
-    """Jobs that are in the folder already are read, and the others added as they finish."""
+    """Jobs that are in the folder already are read, and the others added as they finish.
+
+    `stage` begins their files' names. `earlier` keeps them in memory too, for a longer match.
+    """
     tallies = [Tally(match.deals, match.game.num_players, match.seed) for match in matches]
     deals_in_all, deals_done = sum(match.deals for match in matches), 0
 
@@ -95,14 +105,18 @@ def play_matches(
         nonlocal deals_done
         tallies[job.number].add(job.first, played)
         deals_done += job.count
+        if earlier is not None:
+            earlier[job.number, job.first, job.count] = played
         if on_progress:
             on_progress(deals_done / deals_in_all)
 
     def unfinished() -> Iterator[_Deals]:
         for number, match in enumerate(matches):
+            keepers = [*map(space.keeper_of, match.line_up)]
             for first, size in job_bounds(match.deals):
-                job = _Deals(number, match, first, size)
-                if space.folder and (played := _load(job, space.folder)):
+                job = _Deals(number, match, first, size, stage, keepers)
+                played = (earlier or {}).get((number, first, size))
+                if played := played or (_load(job, space.folder) if space.folder else None):
                     count(job, played)
                 else:
                     yield job
@@ -156,10 +170,12 @@ def _save_records(job: _Deals, played: Rotations, folder: Path) -> None:
 def _load(job: _Deals, folder: Path) -> Rotations | None:
     """None if the job's file is missing or damaged: it is simply played again."""
     path, players = job.path_in(folder), job.match.game.num_players
-    shapes = [(job.count, players, players)] * 2 + [(players, 3)]
-    with contextlib.suppress(FileNotFoundError, ValueError), reading(path, "a job"):
+    shapes = [(job.count, players, players)] * 2 + [(players, EFFORTS)]
+    with contextlib.suppress(FileNotFoundError, ValueError, IndexError), reading(path, "a job"):
         header, arrays = read_archive(path, FORMAT_VERSION)
-        wins, returns, effort = parts = [arrays[name] for name in ("wins", "returns", "effort")]
+        # An older job has no counts of replies.
+        effort = np.pad(arrays["effort"], [(0, 0), (0, EFFORTS - arrays["effort"].shape[-1])])
+        wins, returns, _ = parts = [arrays["wins"], arrays["returns"], effort]
         are_numbers = all(part.dtype == float and (abs(part) < _LARGEST).all() for part in parts)
         are_sound = are_numbers and (wins >= 0).all() and (effort >= 0).all()
         if header == job.header and [part.shape for part in parts] == shapes and are_sound:

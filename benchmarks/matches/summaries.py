@@ -3,7 +3,6 @@
 import collections
 import dataclasses
 import itertools
-import math
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
@@ -13,7 +12,7 @@ from runnerup.base.arrays import Bools, Floats
 from runnerup.benchmarks.matches.duplicate import Match
 from runnerup.benchmarks.schema.games import is_solo
 from runnerup.benchmarks.schema.outcome import AgentResult, Difference, Response, SeatResult, Timing
-from runnerup.benchmarks.stats.intervals import Resampled, clear_signs
+from runnerup.benchmarks.stats.intervals import Estimate, Resampled, clear_signs
 from runnerup.benchmarks.stats.tally import Tally
 
 
@@ -55,11 +54,6 @@ class Side:
         )
 
 
-def labelled_beside(taken: list[str], sources: list[AgentSource]) -> dict[str, AgentSource]:
-    """By labels that avoid those taken: an agent that only shares a name is not rated as that."""
-    return dict(zip(labels_of([*taken, *sources])[len(taken) :], sources, strict=True))
-
-
 def labels_of(agents: Iterable[AgentSource | str]) -> list[str]:
     """Their names, with a number after any that came before."""
     labels: list[str] = []
@@ -71,8 +65,13 @@ def labels_of(agents: Iterable[AgentSource | str]) -> list[str]:
     return labels
 
 
-def paired_differences(groups: Mapping[str | None, Mapping[str, Side]]) -> list[Difference]:
-    """Between each two of each group, which is keyed by whom they played against."""
+def paired_differences(
+    groups: Mapping[str | None, Mapping[str, Side]], signs: list[int] | None = None
+) -> list[Difference]:
+    """Between each two of each group, which is keyed by whom they played against.
+
+    `signs` say who is better, if another test than `clear_signs` has decided that.
+    """
     pairs = [
         (first, second, against, sides[first], sides[second])
         for against, sides in groups.items()
@@ -80,7 +79,7 @@ def paired_differences(groups: Mapping[str | None, Mapping[str, Side]]) -> list[
     ]
     wins = [one.win_share() - other.win_share() for *_, one, other in pairs]
     returns = [one.mean_return() - other.mean_return() for *_, one, other in pairs]
-    signs = clear_signs(returns if pairs and is_solo(pairs[0][3].match.game) else wins)
+    signs = signs or clear_signs(returns if pairs and is_solo(pairs[0][3].match.game) else wins)
     return [
         Difference(
             first,
@@ -97,17 +96,11 @@ def paired_differences(groups: Mapping[str | None, Mapping[str, Side]]) -> list[
     ]
 
 
-def best_gain(responses: Sequence[Response], in_return: bool) -> tuple[float, float]:
-    """The gain of the response whose interval begins highest, and that low end, or else 0.
-
-    Each low end is wrong 2.5 times in 100, so the higher of two at most 5 times.
-    """
-    gains = [
-        (each.return_gain_interval, each.return_gain) if in_return else (each.gain, each.gain.mean)
-        for each in responses
-    ]
-    low, gain = max((ends.low if ends else -math.inf, mean) for ends, mean in gains)
-    return gain, max(low, 0.0)
+def gain_in(response: Response, measure: str) -> tuple[float, Estimate | None]:
+    """`measure` is "return" or "win share"."""
+    if measure == "return":
+        return response.return_gain, response.return_gain_interval
+    return response.gain.mean, response.gain
 
 
 def timing_of(sides: Iterable[tuple[str, Side]]) -> list[Timing]:
@@ -119,7 +112,8 @@ def timing_of(sides: Iterable[tuple[str, Side]]) -> list[Timing]:
 
 def _timing(name: str, efforts: Sequence[Floats]) -> Timing:
     """The median job's, by decisions, so that a slow first call doesn't count."""
-    decisions, *seconds = np.array(efforts).T
+    decisions, *seconds = np.array(efforts).T[:3]
+    replies = np.sum(efforts, axis=0)[3:].astype(int).tolist()
     clock, processor = (
         float(
             np.quantile(
@@ -128,4 +122,4 @@ def _timing(name: str, efforts: Sequence[Floats]) -> Timing:
         )
         for each in seconds
     )
-    return Timing(name, int(decisions.sum()), clock, processor)
+    return Timing(name, int(decisions.sum()), clock, processor, *replies)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import TwoSlopeNorm
+from matplotlib.colors import CenteredNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
@@ -17,6 +17,7 @@ from runnerup.benchmarks.report.blocks import CurvePlot, HeatMap, IntervalPlot, 
 
 _WIDTH = 6.5
 _LONGEST_LABEL = 52
+_LEAST_REACH = 0.05  # Of a heat map's scale, so that noise is never drawn in full colour.
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Shapes serve for print.
 _COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
 _MARKERS = "osD^vP"
@@ -83,8 +84,10 @@ def _intervals(figure: Figure, plot: IntervalPlot) -> None:
 def _heat_map(figure: Figure, plot: HeatMap) -> None:
     columns = list(next(iter(plot.cells.values())))
     values = np.array([[row[column] for column in columns] for row in plot.cells.values()])
-    figure.set_size_inches(max(_WIDTH, 2.5 + 0.5 * len(columns)), 1.2 + 0.4 * len(values))
-    axes, scale = figure.add_subplot(), TwoSlopeNorm(plot.chance, 0, 1)
+    figure.set_size_inches(max(_WIDTH, 2.5 + 0.5 * len(columns)), max(1.2 + 0.4 * len(values), 2.4))
+    # A colour is as deep for the same distance from chance, on either side.
+    reach = max(float(abs(values - plot.chance).max()), _LEAST_REACH)
+    axes, scale = figure.add_subplot(), CenteredNorm(plot.chance, reach)
     mesh = axes.pcolormesh(values, cmap="RdBu", norm=scale, edgecolors="white", linewidth=1.5)
     for row, column in itertools.product(*map(range, values.shape)):
         is_dark = abs(scale(values[row, column]) - 0.5) > 0.3
@@ -98,7 +101,11 @@ def _heat_map(figure: Figure, plot: HeatMap) -> None:
     axes.invert_yaxis()
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
-    figure.colorbar(mesh, label="win share", ticks=[0, plot.chance, 1], format="%.2f", aspect=12)
+    ends = max(plot.chance - reach, 0), min(plot.chance + reach, 1)
+    ticks = [ends[0], plot.chance, ends[1]]
+    figure.colorbar(mesh, label="win share", ticks=ticks, format="%.2f", aspect=12).ax.set_ylim(
+        ends
+    )
 
 
 def _curves(figure: Figure, plot: CurvePlot) -> None:

@@ -1,6 +1,7 @@
 """What a report says of one game's matches."""
 
-from collections.abc import Iterator, Mapping
+import functools
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from runnerup.benchmarks.matches.summaries import labels_of
 from runnerup.benchmarks.report.blocks import (
@@ -19,6 +20,7 @@ from runnerup.benchmarks.report.blocks import (
 from runnerup.benchmarks.schema.games import AnyGame, about, is_solo
 from runnerup.benchmarks.schema.outcome import (
     NASH_CONV,
+    RATING,
     AgentResult,
     CrossPlay,
     Curve,
@@ -30,6 +32,8 @@ from runnerup.benchmarks.schema.outcome import (
 from runnerup.benchmarks.stats.intervals import Estimate
 from runnerup.benchmarks.stats.ratings import Ratings
 
+_MOST_COLUMNS = 6
+
 
 def match_blocks(results: Results) -> Iterator[Block]:
     if results.agents:
@@ -39,6 +43,8 @@ def match_blocks(results: Results) -> Iterator[Block]:
     yield from learning_curves(results.game, results.curves)
     if results.timing:
         yield _timing(results.timing)
+    if asked := [each for each in results.timing if each.asked]:
+        yield _replies(asked)
 
 
 def learning_curves(
@@ -46,7 +52,9 @@ def learning_curves(
 ) -> Iterator[Block]:
     if exact := [curve for curve in curves if curve.measure == NASH_CONV]:
         yield CurvePlot("nash-conv", "Exact NashConv", exact, of_exact, "exact")
-    if played := [curve for curve in curves if curve.measure != NASH_CONV]:
+    if rated := [curve for curve in curves if curve.measure == RATING]:
+        yield CurvePlot("rating-by-steps", "Rating of each checkpoint", rated)
+    if played := [curve for curve in curves if curve.measure not in (NASH_CONV, RATING)]:
         yield CurvePlot("learning", "Learning curves", played, chance_in(game))
 
 
@@ -69,19 +77,35 @@ def chance_in(game: AnyGame) -> float | None:
     return None if is_solo(game) else 1 / (game.num_players + about(game).num_dummies)
 
 
-def figures_of(result: AgentResult) -> list[str]:
-    returns = number(result.mean_return), interval(result.return_interval)
-    return [*in_two_cells(result.win_share), *returns]
+def returns_differ(results: Iterable[AgentResult | Difference]) -> bool:
+    """From the win shares. Where they don't, a table leaves them out."""
+    return any(abs(each.mean_return - each.win_share.mean) > 1e-6 for each in results)
 
 
-FIGURES = ["win share", INTERVAL, "mean return", INTERVAL]
+def _figures(
+    results: Sequence[AgentResult | Difference], style: str = ".3f"
+) -> tuple[list[str], list[list[str]]]:
+    """The headers, and a row for each."""
+    width = 4 if returns_differ(results) else 2
+    rows = [
+        [
+            *in_two_cells(each.win_share, style),
+            number(each.mean_return, style),
+            interval(each.return_interval, style),
+        ]
+        for each in results
+    ]
+    return ["win share", INTERVAL, "mean return", INTERVAL][:width], [row[:width] for row in rows]
 
 
 def _one_table(results: Results) -> Iterator[Block]:
     game = results.game
     agents = dict(zip(labels_of(a.name for a in results.agents), results.agents, strict=True))
-    rows = [[label, str(agent.seats), *figures_of(agent)] for label, agent in agents.items()]
-    yield Table("agents", "At one table", ["agent", "seats", *FIGURES], rows)
+    headers, figures = _figures(results.agents)
+    rows = [
+        [label, str(agents[label].seats), *row] for label, row in zip(agents, figures, strict=True)
+    ]
+    yield Table("agents", "At one table", ["agent", "seats", *headers], rows)
     scores = {label: plotted(*score_of(game, agent)) for label, agent in agents.items()}
     yield IntervalPlot("agents", "At one table", measure_of(game), {"": scores}, chance_in(game))
     if results.differences:
@@ -96,15 +120,17 @@ def _cross_play(game: AnyGame, cross_play: CrossPlay) -> Iterator[Block]:
     title = measure.capitalize() + (
         "" if is_solo(game) else " of one agent against a table of another"
     )
-    yield Table(
-        "cross-play",
-        title,
-        ["agent", *(rival if is_solo(game) else f"against {rival}" for rival in rivals)],
-        [
-            [label, *(in_one_cell(*score_of(game, row[rival])) for rival in rivals)]
-            for label, row in table.items()
-        ],
-    )
+    yield _matrix("cross-play", title, game, table, functools.partial(score_of, game))
+    if not is_solo(game) and returns_differ(
+        cell for row in table.values() for cell in row.values()
+    ):
+        yield _matrix(
+            "cross-play-returns",
+            "Mean return of one agent against a table of another",
+            game,
+            table,
+            lambda cell: (cell.mean_return, cell.return_interval),
+        )
     scores = {
         label: {rival: plotted(*score_of(game, cell)) for rival, cell in row.items()}
         for label, row in table.items()
@@ -120,14 +146,47 @@ def _cross_play(game: AnyGame, cross_play: CrossPlay) -> Iterator[Block]:
         yield HeatMap("cross-play", title, means, chance)
     if cross_play.ratings:
         yield from _ratings(cross_play.ratings)
-    rows = [[*pair, *figures_of(cell)] for pair, cell in cells.items()]
-    headers = ["agent", "against", *FIGURES]
-    yield Table("returns", "Win shares and returns", headers, rows, text_columns=2, is_detail=True)
+    headers, figures = _figures([*cells.values()])
+    rows = [[*pair, *row] for pair, row in zip(cells, figures, strict=True)]
+    yield Table(
+        "returns", "Each match", ["agent", "against", *headers], rows, "", 2, is_detail=True
+    )
     if cross_play.differences:
         title = "Paired differences against the same opponents"
         yield _differences("cross-play-differences", title, cross_play.differences)
     if not is_solo(game):
         yield _by_seat("cross-play-seats", game, ["agent", "against"], cells, is_detail=True)
+
+
+def _matrix(
+    name: str,
+    title: str,
+    game: AnyGame,
+    table: Mapping[str, Mapping[str, AgentResult]],
+    score: Callable[[AgentResult], tuple[float, Estimate | None]],
+) -> Table:
+    rivals = list(next(iter(table.values())))
+    cells = [[in_one_cell(*score(row[rival])) for rival in rivals] for row in table.values()]
+    if len(rivals) > max(len(table), _MOST_COLUMNS):  # So it runs down the page, and not off it.
+        columns = zip(rivals, zip(*cells, strict=True), strict=True)
+        return Table(name, title, ["against", *table], [[rival, *each] for rival, each in columns])
+    headers = ["agent", *(rival if is_solo(game) else f"against {rival}" for rival in rivals)]
+    return Table(
+        name, title, headers, [[label, *row] for label, row in zip(table, cells, strict=True)]
+    )
+
+
+def _replies(timing: list[Timing]) -> Table:
+    rows = [
+        [
+            each.name,
+            f"{each.asked:,}",
+            *(f"{count / each.asked:.1%}" for count in (each.asked_again, each.played_at_random)),
+        ]
+        for each in timing
+    ]
+    headers = ["agent", "decisions asked", "asked again", "played at random"]
+    return Table("replies", "Replies that named no legal move", headers, rows)
 
 
 def _ratings(ratings: Ratings) -> Iterator[Block]:
@@ -143,6 +202,7 @@ def _ratings(ratings: Ratings) -> Iterator[Block]:
 
 
 def _differences(name: str, title: str, differences: list[Difference]) -> Table:
+    columns, figures = _figures(differences, "+.3f")
     against = ["against"] if differences[0].against is not None else []
     rows = [
         [
@@ -150,15 +210,13 @@ def _differences(name: str, title: str, differences: list[Difference]) -> Table:
             each.second,
             *([str(each.against)] if against else []),
             "not clear" if each.better is None else each.better,
-            *in_two_cells(each.win_share, "+.3f"),
-            number(each.mean_return, "+.3f"),
-            interval(each.return_interval, "+.3f"),
+            *row,
         ]
-        for each in differences
+        for each, row in zip(differences, figures, strict=True)
     ]
     headers = ["first", "second", *against, "better"]
     note = "The first less the second, deal by deal. 'Better' allows for the number of rows."
-    return Table(name, title, [*headers, *FIGURES], rows, note, len(headers), bool(against))
+    return Table(name, title, [*headers, *columns], rows, note, len(headers), bool(against))
 
 
 def _by_seat(

@@ -2,32 +2,29 @@
 
 import dataclasses
 
-from runnerup.benchmarks.matches.summaries import best_gain
 from runnerup.benchmarks.report.blocks import (
-    INTERVAL,
     Block,
-    CurvePlot,
     IntervalPlot,
     Section,
     Table,
     in_one_cell,
-    in_two_cells,
-    interval,
     number,
 )
+from runnerup.benchmarks.report.exploit_blocks import exploit_blocks
+from runnerup.benchmarks.report.labels import with_short_names
 from runnerup.benchmarks.report.match_blocks import (
     chance_in,
     learning_curves,
     match_blocks,
     measure_of,
     plotted,
+    returns_differ,
     score_of,
 )
 from runnerup.benchmarks.schema.games import AnyGame, about, is_solo
 from runnerup.benchmarks.schema.outcome import (
     AnyResults,
     ExploitResults,
-    Response,
     Results,
     SuiteResults,
     SweepResults,
@@ -37,7 +34,7 @@ from runnerup.envs.core.provenance import as_typed
 
 
 def sections_of(results: AnyResults) -> list[Section]:
-    first, *later = _sections(results)
+    first, *later = with_short_names(_sections(results), results)
     return [Section(first.title, [*results.cautions, *first.blocks]), *later]
 
 
@@ -49,7 +46,8 @@ def _sections(results: AnyResults) -> list[Section]:
         case SuiteResults():
             return _suite(results)
         case ExploitResults():
-            return [_exploit(results)]
+            title = f"{title_of(results.game)}, responses to {results.agent}"
+            return [Section(title, list(exploit_blocks(results)))]
         case SweepResults():
             return [_sweep(results)]
 
@@ -71,13 +69,40 @@ def _suite(results: SuiteResults) -> list[Section]:
         Section(title_of(event.game), [_renamed(block, name) for block in match_blocks(event)])
         for name, event in results.events.items()
     ]
-    return [Section(title, [*_overview(results), *notes]), *events]
+    return [Section(title, [*(_headlines(results) or _overview(results)), *notes]), *events]
 
 
 def _renamed(block: Block, event: str) -> Block:
     if isinstance(block, str):
         return block
     return dataclasses.replace(block, name=f"{event}-{block.name}")
+
+
+def _headlines(results: SuiteResults) -> list[Block]:
+    found = [(title_of(e.game), each) for e in results.events.values() for each in e.headlines]
+    rows = [
+        [
+            game,
+            each.measure,
+            each.agent,
+            each.worst_against,
+            *(in_one_cell(e.mean, e) for e in (each.mean, each.worst)),
+        ]
+        for game, each in sorted(found, key=lambda pair: (pair[0], pair[1].measure), reverse=True)
+    ]
+    series: dict[str, dict[str, Estimate]] = {}
+    for game, each in found:
+        if each.measure == "win share":
+            series.setdefault(each.agent, {}).update(
+                {f"{game}, mean": each.mean, f"{game}, worst": each.worst}
+            )
+    title, headers = (
+        "Mean over all tables, and the worst",
+        ["game", "measure", "agent", "worst table"],
+    )
+    note = "With 95% confidence intervals. That of the worst table allows for its being picked."
+    table = Table("headline", title, [*headers, "mean", "worst"], rows, note, len(headers))
+    return [table, IntervalPlot("headline", title, "win share", series)] if series else []
 
 
 def _overview(results: SuiteResults) -> list[Block]:
@@ -90,75 +115,23 @@ def _overview(results: SuiteResults) -> list[Block]:
                 cells.setdefault((title_of(game), rival), {})[label] = in_one_cell(
                     *score_of(game, cell)
                 )
+                if not is_solo(game) and returns_differ(row.values()):
+                    cells.setdefault((f"{title_of(game)}, return", rival), {})[label] = in_one_cell(
+                        cell.mean_return, cell.return_interval
+                    )
                 if not is_solo(game):
                     series.setdefault(label, {})[f"{title_of(game)} against {rival}"] = (
                         cell.win_share
                     )
     agents = list(dict.fromkeys(label for row in cells.values() for label in row))
-    rows = [[*pair, *(row.get(label, "") for label in agents)] for pair, row in cells.items()]
+    rows = [
+        [*pair, *(row.get(label, "") for label in agents)]
+        for pair, row in sorted(cells.items(), key=lambda item: item[0][0].endswith("return"))
+    ]
     title = "Win share of one agent against a table of another"
     note = "With 95% intervals. For a game played alone it is the mean return."
     table = Table("suite", title, ["game", "against", *agents], rows, note, text_columns=2)
     return [table, IntervalPlot("suite", title, "win share", series)] if series else [table]
-
-
-def _exploit(results: ExploitResults) -> Section:
-    responses = results.responses
-    gains = [
-        [
-            each.method,
-            f"{each.deals:,}",
-            number(each.result.win_share.mean),
-            *in_two_cells(each.gain, "+.3f"),
-            number(each.return_gain, "+.3f"),
-            interval(each.return_gain_interval, "+.3f"),
-        ]
-        for each in responses
-    ]
-    headers = [
-        "response",
-        "deals",
-        "win share",
-        "gain in win share",
-        INTERVAL,
-        "gain in return",
-        INTERVAL,
-    ]
-    note = "Over what the agent itself gets in the response's place, on the same unseen deals."
-    seats = [f"seat {seat}" for seat in range(results.game.num_players)]
-    by_seat = [
-        [each.method, *(in_one_cell(gain.mean, gain, "+.3f") for gain in each.gain_by_seat)]
-        for each in responses
-    ]
-    game, measure = results.game, measure_of(results.game)
-    title = f"Gain in {measure}"
-    blocks: list[Block] = [Table("gains", title, headers, gains, note)]
-    if is_solo(game):
-        shown = {e.method: plotted(e.return_gain, e.return_gain_interval) for e in responses}
-    else:
-        shown = {each.method: each.gain for each in responses}
-        blocks += [Table("gains-by-seat", "Gain by seat", ["response", *seats], by_seat)]
-        blocks += [_gain_found(responses, in_return=False)]
-    if is_solo(game) or any(abs(each.return_gain - each.gain.mean) > 1e-6 for each in responses):
-        blocks += [_gain_found(responses, in_return=True)]
-    blocks += [
-        "These are lower bounds on exploitability: a stronger response may gain more.",
-        IntervalPlot("gains", title, "gain", {"": shown}, 0),
-    ]
-    if results.curves:
-        blocks.append(CurvePlot("learning", "Training the response", results.curves))
-    return Section(f"{title_of(results.game)}, responses to {results.agent}", blocks)
-
-
-def _gain_found(responses: list[Response], in_return: bool) -> str:
-    gain, bound = map(number, best_gain(responses, in_return))
-    found = f"Gain found: {gain} in {'return' if in_return else 'win share'}"
-    if in_return and not any(each.return_gain_interval for each in responses):
-        return f"{found}, on too few deals for a confidence interval."
-    return (
-        f"{found}, by the response whose interval begins highest. "
-        f"A best response gains at least {bound}, with 95% confidence."
-    )
 
 
 def _sweep(results: SweepResults) -> Section:

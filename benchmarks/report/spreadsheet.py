@@ -68,14 +68,20 @@ def _matches(results: Results) -> _Rows:
         yield from _differences(cross_play.differences)
         for label, elo in (cross_play.ratings.elo if cross_play.ratings else {}).items():
             yield _row("rating", elo.mean, elo, agent=label)
+    for each in results.headlines:
+        measure = each.measure.replace(" ", "_")
+        yield _row(f"{measure}_over_tables", each.mean.mean, each.mean, agent=each.agent)
+        labels = {"agent": each.agent, "against": each.worst_against}
+        yield _row(f"{measure}_at_worst_table", each.worst.mean, each.worst, **labels)
     for timing in results.timing:
-        for measure in ("seconds_per_decision", "processor_seconds_per_decision"):
+        replies = ["asked", "asked_again", "played_at_random"] * bool(timing.asked)
+        for measure in ["seconds_per_decision", "processor_seconds_per_decision", *replies]:
             yield _row(measure, getattr(timing, measure), None, agent=timing.name)
 
 
 def _exploit(results: ExploitResults) -> _Rows:
     yield _row("gain_lower_bound", results.lower_bound, None)
-    for each in results.responses:
+    for each in results.responses + results.shipped:
         gains = [(None, each.gain), *enumerate(each.gain_by_seat)]
         rows = [
             *_agent(each.result),

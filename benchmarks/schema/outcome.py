@@ -4,9 +4,10 @@ Pydantic reads the annotations and the validators when a file is loaded, and onl
 """
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Annotated, Any, Self, TypeAlias
 
+import numpy as np
 from pydantic import AfterValidator, PlainValidator, model_validator
 
 from runnerup.base import checks
@@ -16,7 +17,7 @@ from runnerup.benchmarks.stats.intervals import Estimate
 from runnerup.benchmarks.stats.over_seeds import Aggregate
 from runnerup.benchmarks.stats.ratings import MOST_NAMES, Ratings
 
-NASH_CONV = "NashConv"  # As the measure of a curve.
+NASH_CONV, RATING, GAIN = "NashConv", "rating", "gain of a response"  # Measures of curves.
 # Each is beyond what a run writes. More would take hours to draw.
 _MOST_EVENTS = 100
 _MOST_SETTINGS = 1000
@@ -63,12 +64,41 @@ class Difference:
 
 @dataclass(frozen=True)
 class Timing:
-    """What an agent's decisions cost, on one thread."""
+    """What an agent's decisions cost, on one thread, and a `TextAgent`'s `reply_counts`."""
 
     name: str
     decisions: Count
     seconds_per_decision: Figure
     processor_seconds_per_decision: Figure
+    asked: Count = 0
+    asked_again: Count = 0
+    played_at_random: Count = 0
+
+
+@dataclass(frozen=True)
+class Headline:
+    """An agent's mean over an event's tables, and its worst table."""
+
+    agent: str
+    measure: str  # "win share" or "return".
+    mean: Estimate
+    worst: Estimate
+    worst_against: str
+
+
+@dataclass(frozen=True)
+class Payoffs:
+    """`returns[seat][a][b]...` is the seat's mean return with `agents[a]` in seat 0, and so on."""
+
+    agents: list[str]
+    returns: list[Any]
+
+    @model_validator(mode="after")
+    def _is_a_tensor(self) -> Self:
+        tensor = np.array(self.returns, np.float64)
+        if tensor.shape[1:] != (len(self.agents),) * len(tensor) or not np.isfinite(tensor).all():
+            raise ValueError(f"{THE_VALUE}.returns must have a number for each seat and line-up")
+        return self
 
 
 @dataclass(frozen=True)
@@ -119,6 +149,13 @@ class _Provenance:
     versions: dict[str, str] = field(default_factory=dict, compare=False)
     cautions: list[str] = field(default_factory=list)
 
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        """An older release's pickle lacks the newer fields."""
+        for each in fields(self):
+            if callable(each.default_factory):
+                vars(self)[each.name] = each.default_factory()
+        vars(self).update(saved)
+
 
 class _OfOneGame(_Provenance):
     @model_validator(mode="before")
@@ -139,6 +176,8 @@ class Results(_OfOneGame):
     cross_play: CrossPlay | None = None
     curves: _Curves = field(default_factory=list)
     timing: list[Timing] = field(default_factory=list, compare=False)
+    headlines: Annotated[list[Headline], entries(0, 2 * MOST_NAMES)] = field(default_factory=list)
+    payoffs: Payoffs | None = None
 
     @model_validator(mode="after")
     def _has_a_seat_for_each_agent(self) -> Self:
@@ -177,10 +216,21 @@ class ExploitResults(_OfOneGame):
     game: _Game
     agent: str
     seed: Count
-    gain: Figure  # Of the better response: in win share, or in a solo game in return.
+    gain: Figure  # Of the chosen response: in win share, or in a solo game in return.
     lower_bound: Figure  # The true best response gains at least this, with 95% confidence.
-    responses: Annotated[list[Response], _Named]
+    responses: Annotated[list[Response], _Named]  # Those that it trained, or that search.
     curves: _Curves
+    shipped: Annotated[list[Response], entries(0, MOST_NAMES)] = field(default_factory=list)
+    chosen: dict[str, str] = field(default_factory=dict)  # A method for each measure.
+    start: str | None = None  # The agent whose weights the trained response began with.
+
+    @model_validator(mode="after")
+    def _has_chosen_among_its_own(self) -> Self:
+        for method in self.chosen.values():
+            checks.one_of(
+                "chosen method", method, [each.method for each in self.responses + self.shipped]
+            )
+        return self
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,8 @@ from runnerup.base.validation import Figure
 
 RESAMPLES = 2000
 FEWEST_DEALS_FOR_RETURNS = 30
+LOOKS = [64 * 2**doublings for doublings in range(9)]  # In deals.
+_BOUNDARY = 2.77  # In standard errors. Over all the looks, chance crosses it 5 times in 100.
 _PARTS = 10  # Resamples are drawn in parts, to save memory.
 _CONFIDENCE = 0.95
 _TAIL = (1 - _CONFIDENCE) / 2
@@ -108,6 +110,42 @@ def clear_signs(differences: Sequence[Resampled]) -> list[int]:
         int(stands) * ((estimate.low > 0) - (estimate.high < 0))
         for stands, estimate in zip(stands_out, estimates, strict=True)
     ]
+
+
+def mean_of(scores: Sequence[Resampled]) -> Resampled:
+    """Of scores on the same deals."""
+    least, most = np.mean([(each.least, each.most) for each in scores], axis=0).tolist()
+    return Resampled(np.mean([each.draws for each in scores], axis=0), scores[0].deals, least, most)
+
+
+def least_of(scores: Sequence[Resampled]) -> tuple[int, Estimate]:
+    """Which is lowest, and a 95% interval for the lowest of their true means.
+
+    The lowest that is seen was helped by luck. So the high end must hold for all the scores at
+    once (max-T bootstrap), while the low end need only hold for the one that is truly lowest.
+    """
+    draws, estimates = (
+        np.stack([each.draws for each in scores], axis=1),
+        [each.estimate() for each in scores],
+    )
+    errors = np.maximum(draws[1:].std(axis=0), 10.0**-_DECIMALS)
+    largest = np.quantile(((draws[1:] - draws[0]) / errors).max(axis=1), 1 - _TAIL)
+    reaches = largest * errors * _small_sample_factor(max(scores[0].deals, 2))
+    highs = [
+        min(max(own.high, own.mean + reach), max(each.most, own.high))
+        for each, own, reach in zip(scores, estimates, reaches.tolist(), strict=True)
+    ]
+    lowest, low = int(draws[0].argmin()), min(each.low for each in estimates)
+    return lowest, Estimate(estimates[lowest].mean, low, round(min(highs), _DECIMALS))
+
+
+def sign_at_a_look(difference: Resampled) -> int:
+    """As `clear_signs`, for one difference at each of `LOOKS` (Pocock's test)."""
+    error = difference.draws[1:].std() * _small_sample_factor(difference.deals)
+    estimate = difference.estimate()
+    return int(abs(difference.mean) > _BOUNDARY * error) * (
+        (estimate.low > 0) - (estimate.high < 0)
+    )
 
 
 def _small_sample_factor(size: int) -> float:

@@ -41,6 +41,11 @@ class Tally:
         bounds = self._lowest_return, self._highest_return
         return Resampled(self._mean_of(1, places, seat), self.deals, *bounds)
 
+    def mean_returns(self) -> Floats:
+        """[rotation, place]"""
+        means: Floats = self._sums[:, 1].sum(axis=0) / (self.deals * _UNITS)
+        return means
+
     def interval_ratio(self, places: Bools) -> float | None:
         """The win share's standard error, over what it would be with a new deal for every game."""
         by_rotation = self._sums[:, 0][..., places].sum(axis=2) / self._sizes[:, None]

@@ -1,40 +1,56 @@
 """The benchmark: agents at one table, and each against a table of each other."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from runnerup.agents.catalogue import AgentSource, agent_from, name_of, pinned
+from runnerup.agents.catalogue import agent_from
 from runnerup.base import checks
 from runnerup.base.paths import PathName
 from runnerup.base.text import as_command
 from runnerup.benchmarks.jobs.workspace import open_workspace
 from runnerup.benchmarks.matches.cross_play import Grid, cross_play_from
 from runnerup.benchmarks.matches.duplicate import MOST_DEALS, Match, checked_records, play_matches
+from runnerup.benchmarks.matches.payoffs import payoff_matches, payoffs_from
+from runnerup.benchmarks.matches.sequential import play_until_clear
 from runnerup.benchmarks.matches.summaries import (
     Side,
-    labelled_beside,
-    labels_of,
     paired_differences,
     timing_of,
 )
+from runnerup.benchmarks.schema.games import is_solo
 from runnerup.benchmarks.schema.outcome import Results
-from runnerup.benchmarks.stats.ratings import MOST_AGENTS
-from runnerup.benchmarks.studies.curves import curves_of_agents
+from runnerup.benchmarks.stats.intervals import LOOKS
+from runnerup.benchmarks.studies.curves import curves_of_agents, rating_curves
+from runnerup.benchmarks.studies.entrants import (
+    Agents,
+    Entrant,
+    cautions_about,
+    entrants_of,
+    labelled_beside,
+    words_for,
+)
 from runnerup.benchmarks.studies.plans import command_line, plan_of
 from runnerup.benchmarks.studies.publish import finish
 from runnerup.envs.core.game import Game, require_game
 from runnerup.envs.core.provenance import versions_with
 
+_STOPPED_EARLY = (
+    "This stopped at the first look at which one agent was significantly better, if any. "
+    "'Better' allows for the looks. The intervals don't, and tend to overstate the winner's lead."
+)
+
 
 def run_benchmark(
     game: Game,
-    agents: Sequence[AgentSource],
+    agents: Agents,
     *,
     deals: int = 2000,
     seed: int = 0,
     out: PathName | None = None,
     on_progress: Callable[[int], None] | None = None,
     cross_play: bool = False,
-    against: Sequence[AgentSource] = (),
+    against: Agents = (),
+    payoffs: bool = False,
+    until_clear: bool = False,
     record: int = 0,
     workers: int | None = None,
     ray: str | None = None,
@@ -42,74 +58,92 @@ def run_benchmark(
 ) -> Results:
     """Play `agents` against each other on deals that no batch ever trains on.
 
-    The last agent fills any seats that are left; a single one plays against `random`.
-    With `cross_play` each also meets a table of each, and there may be more agents than seats.
-    With `against` each also meets a table of each of those.
-    `on_progress` gets the number of deals played so far, by an average match.
+    Args:
+        agents: a list, or a mapping from labels. The last fills any seats that are left, and a
+            single one plays against `random`. A run's folder `checkpoints` stands for all in it.
+        on_progress: gets the number of deals played so far, by an average match.
+        cross_play: each also meets a table of each, and there may be more agents than seats.
+        against: each also meets a table of each of these.
+        payoffs: they are also seated in every way, which gives the full payoff tensor.
+        until_clear: for two agents, stop as soon as one is significantly better, or at `deals`.
     """
     require_game(game)
     deals, seed = checks.integer("deals", deals, 1, MOST_DEALS), checks.seed(seed)
     cross_play, record = checks.flag("cross_play", cross_play), checked_records(record, out)
-    sources = _checked_agents(game, agents, cross_play)
-    everyone = pinned([*sources, *checks.items("against", against, 0, MOST_AGENTS)])
-    sources, rivals = everyone[: len(sources)], everyone[len(sources) :]
-    for source in everyone:
-        agent_from(source, game)  # A bad name should fail before there is a folder.
-    labelled = dict(zip(labels_of(sources), sources, strict=True))
-    curves = curves_of_agents(game, labelled)
-
-    table = [Match(game, sources, deals, seed, record)] if len(sources) <= game.num_players else []
+    payoffs, until_clear = checks.flag("payoffs", payoffs), checks.flag("until_clear", until_clear)
+    given, rivals = entrants_of(("agents", agents, 1), ("against", against, 0))
     if rivals and cross_play:
         raise ValueError("give either against or cross_play, which plays the agents themselves")
-    given = dict(list(labelled.items())[: len(agents)])
-    rows = labelled if cross_play else given if rivals else {}
-    taken = [label for label, source in labelled.items() if source not in rivals]
+    cross_play |= not rivals and any(each.run for each in given)
+    entrants = [
+        *given,
+        *[Entrant("random", "random", "random")] * (len(given) == 1 < game.num_players),
+    ]
+    if not (cross_play or rivals or payoffs):
+        checks.items(
+            f"agents, for {game.num_players} seats without cross-play,",
+            entrants,
+            1,
+            game.num_players,
+        )
+    if until_clear and (len(entrants) != 2 or is_solo(game) or cross_play or rivals or payoffs):
+        raise ValueError("until_clear compares two agents at one table, and does nothing else")
+    checks.integer("deals, until clear,", deals, 1, LOOKS[-1] if until_clear else MOST_DEALS)
+    everyone = [each.source for each in [*entrants, *rivals]]
+    for source in {id(source): source for source in everyone}.values():
+        agent_from(source, game)  # A bad name should fail before there is a folder.
+
+    labelled = labelled_beside([], entrants)
+    curves = curves_of_agents(game, labelled)
+    sources = [*labelled.values()]
+    table = [Match(game, sources, deals, seed, record)] if len(sources) <= game.num_players else []
+    rows = labelled if cross_play else dict([*labelled.items()][: len(given)]) if rivals else {}
+    taken = [label for label, source in labelled.items() if source not in everyone[len(entrants) :]]
     grid = Grid(game, rows, labelled_beside(taken, rivals) or labelled, deals, seed, record)
-    flags = {"deals": deals, "seed": seed, "cross_play": cross_play, "record": record or None}
-    names = [name_of(source) for source in sources]
+    profiles = payoff_matches(game, labelled, deals, seed) if payoffs else []
     command = command_line(
         ["benchmark", game.id],
         game,
         everyone,
-        agents=names,
-        against=[*map(name_of, rivals)] or None,
-        **flags,
+        agents=words_for(entrants),
+        against=words_for(rivals) or None,
+        deals=deals,
+        seed=seed,
+        cross_play=cross_play,
+        record=record or None,
+        payoffs=payoffs,
+        until_clear=until_clear,
     )
     with open_workspace(out, plan_of(command, everyone), workers, ray) as space:
         in_deals = None if on_progress is None else lambda done: on_progress(round(done * deals))
-        tallies = iter(play_matches([*table, *grid.matches().values()], space, in_deals))
-
+        if until_clear:
+            table[0], tally, sign = play_until_clear(table[0], space, in_deals)
+            tallies = iter([tally])
+        else:
+            tallies = iter(
+                play_matches([*table, *grid.matches().values(), *profiles], space, in_deals)
+            )
         sides = {
             label: Side(match, tally, index)
             for match, tally in zip(table, tallies, strict=False)
             for index, label in enumerate(labelled)
         }
         singles = grid.singles(tallies)
+        crossed = cross_play_from(singles) if singles else None
         results = Results(
             game,
-            deals,
+            table[0].deals if table else deals,
             seed,
-            agents=[side.result(names[side.index]) for side in sides.values()],
-            differences=paired_differences({None: sides}),
-            cross_play=cross_play_from(singles) if singles else None,
-            curves=curves,
+            agents=[side.result(entrants[side.index].name) for side in sides.values()],
+            differences=paired_differences({None: sides}, [sign] if until_clear else None),
+            cross_play=crossed,
+            curves=curves + rating_curves(dict(zip(labelled, entrants, strict=True)), crossed),
             timing=timing_of(
                 [*sides.items(), *((pair[0], side) for pair, side in singles.items())]
             ),
+            payoffs=payoffs_from([*labelled], game.num_players, tallies) if payoffs else None,
             command=as_command(command),
             versions=versions_with("scipy"),
+            cautions=cautions_about(entrants) + [_STOPPED_EARLY] * until_clear,
         )
         return finish(results, space, report)
-
-
-def _checked_agents(game: Game, agents: object, cross_play: bool) -> list[AgentSource]:
-    players = game.num_players
-    if cross_play:
-        sources = checks.items("agents", agents, 1, MOST_AGENTS)
-    else:
-        sources = checks.items(
-            f"agents, for {players} seats without cross-play,", agents, 1, players
-        )
-    if len(sources) == 1 < players:
-        sources.append("random")
-    return sources

@@ -11,9 +11,10 @@ from runnerup.agents.catalogue import AgentSource, weights_path
 from runnerup.agents.policies.weights_file import FILE_IN_RUN
 from runnerup.base.reading import read_text, reading
 from runnerup.benchmarks.schema.games import is_solo
-from runnerup.benchmarks.schema.outcome import NASH_CONV, Curve
+from runnerup.benchmarks.schema.outcome import NASH_CONV, RATING, CrossPlay, Curve
 from runnerup.benchmarks.stats.intervals import Estimate, within
 from runnerup.benchmarks.stats.over_seeds import FEWEST_RUNS, interquartile_mean
+from runnerup.benchmarks.studies.entrants import Entrant
 from runnerup.envs.core.game import Game
 
 _MOST_POINTS = 200
@@ -45,6 +46,21 @@ def curves_of_run(game: Game, name: str, run: Path) -> list[Curve]:
         _curve(name, measure, columns, key, bounds_of_score(game))
         for key, measure in measures.items()
     ]
+
+
+def rating_curves(entrants: Mapping[str, Entrant], cross_play: CrossPlay | None) -> list[Curve]:
+    """For each run whose checkpoints are among the entrants, which are by their labels."""
+    if cross_play is None or cross_play.ratings is None:
+        return []
+    curves = []
+    for run in dict.fromkeys(each.run for each in entrants.values() if each.run):
+        elo = {
+            e.steps: cross_play.ratings.elo[label] for label, e in entrants.items() if e.run == run
+        }
+        curves.append(
+            Curve(run, RATING, [*elo], [each.mean for each in elo.values()], [*elo.values()])
+        )
+    return curves
 
 
 def training_curve(name: str, run: Path) -> Curve:

@@ -4,6 +4,7 @@ import dataclasses
 from pathlib import Path
 from typing import TypeVar
 
+from runnerup.base.archives import write_archive
 from runnerup.base.paths import PathName, checked_path
 from runnerup.benchmarks.jobs.workspace import Workspace
 from runnerup.benchmarks.schema.outcome import (
@@ -24,6 +25,11 @@ def finish(results: _Results, space: Workspace, report: bool) -> _Results:
     if space.folder is not None:
         if report:
             write_report(results, space.folder)
+        if isinstance(results, Results) and results.payoffs:
+            header = {"format_version": 1, "agents": results.payoffs.agents}
+            write_archive(
+                space.folder / "payoffs.npz", header, {"payoffs": results.payoffs.returns}
+            )
         save_results(results, space.folder)
     return results
 

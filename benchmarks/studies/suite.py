@@ -1,21 +1,28 @@
 """Fixed suites: games, options, deals and opponents that are the same for everybody."""
 
 import tomllib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from runnerup.agents.catalogue import AgentSource, agent_from, name_of, pinned
+from runnerup.agents.catalogue import AgentSource, agent_from
 from runnerup.base import checks
 from runnerup.base.faults import AgentError
 from runnerup.base.paths import PathName
 from runnerup.base.text import as_command
 from runnerup.benchmarks.jobs.workspace import open_workspace
-from runnerup.benchmarks.matches.cross_play import Grid, cross_play_from
+from runnerup.benchmarks.matches.cross_play import Grid, cross_play_from, headlines_from
 from runnerup.benchmarks.matches.duplicate import checked_records, play_matches
-from runnerup.benchmarks.matches.summaries import labelled_beside, timing_of
+from runnerup.benchmarks.matches.summaries import timing_of
 from runnerup.benchmarks.schema.outcome import Results, SuiteResults
-from runnerup.benchmarks.stats.ratings import MOST_AGENTS
 from runnerup.benchmarks.studies.curves import curves_of_agents
+from runnerup.benchmarks.studies.entrants import (
+    Agents,
+    Entrant,
+    cautions_about,
+    entrants_of,
+    labelled_beside,
+    words_for,
+)
 from runnerup.benchmarks.studies.plans import command_line, plan_of
 from runnerup.benchmarks.studies.publish import finish
 from runnerup.envs.catalogue import game_class, make_game
@@ -28,7 +35,7 @@ _SUITES = Path(__file__).parents[1] / "suites"
 
 def run_suite(
     suite: str = "standard",
-    agents: Sequence[AgentSource] | None = None,
+    agents: Agents | None = None,
     *,
     game: str | None = None,
     deals: int | None = None,
@@ -50,7 +57,8 @@ def run_suite(
     deals = checks.integer("deals", fixed["deals"] if deals is None else deals, 1, fixed["deals"])
     record, game = checked_records(record, out), None if game is None else game_class(game).name
     given = fixed["baselines"] if agents is None else agents
-    sources = pinned(checks.items("agents", given, 1, MOST_AGENTS))
+    (entrants,) = entrants_of(("agents", given, 1))
+    sources = [each.source for each in entrants]
     events = {
         name: event for name, event in fixed["events"].items() if game in (None, event["game"])
     }
@@ -59,14 +67,15 @@ def run_suite(
 
     # An agent that only shares an opponent's name must not be rated as that opponent.
     reserved = {name for event in events.values() for name in event.get("opponents", [])}
-    taken = [name for name in sorted(reserved) if name not in sources]
-    labelled = labelled_beside(taken, sources)
+    taken = [name for name in sorted(reserved) if Entrant(name, name, name) not in entrants]
+    labelled = labelled_beside(taken, entrants)
     grids, misfits = {}, {}
     for name, event in events.items():
         rules = make_game(f"{event['game']}-v{event.get('version', 0)}", **event.get("options", {}))
         misfits[name] = _misfits(rules, labelled)
         fitting = {label: labelled[label] for label in labelled if label not in misfits[name]}
         opponents = {opponent: opponent for opponent in event.get("opponents", [])}
+        opponents |= event.get("mixed", {})
         if fitting:
             grids[name] = Grid(rules, fitting, opponents, deals, fixed["seed"], record)
     for label in labelled if agents is not None else []:
@@ -79,7 +88,7 @@ def run_suite(
         None,
         sources,
         suite=suite,
-        agents=None if agents is None else [name_of(source) for source in sources],
+        agents=None if agents is None else words_for(entrants),
         deals=None if deals == fixed["deals"] else deals,
         record=record or None,
     )
@@ -87,7 +96,7 @@ def run_suite(
         matches = [match for grid in grids.values() for match in grid.matches().values()]
         tallies = iter(play_matches(matches, space, on_progress))
 
-        played = {}
+        played, has_headlines = {}, fixed.get("headlines", False)
         for name, grid in grids.items():
             singles = grid.singles(tallies)
             played[name] = Results(
@@ -95,7 +104,8 @@ def run_suite(
                 deals,
                 grid.seed,
                 agents=[],
-                cross_play=cross_play_from(singles),
+                cross_play=cross_play_from(singles, rated=not has_headlines),
+                headlines=headlines_from(singles) if has_headlines else [],
                 curves=curves[name],
                 timing=timing_of((label, side) for (label, _), side in singles.items()),
             )
@@ -115,7 +125,7 @@ def run_suite(
             skipped if agents is not None else [],
             command=as_command(command),
             versions=versions_with("scipy"),
-            cautions=cautions,
+            cautions=cautions + cautions_about(entrants),
         )
         return finish(results, space, report)
 

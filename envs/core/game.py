@@ -17,6 +17,7 @@ from runnerup.envs.core.batch import Batch
 from runnerup.envs.core.layout import Layout, for_each_seat, within_bounds
 from runnerup.envs.core.state import State
 from runnerup.envs.core.traits import Traits
+from runnerup.envs.core.view import prompts
 from runnerup.envs.kernels.engine import engine_for
 from runnerup.envs.kernels.rules import Rules
 from runnerup.envs.kernels.streams import Purpose, derive_seeds, given_or_fresh
@@ -100,6 +101,10 @@ class Game:
     def options(self) -> Json:
         """All options, defaults included, but for those of `later_options`."""
         return copy.deepcopy(self._options)
+
+    def rules_text(self) -> str:
+        """The rules in brief, in words, as for a language model."""
+        return str(prompts().rules_text(self))
 
     def new_state(self, seed: int | None = None) -> State:
         """The start of the game that `seed` deals; of a random one if there is no seed."""

@@ -1,8 +1,7 @@
 """How agents are called, in any role, so that one that misbehaves is named."""
 
-import contextlib
 import dataclasses
-from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -11,9 +10,8 @@ from runnerup.base.arrays import Bools, Floats, Ints
 from runnerup.base.faults import AgentError, blaming
 from runnerup.envs.core.agent import Agent, certainly
 from runnerup.envs.core.game import Game
-from runnerup.envs.core.state import State
 from runnerup.envs.core.view import View
-from runnerup.envs.kernels.tables import copy_tables
+from runnerup.envs.kernels.masks import first_illegal
 
 _TOLERANCE = 1e-4  # Of a sum of probabilities.
 
@@ -32,21 +30,31 @@ class Player:
 
     def act(self, view: View, where: Bools | None = None) -> Ints:
         """A legal action in each row of `where`, by default each live one, and `wait` elsewhere."""
+        return self.checked(self.answer(view), view, where)
+
+    def answer(self, view: View) -> object:
         with blaming(lambda: self._culprit(view)):
-            answer = self.agent.act(view)
-        with self._answering(view):
+            return self.agent.act(view)
+
+    def checked(self, answer: Any, view: View, where: Bools | None = None) -> Ints:
+        try:
             actions = checks.integer_array("its actions", answer, (len(view),))
+        except ValueError as fault:
+            raise self._wrong(fault, view) from None
         where = view._tables["done"] == 0 if where is None else where
-        inside = actions.clip(0, view.game.wait_action)
-        is_illegal = where & ~(view._masks[np.arange(len(view)), inside] & (actions == inside))
-        if is_illegal.any():
-            row = int(is_illegal.argmax())
-            state = State(view.game, copy_tables(view._tables[row : row + 1]))
-            with self._answering(view, row):
+        row, _ = first_illegal(
+            view._masks.reshape(len(view), 1, -1),
+            np.ascontiguousarray(where),
+            actions.reshape(-1, 1),
+        )
+        if row >= 0:
+            state = view._state(row)
+            try:
                 action = state._checked_action(view.seat, np.asarray(answer)[row])
                 raise state._illegal(view.seat, action)
-        actions[~where] = view.game.wait_action
-        return actions
+            except ValueError as fault:
+                raise self._wrong(fault, view, row) from None
+        return np.where(where, actions, view.game.wait_action)
 
     def probabilities(self, view: View) -> Floats:
         """[N, A]. An agent that gives none is taken to be deterministic."""
@@ -55,23 +63,18 @@ class Player:
         with blaming(lambda: self._culprit(view)):
             chances = np.asarray(self.agent.probabilities(view), np.float64)
         legal = view._masks[:, : view.game.num_actions]
-        with self._answering(view):
-            if chances.shape != legal.shape:
-                raise ValueError(
-                    f"its probabilities must have shape {legal.shape}, not {chances.shape}"
-                )
-            sums = (chances * legal).sum(axis=1, keepdims=True)
-            if not ((chances >= 0).all() and (abs(sums - 1) <= _TOLERANCE).all()):
-                raise ValueError("its probabilities must add up to 1 over the legal actions")
+        if chances.shape != legal.shape:
+            raise self._wrong(
+                f"its probabilities must have shape {legal.shape}, not {chances.shape}", view
+            )
+        sums = (chances * legal).sum(axis=1, keepdims=True)
+        if not ((chances >= 0).all() and (abs(sums - 1) <= _TOLERANCE).all()):
+            raise self._wrong("its probabilities must add up to 1 over the legal actions", view)
         normalised: Floats = chances * legal / sums
         return normalised
 
-    @contextlib.contextmanager
-    def _answering(self, view: View, row: int | None = None) -> Iterator[None]:
-        try:
-            yield
-        except ValueError as fault:
-            raise AgentError(f"{self._culprit(view, row)} answered wrongly: {fault}") from None
+    def _wrong(self, fault: object, view: View, row: int | None = None) -> AgentError:
+        return AgentError(f"{self._culprit(view, row)} answered wrongly: {fault}")
 
     def _culprit(self, view: View, row: int | None = None) -> str:
         """An agent is asked about all rows at once, so as a rule no one of them can be blamed."""

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import importlib
 from functools import cached_property
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,11 +12,12 @@ import numpy as np
 from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Ints, Records
 from runnerup.envs.kernels.streams import Purpose, derive_seeds
-from runnerup.envs.kernels.tables import as_bytes, from_bytes
+from runnerup.envs.kernels.tables import as_bytes, copy_tables, from_bytes
 
 if TYPE_CHECKING:
     from runnerup.envs.core.batch import Batch
     from runnerup.envs.core.game import Game
+    from runnerup.envs.core.state import State
 
 
 class View:
@@ -58,6 +61,17 @@ class View:
         """[N, D], as `game.observation_layout` describes them."""
         return self._observe()
 
+    def text(self, row: int) -> str:
+        """All that the row's observation holds, in words. It is empty for a paused row."""
+        state = self._state(row)
+        return "" if self.paused[row] else str(prompts().seat_text(state, self.seat))
+
+    def legal_moves(self, row: int) -> dict[str, int]:
+        """The row's legal actions, by their names."""
+        state = self._state(row)
+        legal = self.masks[row].nonzero()[0].tolist()
+        return {state.action_name(self.seat, action): action for action in legal}
+
     def resample(self, k: int, seed: int) -> Batch:
         """`k` determinizations of each row in turn: games that this seat can't tell from it."""
         from runnerup.envs.core.batch import Batch  # A batch makes views too.
@@ -65,6 +79,12 @@ class View:
         k = self.game._checked_batch_size(k, "k (the batch size for each row)")
         self.game._checked_batch_size(len(self) * k, "batch size (rows times k)")
         return Batch(self.game, determinize(self.game, self._tables, self.seat, k, seed), False)
+
+    def _state(self, row: int) -> State:
+        from runnerup.envs.core.state import State  # A state makes views too.
+
+        row = checks.integer("row", row, 0, len(self) - 1)
+        return State(self.game, copy_tables(self._tables[row : row + 1]))
 
     def _observe(self) -> Floats:
         game = self.game
@@ -90,6 +110,11 @@ class View:
             as_bytes(self._tables)[paused] = as_bytes(stand_in)
             self._masks[paused] = np.arange(self._masks.shape[1]) == self.game.wait_action
             self.paused |= paused
+
+
+def prompts() -> ModuleType:
+    """It is reached by name, as a game's display is, since drawing lies above the core."""
+    return importlib.import_module("runnerup.envs.render.prompts")
 
 
 def determinize(game: Game, tables: Records, seat: int, k: int, seed: int) -> Records:

@@ -33,6 +33,7 @@ class Purpose(IntEnum):
     AGENT = 107
     ROLLOUT = 108
     LEARNING_CURVE = 109
+    TRIAL = 110
 
 
 # A derived seed's top two bits say what it is for, so that the deals of evaluation can never be

@@ -47,6 +47,17 @@ def board(scene: Scene) -> list[str]:
     ]
 
 
+def rules(scene: Scene) -> str:
+    own = scene.part("HOW_TO_PLAY")
+    return "" if own is HOW_TO_PLAY else str(own)
+
+
+def details(scene: Scene) -> list[str]:
+    """What a board may leave out of the observation. Not knowing which, this gives it all."""
+    layout, fields = scene.game.observation_layout, _fields(scene.state, scene.seat)
+    return [f"{name} ({layout[name].meaning}): {values}" for name, values in fields.items()]
+
+
 def picker(scene: Scene) -> Menu:
     return Menu(scene, "Your move.")
 

@@ -70,7 +70,7 @@ def test_in_a_solo_game_the_gain_is_in_return(capsys):
     results = run_exploit(solo, "random", steps=0, search_deals=2, out="out", report=False)
     assert results.gain == results.responses[0].return_gain > 10
     main(["report", "out"])
-    assert f"Gain found: {results.gain:.3f} in return, on too few deals" in capsys.readouterr().out
+    assert f"Gain found: {results.gain:.3f} in return" in capsys.readouterr().out
 
 
 def test_an_interval_over_runs_needs_three_that_differ_and_keeps_within_bounds():

@@ -43,7 +43,17 @@ def test_nothing_public_on_a_view_leads_to_the_game(game):
     batch = game.new_batch(2, seed=0)
     view, expected = batch.view(0), batch.observations[:, 0].copy()
     public = {name for name in dir(view) if not name.startswith("_")}
-    assert public == {"game", "seat", "observations", "masks", "first", "paused", "resample"}
+    assert public == {
+        "game",
+        "seat",
+        "observations",
+        "masks",
+        "first",
+        "paused",
+        "resample",
+        "text",
+        "legal_moves",
+    }
     batch.step(batch.random_actions())
     assert np.array_equal(view.observations, expected)
     assert all(array.base is None for array in (view.observations, view.masks, view.first))

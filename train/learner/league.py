@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import warnings
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
@@ -12,6 +13,7 @@ from runnerup.agents.catalogue import (
     AgentSource,
     Opponents,
     agent_from,
+    held_out_behind,
     is_agent,
     name_of,
     own_agent,
@@ -82,6 +84,12 @@ class League:
         for name in (each for each in sources if isinstance(each, str | AgentFile)):
             if name not in TRAINING_OPPONENTS:
                 agent_from(name, game, TRAINING_OPPONENTS)  # A bad name should fail now.
+        if held_out := [name for each in sources for name in held_out_behind(each)]:
+            warnings.warn(
+                f"{held_out[0]} is held out for evaluation: a learner that meets it can't be "
+                "compared on the suite population",
+                stacklevel=2,
+            )
         self.game = game
         self.members = [
             Member(name_of(each), None if each == SELF else each)

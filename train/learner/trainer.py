@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 import torch
 
-from runnerup.agents.catalogue import AgentSource
+from runnerup.agents.catalogue import AgentSource, held_out_behind
 from runnerup.agents.exploitability import nash_conv
 from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.base.arrays import Ints, Json
@@ -50,6 +50,12 @@ class Experiment:
         kind: Any = type(self.game)
         variants = [self.game.options | {"num_players": n} for n in self.settings.player_counts]
         return [kind(**options) for options in variants] or [self.game]
+
+    @property
+    def held_out(self) -> list[str]:
+        """The held-out opponents that it learns from, itself or through another run."""
+        names = [*self.settings.opponents, self.settings.teacher, self.settings.init]
+        return sorted({each for name in names for each in held_out_behind(self.agent_named(name))})
 
     def agent_named(self, name: str) -> AgentSource:
         return self.agents.get(name, name)

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias
 
+from runnerup.agents.listing import checkpoints_in
 from runnerup.agents.policies.weights_file import FILE_IN_RUN, save_weights
 from runnerup.base.arrays import Json
 from runnerup.base.locks import FolderInUseError, check_still_held
@@ -18,7 +19,7 @@ from runnerup.train.learner.evaluation import point_in
 from runnerup.train.learner.trainer import Trainer
 from runnerup.train.runs import history, logs
 from runnerup.train.runs.checkpoint import Checkpoint, checkpoint_of, load_checkpoint
-from runnerup.train.runs.manifest import MANIFEST, command_for
+from runnerup.train.runs.manifest import MANIFEST, command_for, held_out_of
 
 CHECKPOINT = "checkpoint.npz"
 _BOARD, _STAGES = "tensorboard", "checkpoints"
@@ -70,7 +71,7 @@ def discard(folder: Path) -> None:
 class _Files:
     def __init__(self, trainer: Trainer, folder: Path) -> None:
         self._trainer, self._folder = trainer, folder
-        self._command = command_for(trainer.experiment)
+        self._origin = command_for(trainer.experiment), held_out_of(folder)
         self._rows = [*filter(None, [trainer.first_point, *trainer.history])]
         self._curve = [*filter(None, map(point_in, self._rows))]
         self._board = logs.Board(folder / _BOARD, self._rows)
@@ -126,16 +127,12 @@ class _Files:
         self._saved_at = time.monotonic()
 
     def _export(self, trainer: Trainer, name: str) -> None:
-        save_weights(self._folder / name, trainer.agent(), trainer.game, self._command)
+        save_weights(self._folder / name, trainer.agent(), trainer.game, *self._origin)
 
     def _remove_what_is_ahead(self) -> None:
         """Of the checkpoint, after a kill."""
-        stale = [
-            stage
-            for stage in (self._folder / _STAGES).glob("agent-*.npz")
-            if (steps := stage.stem.removeprefix("agent-")).isdecimal()
-            and int(steps) > self._trainer.steps_done
-        ]
+        stages = checkpoints_in(self._folder / _STAGES)
+        stale = [path for steps, path in stages.items() if steps > self._trainer.steps_done]
         for name in ("", _STAGES, _BOARD, history.FOLDER):
             stale += drafts_in(self._folder / name)
         for path in stale:

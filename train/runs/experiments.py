@@ -11,7 +11,7 @@ from runnerup.agents.policies.agent import NetworkAgent, Policy
 from runnerup.agents.solving import check_solvable
 from runnerup.base import checks
 from runnerup.base.paths import PathName
-from runnerup.base.text import as_command
+from runnerup.base.text import as_command, listed
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.provenance import as_flags, as_typed
 from runnerup.train.learner.league import TRAINING_OPPONENTS
@@ -59,6 +59,11 @@ def new_experiment(
 
 def check_agents(experiment: Experiment) -> None:
     settings = experiment.settings
+    if experiment.held_out and not settings.allow_held_out:
+        raise ValueError(
+            f"this would learn from {listed(experiment.held_out)}, which the suite population "
+            "holds out for evaluation. To train all the same, pass --set allow_held_out=true"
+        )
     for game in experiment.games:
         for name in settings.opponents:
             if name not in TRAINING_OPPONENTS:

@@ -28,6 +28,7 @@ from runnerup.train.runs.experiments import (
 )
 from runnerup.train.runs.manifest import (
     MANIFEST,
+    held_out_of,
     manifest_of,
     read_manifest,
     warn_of_changed_files,
@@ -173,4 +174,5 @@ def _extend(trainer: Trainer, steps: int, folder: Path) -> None:
         check_agents(trainer.experiment)
         extensions = (*settings.extensions, (trainer.steps_done, settings.steps))
         trainer.experiment = trainer.experiment.with_settings(steps=steps, extensions=extensions)
-        write_json(folder / MANIFEST, manifest_of(trainer.experiment))
+        held_out = sorted({*held_out_of(folder), *trainer.experiment.held_out})
+        write_json(folder / MANIFEST, manifest_of(trainer.experiment) | {"held_out": held_out})

@@ -3,6 +3,7 @@
 import hashlib
 import warnings
 from pathlib import Path
+from typing import Any
 
 from runnerup.agents.baselines import BASIC
 from runnerup.agents.files import AgentFile, TrustedFile, content_of
@@ -38,11 +39,21 @@ def manifest_of(experiment: Experiment) -> Json:
         "command": command_for(experiment),
         "config": experiment.settings.as_json(),
         "files": _digests(experiment),
+        "held_out": experiment.held_out,
     }
 
 
+def held_out_of(folder: Path) -> list[str]:
+    """As it was when the run began: its files may be gone by now."""
+    return [*map(str, _stored(folder).get("held_out", []))]
+
+
+def _stored(folder: Path) -> Any:
+    return read_json(folder / MANIFEST, "a run's manifest", megabytes=1)
+
+
 def warn_of_changed_files(folder: Path, experiment: Experiment) -> None:
-    stored = read_json(folder / MANIFEST, "a run's manifest", megabytes=1).get("files", {})
+    stored = _stored(folder).get("files", {})
     for name, digest in _digests(experiment).items():
         if stored.get(name, digest) != digest:
             warnings.warn(
@@ -65,7 +76,10 @@ def read_manifest(folder: Path) -> tuple[Game, Settings]:
         raise ValueError(f"{folder} is not a run's folder: it has no {MANIFEST}")
     with reading(path, "a run's manifest"):
         manifest = checked_format(parse_json(read_text(path, megabytes=1)), FORMAT_VERSION)
-        checks.keys("the manifest", manifest, _KEYS, optional=["versions", "command", "files"])
+        checks.keys(
+            "the manifest", manifest, _KEYS, optional=["versions", "command", "files", "held_out"]
+        )
+        checks.items("held_out", manifest.get("held_out", []), 0, 1000)
         checks.mapping("files", manifest.get("files", {}))
         game, stored = stored_game(manifest), checks.mapping("config", manifest["config"])
         if manifest["format_version"] == 1:  # There was one recipe, and it had no name.

@@ -3,6 +3,7 @@
 from runnerup.agents.baselines import Baselines
 from runnerup.agents.games.pod_racing.features import PLAYS
 from runnerup.agents.games.pod_racing.heuristic import HEURISTIC
+from runnerup.agents.games.pod_racing.styles import STYLES
 from runnerup.agents.policies.weights_file import SHIPPED
 
 _BASIC = {
@@ -35,4 +36,5 @@ BASELINES = Baselines(
     recipes={"basic": _BASIC, "quick": _QUICK},
     default_recipe="quick",
     weights=SHIPPED,
+    styles=STYLES,
 )

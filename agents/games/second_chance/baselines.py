@@ -4,6 +4,7 @@ from runnerup.agents.baselines import Baselines
 from runnerup.agents.games.second_chance.features import PLACEMENTS
 from runnerup.agents.games.second_chance.heuristic import HEURISTIC
 from runnerup.agents.games.second_chance.lookahead import LOOKAHEAD
+from runnerup.agents.games.second_chance.styles import STYLES
 from runnerup.agents.policies.weights_file import SHIPPED
 
 # A flat layer of 1,297 actions is slow, and learns little.
@@ -38,4 +39,5 @@ BASELINES = Baselines(
     recipes={"basic": _BASIC, "quick": _QUICK},
     default_recipe="quick",
     weights=SHIPPED,
+    styles=STYLES,
 )

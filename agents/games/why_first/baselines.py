@@ -7,6 +7,7 @@ from runnerup.agents.games.why_first import solver
 from runnerup.agents.games.why_first.features import FIGURES
 from runnerup.agents.games.why_first.heuristic import HEURISTIC
 from runnerup.agents.games.why_first.one_hot import ONE_HOT
+from runnerup.agents.games.why_first.styles import STYLES
 from runnerup.agents.policies.weights_file import SHIPPED
 from runnerup.envs.core.game import Game
 
@@ -87,5 +88,6 @@ BASELINES = Baselines(
     default_recipe="quick",
     defaults=_defaults,
     weights=SHIPPED,
+    styles=STYLES,
     solver=solver,
 )

@@ -42,10 +42,7 @@ def outcome(scene: Scene) -> str:
 def events(scene: Scene) -> list[str]:
     before: Table = scene.before
     after, plays = after_the_round(scene), last_plays(scene)
-    lines = []
-    for play in plays:
-        player, target = who(scene, play.figure), who(scene, play.target)
-        lines.append(f"{player} played {play.card:+d} on {target}.")
+    lines = [f"{told(scene, play)}." for play in plays]
     for figure in figures(scene):
         start, end = before.figures[figure], after.figures[figure]
         if end - start != sum(play.card for play in plays if play.target == figure):
@@ -89,12 +86,19 @@ def cards_of(scene: Scene, figure: int) -> list[str | None]:
 
 def last_plays(scene: Scene) -> list[Play]:
     """The cards of the last round, which may be that of the stage before."""
+    return plays_in(scene, (scene.table.rounds_played - 1) % scene.setup.num_rounds)
+
+
+def told(scene: Scene, play: Play) -> str:
+    return f"{who(scene, play.figure)} played {play.card:+d} on {who(scene, play.target)}"
+
+
+def plays_in(scene: Scene, past: int) -> list[Play]:
     table: Table = scene.table
-    last = (table.rounds_played - 1) % scene.setup.num_rounds
     return [
-        Play(figure, int(table.played[last, figure]), int(table.targets[last, figure]))
+        Play(figure, int(table.played[past, figure]), int(table.targets[past, figure]))
         for figure in figures(scene)
-        if table.played[last, figure] != NO_CARD
+        if table.played[past, figure] != NO_CARD
     ]
 
 

@@ -8,6 +8,7 @@ from runnerup.envs.render.pickers import Menu
 from runnerup.envs.render.scene import Scene
 from runnerup.envs.render.style import NEUTRAL
 from runnerup.envs.render.text import NAME_COLUMNS, faint, name_tag, patch
+from runnerup.envs.render.wording import counted
 from runnerup.envs.why_first.render import story
 from runnerup.envs.why_first.rules import HIGHEST_SPACE, LOWEST_SPACE, SECOND, Table
 
@@ -24,6 +25,38 @@ def board(scene: Scene) -> list[Text]:
     scale = f"{LOWEST_SPACE:<{-LOWEST_SPACE}}0{HIGHEST_SPACE:>{HIGHEST_SPACE}}"
     heading = faint(f"{'':{NAME_COLUMNS}} {scale} {'space':9}{'total':10}cards")
     return [heading, *(_row(scene, figure) for figure in story.figures(scene))]
+
+
+def rules(scene: Scene) -> str:
+    setup, leo = scene.setup, scene.game.num_players < scene.setup.num_figures
+    deck = ", ".join(
+        f"{copies} of {value:+d}"
+        for value, copies in zip(setup.values, setup.deck, strict=True)
+        if copies
+    )
+    return (
+        f"The game has {counted(setup.num_stages, 'stage')}. Each puts all figures on space 0, and "
+        f"deals everyone {setup.num_rounds} cards from the whole deck: {deck}. In each round, all "
+        "at once play a card on a figure: '+3 on 1' moves seat 1's figure three spaces on. Your "
+        "last card goes on your own figure. A figure moves by the sum of its cards, within "
+        f"{LOWEST_SPACE} to {HIGHEST_SPACE}. When a stage ends, each figure on the second-farthest "
+        "occupied space adds that space's number to its total. In the end the second-highest total "
+        "wins."
+    ) + " Leo is a dummy, who plays a hidden card on himself in all rounds but the last." * bool(
+        leo
+    )
+
+
+def details(scene: Scene) -> list[str]:
+    """The cards played, which are all that the board leaves out."""
+    table: Table = scene.table
+    rounds = range(table.rounds_played) or [scene.setup.num_rounds - 1]
+    stage = "" if table.rounds_played else " of the last stage"
+    return [
+        f"Round {past + 1}{stage}: " + "; ".join(story.told(scene, play) for play in plays) + "."
+        for past in rounds
+        if (plays := story.plays_in(scene, past))
+    ]
 
 
 def picker(scene: Scene) -> Menu:

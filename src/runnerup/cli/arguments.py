@@ -1,6 +1,7 @@
 """Arguments that several commands take."""
 
 import decimal
+import functools
 import json
 import re
 import secrets
@@ -12,6 +13,7 @@ from typing import Annotated, Any
 from cyclopts import Parameter, Token
 
 from runnerup.agents.catalogue import AgentSource, needs_trust
+from runnerup.agents.listing import Listed, split_label
 from runnerup.base import checks
 from runnerup.base.paths import checked_path
 from runnerup.envs.catalogue import make_game
@@ -57,11 +59,20 @@ def game_from(name: str, options: list[str] | None) -> Game:
 
 
 def agents_from(names: list[str], trust: bool) -> list[AgentSource]:
-    if not trust or not any(map(needs_trust, names)):
-        return list(names)
+    return [_loadable(name, trust) for name in names]
+
+
+def entrants_from(names: list[str], trust: bool) -> list[Any]:
+    """As `agents_from`, where they may have labels, or be folders of checkpoints."""
+    return [Listed(*split_label(name), functools.partial(_loadable, trust=trust)) for name in names]
+
+
+def _loadable(name: AgentSource, trust: bool) -> AgentSource:
+    if not (trust and needs_trust(str(name))):
+        return name
     from runnerup.train import TrustedModel
 
-    return [TrustedModel(name) if needs_trust(name) else name for name in names]
+    return TrustedModel(str(name))
 
 
 def settings_from(assignments: list[str] | None, **flags: object) -> dict[str, Any]:

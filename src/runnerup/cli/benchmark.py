@@ -12,8 +12,8 @@ from runnerup.cli.arguments import (
     Trust,
     TypedPath,
     WholeNumber,
-    agents_from,
     dated_path,
+    entrants_from,
     game_from,
 )
 from runnerup.cli.measuring import (
@@ -39,6 +39,8 @@ def benchmark(
     option: Assignments = None,
     cross_play: bool = False,
     against: Names | None = None,
+    payoffs: bool = False,
+    until_clear: bool = False,
     suite: str | None = None,
     record: WholeNumber = 0,
     trust: Trust = False,
@@ -51,6 +53,7 @@ def benchmark(
         game: One of `runnerup games`. With `--suite`, it keeps to that game.
         agents: Up to one for each seat: `random`, `heuristic`, `search`, `ppo`, `selfplay`,
             `exact`, a run's folder, `module:name`, or with `--trust` a MaskablePPO file.
+            A run's `checkpoints` folder stands for all in it, and `GRU=mine:Agent` gives a label.
             The last fills the seats that are left; a single one plays against `random`.
         deals: Each is played once with each rotation of the seats; by default 2000.
         seed: Decides the deals and the agents' random choices; by default 0.
@@ -60,16 +63,19 @@ def benchmark(
         cross_play: Also play each agent against a table of each, and rate them.
             There may then be more agents than seats.
         against: Also play each agent against a table of each of these.
-        suite: `standard`, `variants` or `selfplay`: fixed games, deals and opponents.
+        payoffs: Also seat the agents in every way, and save the payoff tensor under `--out`.
+        until_clear: Stop as soon as one of two agents is significantly better, or at 16,384 deals.
+        suite: `population`, `standard`, `variants` or `selfplay`: fixed games, deals and opponents.
         record: Save this many games of each match in `records` under `--out`.
     """
     from runnerup.benchmarks import run_benchmark, run_suite
     from runnerup.benchmarks.matches.duplicate import checked_records
+    from runnerup.benchmarks.stats.intervals import LOOKS
 
-    sources, jobs = agents and agents_from(agents, trust), where_jobs_run(workers, ray)
+    sources, jobs = agents and entrants_from(agents, trust), where_jobs_run(workers, ray)
     if suite is not None:
-        if option or cross_play or against or seed is not None:
-            raise ValueError("a suite fixes its own options, seed and opponents")
+        if option or cross_play or against or payoffs or until_clear or seed is not None:
+            raise ValueError("a suite fixes its own options, seed, opponents and size")
         out = out or dated_path("results", "suite")
         with measured("Playing ", out) as update:
             of_suite = run_suite(
@@ -87,8 +93,11 @@ def benchmark(
     if game is None or not sources:
         raise ValueError("name a game and its --agents, in that order, or a --suite")
 
-    rules, count = game_from(game, option), _DEALS if deals is None else deals
+    usual = LOOKS[-1] if until_clear else _DEALS
+    rules, count = game_from(game, option), usual if deals is None else deals
     checked_records(record, out)
+    if payoffs and out is None:
+        raise ValueError("the payoff tensor needs a folder to go in: give --out too")
     with _somewhere(out) as folder, measured("Playing ", folder) as update:
         results = run_benchmark(
             rules,
@@ -97,7 +106,9 @@ def benchmark(
             seed=seed or 0,
             out=folder,
             cross_play=cross_play,
-            against=agents_from(against or [], trust),
+            against=entrants_from(against or [], trust),
+            payoffs=payoffs,
+            until_clear=until_clear,
             record=record,
             report=out is not None,
             on_progress=lambda played: update(played / count),

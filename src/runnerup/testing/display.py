@@ -18,6 +18,8 @@ def check_text(sample: Sample) -> None:
     for true, other in _pairs(sample.records, steps=8):
         require(full_text(true) == full_text(other), _leak("text", true))
         full_text(dataclasses.replace(true, seat=None))
+        prompts = {scene.state.view(true.seat or 0).text(0) for scene in (true, other)}
+        require(len(prompts) == 1, _leak("view's text", true))
         if true.seat in true.state.to_act:
             ours, theirs = (scene.part("picker")(scene) for scene in (true, other))
             shown = [(picker.question, picker.lines()) for picker in (ours, theirs)]

@@ -1,0 +1,153 @@
+"""Finding a response to an agent. It is chosen on some deals, and measured on others."""
+
+import dataclasses
+import math
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from runnerup.agents.catalogue import AgentSource, agent_from, pinned
+from runnerup.agents.files import AgentFile
+from runnerup.agents.policies.agent import NetworkAgent
+from runnerup.benchmarks.jobs import training
+from runnerup.benchmarks.jobs.progress import share_of
+from runnerup.benchmarks.jobs.workspace import Workspace
+from runnerup.benchmarks.matches.duplicate import Match, play_matches
+from runnerup.benchmarks.matches.summaries import Side, gain_in
+from runnerup.benchmarks.schema.games import is_solo
+from runnerup.benchmarks.schema.outcome import Response
+from runnerup.envs.core.agent import DeclinedError
+from runnerup.envs.core.game import Game
+from runnerup.envs.kernels.streams import Purpose, derive_seed
+
+TRAINED, SEARCH = "trained", "search"
+_SHIPPED = "heuristic", "ppo", "selfplay"
+_MOST_TRIAL_DEALS = 1024
+
+
+@dataclasses.dataclass
+class Target:
+    """An agent, and all that has been found against it so far."""
+
+    agent: AgentSource
+    run: Path  # Of its trained response.
+    search_deals: int
+    candidates: dict[str, AgentSource] = dataclasses.field(default_factory=dict)
+    trials: dict[str, Response] = dataclasses.field(default_factory=dict)
+    start: AgentSource | None = None
+    chosen: dict[str, str] = dataclasses.field(default_factory=dict)
+    measured: dict[str, Response] = dataclasses.field(default_factory=dict)
+
+
+@dataclasses.dataclass(frozen=True)
+class Finder:
+    game: Game
+    deals: int
+    seed: int
+    space: Workspace
+    on_progress: Callable[[float], None] | None
+
+    def try_shipped_agents(self, targets: Sequence[Target]) -> None:
+        """Training starts from the best of the trained policies, the agent's own among them."""
+        shipped = {name: name for name in _SHIPPED if _fits(name, self.game)}
+        for target in targets:
+            target.candidates |= shipped
+        self._try(targets, "shipped", 0, 0.1)
+        for target in targets:
+            gains = {name: target.trials[name].return_gain for name in shipped}
+            starts: list[tuple[float, AgentSource]] = [(gain, name) for name, gain in gains.items()]
+            starts += [(0, target.agent)] * isinstance(target.agent, AgentFile)
+            trained = [
+                each for each in starts if isinstance(agent_from(each[1], self.game), NetworkAgent)
+            ]
+            target.start = max(trained, key=lambda each: each[0])[1] if trained else None
+
+    def train(self, targets: Sequence[Target], experiment_for: Callable[[Target], Any]) -> None:
+        jobs = [training.Training(experiment_for(target), target.run) for target in targets]
+        for done, _ in enumerate(self.space.run(jobs), start=1):
+            if self.on_progress:
+                self.on_progress(0.1 + 0.5 * done / len(jobs))
+        for target, job in zip(targets, jobs, strict=True):
+            (target.candidates[TRAINED],) = pinned([job.agent()])
+
+    def choose_and_measure(self, targets: Sequence[Target]) -> None:
+        for target in targets:
+            target.candidates |= {SEARCH: SEARCH} if target.search_deals else {}
+        self._try(targets, "trial", 0.6, 0.75)
+        asked = []
+        for target in targets:
+            target.chosen = {each: _best(target.trials, each) for each in ("win share", "return")}
+            own = [method for method in (TRAINED, SEARCH) if method in target.candidates]
+            asked += [(target, method) for method in dict.fromkeys([*own, *target.chosen.values()])]
+        deals = [t.search_deals if method == SEARCH else self.deals for t, method in asked]
+        for (target, method), response in zip(
+            asked, self._play(asked, deals, self.seed, "match", 0.75, 1), strict=True
+        ):
+            target.measured[method] = response
+
+    def _try(self, targets: Sequence[Target], stage: str, *progress: float) -> None:
+        asked = [(t, method) for t in targets for method in t.candidates if method not in t.trials]
+        usual = min(self.deals, _MOST_TRIAL_DEALS)
+        deals = [-(-t.search_deals // 2) if method == SEARCH else usual for t, method in asked]
+        seed = derive_seed(self.seed, Purpose.TRIAL)
+        for (target, method), response in zip(
+            asked, self._play(asked, deals, seed, stage, *progress), strict=True
+        ):
+            target.trials[method] = response
+
+    def _play(
+        self,
+        asked: list[tuple[Target, str]],
+        deals: list[int],
+        seed: int,
+        stage: str,
+        *progress: float,
+    ) -> list[Response]:
+        """Each response's match, and then that of the agent itself on as many deals, once."""
+        matches: dict[tuple[Path, str | None, int], Match] = {}
+        for (target, method), count in zip(asked, deals, strict=True):
+            rest = [] if is_solo(self.game) else [target.agent]
+            for key, single in [(method, target.candidates[method]), (None, target.agent)]:
+                matches[target.run, key, count] = Match(self.game, [single, *rest], count, seed)
+        tallies = play_matches(
+            [*matches.values()], self.space, share_of(self.on_progress, *progress), stage
+        )
+        sides = {
+            key: Side(matches[key], tally, 0) for key, tally in zip(matches, tallies, strict=True)
+        }
+        return [
+            _response(method, sides[target.run, method, count], sides[target.run, None, count])
+            for (target, method), count in zip(asked, deals, strict=True)
+        ]
+
+
+def _fits(name: str, game: Game) -> bool:
+    try:
+        agent_from(name, game)
+    except DeclinedError:
+        return False
+    return True
+
+
+def _best(trials: Mapping[str, Response], measure: str) -> str:
+    """By the low end of the interval, since search is tried on far fewer deals."""
+
+    def merit(method: str) -> tuple[float, float]:
+        gain, interval = gain_in(trials[method], measure)
+        return interval.low if interval else -math.inf, gain
+
+    return max(trials, key=merit)
+
+
+def _response(method: str, responder: Side, itself: Side) -> Response:
+    """`itself` is the agent in the responder's place, on the same deals."""
+    seats, returns = range(len(itself.places)), responder.mean_return() - itself.mean_return()
+    return Response(
+        method,
+        responder.match.deals,
+        responder.result(method),
+        (responder.win_share() - itself.win_share()).estimate(),
+        [(responder.win_share(seat) - itself.win_share(seat)).estimate() for seat in seats],
+        returns.mean,
+        returns.estimate_if_enough(),
+    )
