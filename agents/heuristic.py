@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from runnerup.agents.baselines import baselines_of
+from runnerup.agents.policies.features import prepared
 from runnerup.agents.shortlist import Heuristic
 from runnerup.base.arrays import Bools, Floats, Ints, Records
 from runnerup.envs.core import raw
@@ -13,7 +14,6 @@ from runnerup.envs.core.agent import DeclinedError, certainly
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.view import View
 from runnerup.envs.kernels.compiling import entry_point
-from runnerup.envs.kernels.tables import record_dtype
 
 
 class HeuristicAgent:
@@ -47,18 +47,9 @@ def heuristic_of(game: Game) -> Heuristic:
 
 
 def new_guide(heuristic: Heuristic, game: Game, capacity: int) -> Records:
-    """A guide is also scratch, so each call into native code gets its own."""
-    guides = np.frombuffer(bytearray(_prepared(heuristic, game)), record_dtype(heuristic.guide))
+    guides = prepared(heuristic.guide, heuristic.prepare, game)
     guides["capacity"] = capacity
     return guides
-
-
-@functools.lru_cache(maxsize=32)
-def _prepared(heuristic: Heuristic, game: Game) -> bytes:
-    guides = np.zeros(1, record_dtype(heuristic.guide))
-    if heuristic.prepare:
-        heuristic.prepare(game, guides[0])
-    return guides.tobytes()
 
 
 @functools.cache

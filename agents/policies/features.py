@@ -57,10 +57,22 @@ def described(features: Features, game: Game, observations: Floats) -> tuple[Int
     groups = features.groups(game) if callable(features.groups) else features.groups
     actions = np.full((len(rows), groups, features.actions_per_group), -1)
     values = np.zeros((len(rows), groups, features.size), np.float32)
-    notes = np.zeros(1, record_dtype(features.notes))
-    locate_fields(game, notes[0])
+    notes = prepared(features.notes, locate_fields, game)
     _loop(features.describe)(notes, raw.setups(game), rows, actions, values)
     return actions, values
+
+
+def prepared(record: type, prepare: Callable[[Game, Any], None] | None, game: Game) -> Records:
+    """An array of one record. It is also scratch, so each call into native code gets its own."""
+    return np.frombuffer(bytearray(_prepared(record, prepare, game)), record_dtype(record))
+
+
+@functools.lru_cache(maxsize=64)
+def _prepared(record: type, prepare: Callable[[Game, Any], None] | None, game: Game) -> bytes:
+    records = np.zeros(1, record_dtype(record))
+    if prepare:
+        prepare(game, records[0])
+    return records.tobytes()
 
 
 def locate_fields(game: Game, record: Any) -> None:

@@ -1,6 +1,7 @@
 """Layouts: the names of the parts of a flat observation or global state."""
 
 import dataclasses
+import functools
 import math
 from collections.abc import Iterator, Mapping
 
@@ -78,6 +79,10 @@ class Layout(Mapping[str, Field]):
         """The greatest value of each entry, as the vector holds it."""
         return self._per_entry([field.high / field.scale for field in self.values()])
 
+    @functools.cached_property
+    def _bounds(self) -> tuple[Floats, Floats]:
+        return self.low, self.high
+
     def _per_entry(self, per_field: list[float]) -> Floats:
         return np.repeat(np.array(per_field, np.float32), [field.size for field in self.values()])
 
@@ -89,7 +94,8 @@ def for_each_seat(layout: Layout, num_players: int) -> Layout:
 
 
 def within_bounds(layout: Layout, vectors: Floats) -> Bools:
-    return (layout.low <= vectors) & (vectors <= layout.high)
+    low, high = layout._bounds
+    return (low <= vectors) & (vectors <= high)
 
 
 def checked_observations(layout: Layout, observations: Floats) -> Floats:
