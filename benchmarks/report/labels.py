@@ -11,7 +11,9 @@ from runnerup.base.importing import is_import_path
 from runnerup.benchmarks.report.blocks import Section, Table
 from runnerup.benchmarks.schema.outcome import AnyResults, Results, SuiteResults
 
-_SHORT_ENOUGH = 16
+_LONG_NAME = re.compile(
+    r"[\w.,:=@+~/\\-]{17,}"
+)  # Any other is short already, or a user's own label.
 
 
 def with_short_names(sections: list[Section], results: AnyResults) -> list[Section]:
@@ -43,7 +45,7 @@ def short_names(names: Iterable[str]) -> dict[str, str]:
 def _endings(name: str) -> list[str]:
     if name.startswith(PREFIX):
         return [name.removeprefix(PREFIX), name]
-    if len(name) <= _SHORT_ENOUGH:
+    if not _LONG_NAME.fullmatch(name):
         return [name]
     if is_import_path(name):
         return [name.partition(":")[2], name]

@@ -5,6 +5,8 @@ import signal
 import time
 from pathlib import Path
 
+import numpy as np
+
 
 class Lowest:
     def __init__(self, game=None):
@@ -63,3 +65,19 @@ class OddError(Exception):
 
 def odd(*_):
     raise OddError(1, 2)
+
+
+class Counted:
+    def __init__(self, game):
+        with Path("built").open("a") as log:
+            log.write(f"{os.getpid()}\n")
+
+    def reseed(self, seed):
+        self.rng = np.random.default_rng(seed)
+
+    def act(self, view):
+        return (self.rng.random(view.masks.shape) * view.masks).argmax(axis=1)
+
+
+class Reusable(Counted):
+    reusable = True

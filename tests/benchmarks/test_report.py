@@ -10,10 +10,13 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from markdown_it import MarkdownIt
+from matplotlib.figure import Figure
 
 import runnerup
 from runnerup.benchmarks import Curve, load_results, rate_agents, run_benchmark, write_report
-from runnerup.benchmarks.report.blocks import Table
+from runnerup.benchmarks.report import figures
+from runnerup.benchmarks.report.blocks import HeatMap, Table
+from runnerup.benchmarks.report.sections import sections_of
 from runnerup.benchmarks.report.text_tables import as_latex, as_markdown
 from runnerup.cli import main
 
@@ -168,3 +171,22 @@ def test_the_page_in_a_browser(folder, width):
         page.locator("summary").first.click()
         expect(folded).to_be_visible()
     assert {url for url in requests if not url.startswith("data:")} == {address}
+
+
+def test_returns_are_shown_only_where_they_are_another_figure():
+    def headers(name):
+        results = run_benchmark(
+            runnerup.make_game(name), ["random", "heuristic"], deals=2, cross_play=True
+        )
+        tables = [each for each in sections_of(results)[0].blocks if isinstance(each, Table)]
+        return " ".join(" ".join([table.title, *table.headers]) for table in tables).lower()
+
+    assert "return" not in headers("why_first")
+    assert "mean return of one agent against" in headers("pod_racing")
+
+
+def test_a_heat_maps_colour_is_as_deep_on_either_side_of_chance():
+    figure = Figure()
+    figures._heat_map(figure, HeatMap("", "", {"a": {"a": 0.16, "b": 0.44}}, 0.25))
+    scale = figure.axes[0].collections[0].norm
+    assert (scale(0.25), scale(0.34) - 0.5) == pytest.approx((0.5, 0.5 - scale(0.16)))
