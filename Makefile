@@ -30,6 +30,7 @@ soak: $(VENV)/.with-all
 	NUMBA_BOUNDSCHECK=1 SOAK_STEPS=10_000_000 SOAK_SEED=$(SEED) $(BIN)/pytest -rP --durations 4 \
 	  tests/faults/test_soak.py::test_random_play_keeps_the_invariants $(PYTEST_ARGS)
 	INTERVAL_REPEATS=1000 $(BIN)/pytest -rP tests/benchmarks/test_intervals.py $(PYTEST_ARGS)
+	$(BIN)/pytest -m soak $(PYTEST_ARGS)
 
 test-browser: $(VENV)/.with-all
 	$(BIN)/python tests/loopback.py $(BIN)/pytest -m browser

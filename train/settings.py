@@ -104,7 +104,7 @@ class Settings(BaseModel):
     )
     device: Annotated[_Name, AfterValidator(str.lower)] = _setting("cpu", "as torch names it")
     threads: Annotated[int, Between(1, 1024)] = _setting(
-        1, "torch's threads. On a busy machine, two can be four times slower than one"
+        1, "for torch and NumPy. On a busy machine, two can be far slower than one"
     )
 
     opponents: Annotated[tuple[_Name, ...], entries(1, 32), BeforeValidator(_listed)] = _setting(

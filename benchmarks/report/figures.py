@@ -92,7 +92,7 @@ def _heat_map(figure: Figure, plot: HeatMap) -> None:
     for row, column in itertools.product(*map(range, values.shape)):
         is_dark = abs(scale(values[row, column]) - 0.5) > 0.3
         text, colour = number(values[row, column]), "white" if is_dark else "black"
-        axes.text(column + 0.5, row + 0.5, text, color=colour, ha="center", va="center")
+        axes.text(column + 0.5, row + 0.5, text, color=colour, ha="center", va="center", size=8)
     crowded = max(map(len, columns)) * len(columns) > 48
     slant = {"rotation": 25, "ha": "right"} if crowded else {}
     axes.set_xticks(np.arange(len(columns)) + 0.5, _labels(columns, 28), **slant)  # type: ignore[arg-type]
@@ -130,7 +130,7 @@ def _curves(figure: Figure, plot: CurvePlot) -> None:
         if plot.reference is not None:
             axes.axhline(plot.reference, color="#777777", linestyle=":", linewidth=1)
             place = axes.get_yaxis_transform()
-            axes.text(1, plot.reference, plot.label, transform=place, ha="right", va="bottom")
+            axes.text(0.01, plot.reference, plot.label, transform=place, va="bottom")
         axes.set_xlim(left=0)
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         axes.grid()

@@ -51,7 +51,7 @@ def learning_curves(
     game: AnyGame, curves: list[Curve], of_exact: float | None = None
 ) -> Iterator[Block]:
     if exact := [curve for curve in curves if curve.measure == NASH_CONV]:
-        yield CurvePlot("nash-conv", "Exact NashConv", exact, of_exact, "exact")
+        yield CurvePlot("nash-conv", "Exact NashConv", exact, of_exact, "CFR+")
     if rated := [curve for curve in curves if curve.measure == RATING]:
         yield CurvePlot("rating-by-steps", "Rating of each checkpoint", rated)
     if played := [curve for curve in curves if curve.measure not in (NASH_CONV, RATING)]:

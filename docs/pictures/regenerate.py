@@ -61,7 +61,7 @@ def ablation():
         for arm, name in arms.items()
         for curve in load_results(RESULTS / f"ablation-{arm}").curves[:2]
     ]
-    return CurvePlot("", "", curves, chance=0.25)
+    return CurvePlot("", "", curves, reference=0.25)
 
 
 def selfplay():
@@ -72,7 +72,13 @@ def selfplay():
         for curve in curves_of_run(game, "win share against three of heuristic", CURVES / game.name)
         if curve.measure.endswith("heuristic")
     ]
-    return CurvePlot("", "", curves, chance=0.25)
+    return CurvePlot("", "", curves, reference=0.25)
+
+
+def nash_conv():
+    results = load_results(RESULTS / "regularisation")
+    curves = [curve for curve in results.curves if curve.measure == "NashConv"]
+    return CurvePlot("", "", curves, results.nash_conv_of_exact, "CFR+")
 
 
 def regenerate(folder):
@@ -81,7 +87,7 @@ def regenerate(folder):
         write_atomically(folder / f"{record.game.name}.png", png(picture(record, 0.68)))
     frames = (overview(records, share) for share in np.linspace(0, 1, FRAMES))
     write_atomically(folder / "games.gif", gif(frames, SECONDS_EACH))
-    for plot in (strengths, ablation, selfplay):
+    for plot in (strengths, ablation, selfplay, nash_conv):
         write_atomically(folder / f"{plot.__name__}.svg", drawn(plot())["svg"])
 
 

@@ -23,6 +23,7 @@ def test_solo(agent, most_empty):
     assert -results.agents[0].mean_return / 3 < most_empty
 
 
+@pytest.mark.soak
 def test_ppo_is_nearly_optimal_on_reroll():
     game = runnerup.make_game("first_to_reverse", reroll=True)
     responses = best_responses(game, [runnerup.make_agent("ppo", game)] * 4)

@@ -23,7 +23,7 @@ TINY = {
     "hidden_layers": [4],
     "evaluations": 0,
 }
-PLAY = {"why_first": "bc9522d0", "pod_racing": "68f976d0", "second_chance": "5c4b7484"}
+PLAY = {"why_first": "bc9522d0", "pod_racing": "68f976d0", "second_chance": "4c4a935d"}
 
 
 def test_the_suite_and_its_weights_are_frozen_and_small():
@@ -32,7 +32,7 @@ def test_the_suite_and_its_weights_are_frozen_and_small():
     assert len(weights) < 10e6
     assert (
         hashlib.sha256(" ".join(suite.read_text().split()).encode() + weights).hexdigest()[:8]
-        == "73c930eb"
+        == "2001e8fb"
     )
 
 

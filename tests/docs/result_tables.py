@@ -3,6 +3,7 @@
 import functools
 
 from runnerup.agents.policies.weights_file import SHIPPED
+from runnerup.agents.population import PREFIX
 from runnerup.base.archives import read_archive
 from runnerup.benchmarks import load_results
 from runnerup.benchmarks.report.blocks import Table, duration, in_one_cell
@@ -15,6 +16,7 @@ from tests.docs.pages import ROOT, fenced, table
 
 RESULTS = ROOT / "benchmarks" / "results"
 BASELINES = ["random", "heuristic", "search", "ppo", "exact"]
+QUICK = ["random", "heuristic", "ppo", "selfplay"]
 ABLATION = {
     "quick": "none",
     "flat": "the `flat` policy, with layers of 128 and 64",
@@ -42,7 +44,7 @@ def standard_events():
 def with_its_recipe(command):
     """One that names none is from when `basic` was the only one."""
     trains = command.split()[1] in ("sweep", "exploit")
-    return command + " --recipe basic" * (trains and "--recipe" not in command)
+    return command + " --recipe basic" * (trains and "recipe" not in command)
 
 
 def commands():
@@ -63,16 +65,30 @@ def standard():
     return table(["game", "against", *BASELINES], rows)
 
 
+def headlines(measure="win share"):
+    for event in results("population").events.values():
+        yield event.game, {each.agent: each for each in event.headlines if each.measure == measure}
+
+
 def headline():
-    agents, rivals = ["heuristic", "search", "ppo", "selfplay"], ["random", "heuristic", "ppo"]
     rows = [
-        [title_of(game), f"`{rival}`", *(plus_or_minus(cells[a][rival].win_share) for a in agents)]
-        for game, cells in standard_events()
-        if not is_solo(game)
-        for rival in rivals
-        if rival in cells["ppo"]
+        [title_of(game), figure, *(plus_or_minus(getattr(found[a], field)) for a in QUICK)]
+        for game, found in headlines()
+        for figure, field in [("mean", "mean"), ("worst table", "worst")]
     ]
-    return table(["game", "against three of", *(f"`{agent}`" for agent in agents)], rows)
+    return table(["game", "win share", *(f"`{agent}`" for agent in QUICK)], rows)
+
+
+def population():
+    rows = [
+        [title_of(game), measure, f"`{agent}`"]
+        + [in_one_cell(figure.mean, figure) for figure in (each.mean, each.worst)]
+        + [f"`{each.worst_against.removeprefix(PREFIX)}`"]
+        for measure in ("win share", "return")
+        for game, found in headlines(measure)
+        for agent, each in found.items()
+    ]
+    return table(["game", "measure", "agent", "mean", "worst table", "which is"], rows)
 
 
 def plus_or_minus(estimate):
@@ -122,14 +138,14 @@ def selfplay():
 
 def responses():
     rows = []
-    for name in ["why_first-selfplay", "pod_racing-selfplay", "why_first-ppo"]:
+    for name in ["why_first-selfplay", "pod_racing-selfplay", "why_first-ppo", "small2"]:
         found = results(f"exploit-{name}")
-        (response,) = found.responses
+        response = found.responses[0]
         share, gain = response.result.win_share, response.gain
         in_return = in_one_cell(response.return_gain, response.return_gain_interval, "+.3f")
         cells = in_one_cell(share.mean, share), in_one_cell(gain.mean, gain, "+.3f")
         rows.append([title_of(found.game), f"`{found.agent}`", *cells, in_return])
-    return table(["game", "against three of", "its win share", "gain", "gain in return"], rows)
+    return table(["game", "against a table of", "its win share", "gain", "gain in return"], rows)
 
 
 def ablation():

@@ -27,6 +27,8 @@ CUT_SHORT = {
     "sweep": f"{TINY_RUN} --deals 1 --workers 1",
     "train": TINY_RUN,
 }
+MOST_VALUES = {"--seeds": 1, "--agents": 2}
+QUICKER = {"preset=small2": "preset=tiny2", "search": "heuristic"}
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 RUN_ELSEWHERE = {
     "python -m build": ("scripts/check_install.py", '"-m", "build"'),
@@ -36,13 +38,22 @@ RUN_ELSEWHERE = {
 }
 
 
+def fewer(words):
+    """One seed, two agents, and nothing that is slow however few the deals."""
+    flag, count = None, 0
+    for word in words:
+        flag, count = (word, 0) if word.startswith("--") else (flag, count + 1)
+        if count <= MOST_VALUES.get(flag, count):
+            yield QUICKER.get(word, word)
+
+
 def cut_short(words):
     """Our flags replace the page's. Ray's place is taken by this process."""
     ours = [] if "--resume" in words else CUT_SHORT.get(words[0], "").split()
     replaced = {word for word in ours if word.startswith("--")} - {"--set"} | {"--ray"}
     settings = tuple(word.partition("=")[0] + "=" for word in ours if "=" in word)
     kept = []
-    for word in words:
+    for word in fewer(words):
         if kept and (kept[-1] in replaced or word.startswith(settings)):
             kept.pop()
         else:

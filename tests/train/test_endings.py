@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 from tensorboard.backend.event_processing.plugin_event_accumulator import EventAccumulator
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from runnerup.base import text
 from runnerup.base.archives import read_archive
@@ -18,6 +19,7 @@ from runnerup.cli import main
 from runnerup.cli.arguments import dated_path
 from runnerup.train import load_model, resume_training, train_agent
 from runnerup.train.learner import trainer
+from runnerup.train.learner.seeding import seeded
 from runnerup.train.runs import course, history, logs
 from tests.train.runs import manifest, stopped, weights
 
@@ -122,6 +124,17 @@ def test_a_second_writer_is_refused_and_a_first_whose_folder_was_replaced_stops(
 
 def test_commands_that_start_in_one_second_get_folders_of_their_own():
     assert len({dated_path("runs", "why_first") for _ in range(5)}) == 5
+
+
+def test_numpys_threads_are_limited_as_torchs_are():
+    def threads():
+        return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+
+    with threadpool_limits(2, "blas"):
+        before = threads()
+        with seeded(0, threads=1):
+            assert 1 in threads() - before
+        assert threads() == before
 
 
 def test_runs_in_two_threads_get_the_weights_that_they_get_alone():

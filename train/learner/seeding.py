@@ -7,9 +7,12 @@ from collections.abc import Iterator
 
 import numpy as np
 import torch
+from threadpoolctl import ThreadpoolController
 
 # The generators are the whole process's, so runs in two threads take turns, a rollout each.
 _GENERATORS = threading.RLock()
+# Opponents run on NumPy, whose spare threads make them ten times slower on a busy machine.
+_BLAS = ThreadpoolController().select(user_api="blas")
 
 
 @contextlib.contextmanager
@@ -21,7 +24,7 @@ def undisturbed() -> Iterator[None]:
 
 @contextlib.contextmanager
 def seeded(seed: int, threads: int) -> Iterator[None]:
-    """Seed the global generators and fix torch's threads, which decide how sums round.
+    """Seed the global generators and fix the threads, which decide how sums round.
 
     The caller's are put back afterwards.
     """
@@ -30,7 +33,8 @@ def seeded(seed: int, threads: int) -> Iterator[None]:
         callers = torch.get_num_threads(), random.getstate(), np.random.get_state()  # noqa: NPY002
         torch.set_num_threads(threads)
         try:
-            with torch.random.fork_rng(devices=range(torch.cuda.device_count())):
+            gpus = range(torch.cuda.device_count())
+            with torch.random.fork_rng(devices=gpus), _BLAS.limit(limits=threads):
                 torch.manual_seed(seed)
                 random.seed(seed)
                 np.random.seed(divmod(seed, 2**32))  # noqa: NPY002
