@@ -68,12 +68,15 @@ def wrapped(line):
 
 def parts_of(name):
     game = runnerup.make_game(name)
+    observed = {(key, field.shape) for key, field in game.observation_layout.items()}
+    secrets = {
+        key: field for key, field in game.state_layout.items() if (key, field.shape) not in observed
+    }
     return {
         "sizes": sizes_table(game),
         "observation": layout_table(game.observation_layout),
-        "state": layout_table(game.state_layout),
         "position": position_block(game),
-    }
+    } | ({"state": layout_table(secrets)} if secrets else {})
 
 
 def kuhn_in_parts():
