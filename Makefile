@@ -7,7 +7,8 @@ NEWEST_PYTHON ?= python3.14
 SEED ?= 0
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 # Those that drive kernels with positions and actions of every kind.
-KERNEL_TESTS := $(patsubst %,tests/contract/test_%.py,agents batch check_game state worked_games)
+KERNEL_TESTS := $(patsubst %,tests/contract/test_%.py,agents batch check_game state)
+KERNEL_TESTS += tests/faults/test_fuzz_games.py
 
 # The tests start many processes. Python compiles what they import once, and pip nothing.
 unexport PYTHONDONTWRITEBYTECODE
@@ -19,8 +20,8 @@ demo: $(VENV)/.with-train
 	$(BIN)/runnerup demo
 
 test: lint
-	$(PYTEST)
-	NUMBA_BOUNDSCHECK=1 $(PYTEST) $(KERNEL_TESTS) tests/faults/test_fuzz_games.py
+	$(PYTEST) $(KERNEL_TESTS:%=--ignore=%)
+	NUMBA_BOUNDSCHECK=1 $(PYTEST) $(KERNEL_TESTS) tests/contract/test_worked_games.py
 
 fuzz: $(VENV)/.with-all
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --hypothesis-profile long --hypothesis-seed $(SEED) \

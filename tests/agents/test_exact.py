@@ -80,7 +80,7 @@ def test_tiny_boards(turnarounds, reroll):
 def test_what_cannot_be_solved_is_refused():
     with pytest.raises(ValueError, match="the limit is 64,000,000 positions"):
         solve(make_game("first_to_reverse", turnarounds=[100] * 4))
-    with pytest.raises(ValueError, match="only first_to_reverse is solved exactly, not why_first"):
+    with pytest.raises(ValueError, match="why_first is solved for one stage only"):
         make_agent("exact", make_game("why_first"))
 
 

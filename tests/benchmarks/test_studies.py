@@ -68,7 +68,8 @@ def test_a_suite_tells_an_agent_that_declines_from_one_that_may_have_a_bug():
 def test_in_a_solo_game_the_gain_is_in_return(capsys):
     solo = runnerup.make_game("second_chance", num_players=1, sheets=1)
     results = run_exploit(solo, "random", steps=0, search_deals=2, out="out", report=False)
-    assert results.gain == results.responses[0].return_gain > 10
+    assert results.gain == results.shipped[0].return_gain > 10
+    assert results.responses[0].return_gain > 10
     main(["report", "out"])
     assert f"Gain found: {results.gain:.3f} in return" in capsys.readouterr().out
 

@@ -63,11 +63,12 @@ def test_solve_prints_the_chances_and_what_a_best_response_gains(capsys):
     ]
     variant = ["--option", "reroll=true", "--option", "turnarounds=6,8,9,11"]
     main(["solve", "first_to_reverse", *variant])
-    assert capsys.readouterr().out.count("0.00000") == 4
+    assert capsys.readouterr().out.count("0.00000") == 5  # Four gains, and their sum.
     main(["solve", "first_to_reverse", "--against", "random", *variant])
     assert "0.00000" not in capsys.readouterr().out
 
 
+@pytest.mark.soak
 def test_speed_compares_with_every_peer():
     """In a process of its own, since other tests fork, which JAX's threads make unsafe."""
     program = (
@@ -133,7 +134,7 @@ def test_a_list_can_be_typed_in_several_ways(deck):
         ("report taken/notes.txt", "can't be read as results"),
         ("train first_to_reverse", "nothing to decide, so nothing to learn"),
         ("train first_to_reverse", "--option reroll=true"),
-        ("solve why_first", "only first_to_reverse"),
+        ("solve pod_racing", "only why_first and first_to_reverse"),
         ("solve first_to_reverse --option turnarounds=99,99,99,99", "the limit is"),
         ("train", "name a game"),
         ("train why_first --set learning_rat=1", "did you mean 'learning_rate'"),

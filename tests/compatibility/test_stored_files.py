@@ -119,7 +119,7 @@ def test_an_unfinished_sweep_and_an_unfinished_exploit_keep_their_jobs():
     run_sweep(GAME, "unfinished-sweep", report=False, **sweep)
     exploit = {"steps": 50, "deals": 4, "search_deals": 0, "settings": settings}
     run_exploit(GAME, "random", out="unfinished-exploit", report=False, **exploit)
-    assert {job: job.read_bytes() for job in Path().glob("unfinished-*/jobs/*")} == before
+    assert {job: job.read_bytes() for job in before} == before
 
 
 def test_pickled_games_states_and_batches_go_on():

@@ -14,6 +14,7 @@ from tests.support import walk
 
 pytestmark = pytest.mark.filterwarnings(
     "error::UserWarning",
+    "ignore:.*as there is no screen",
     "ignore:.*A random legal move is played instead",
     "ignore:Observation space for each agent probably should be",
     "ignore:Observation is not a NumPy array",

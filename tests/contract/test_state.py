@@ -84,7 +84,7 @@ def test_a_step_needs_the_right_seats_and_a_game_in_progress(game):
     ids=["method", "copy", "deepcopy", "pickle"],
 )
 def test_a_copy_is_independent_and_has_the_same_future(game, clone):
-    state = list(walk(game, 1))[2]
+    state = list(walk(game, 1))[:-1][:3][-1]
     before, twin = state.position(), clone(state)
     assert twin.game == game
     assert future_of(twin) == future_of(state)

@@ -28,7 +28,7 @@ CUT_SHORT = {
     "train": TINY_RUN,
 }
 MOST_VALUES = {"--seeds": 1, "--agents": 2}
-QUICKER = {"preset=small2": "preset=tiny2", "search": "heuristic"}
+QUICKER = {"preset=small2": "preset=tiny2", "search": "random"}
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 RUN_ELSEWHERE = {
     "python -m build": ("scripts/check_install.py", '"-m", "build"'),
@@ -63,7 +63,8 @@ def cut_short(words):
 
 def train_unless_there(folder):
     if not Path(folder).exists():
-        main(["train", "why_first", "--out", folder, *TINY_RUN.split()])
+        with_a_checkpoint = TINY_RUN.replace("evaluations=0", "evaluations=1")
+        main(["train", "why_first", "--out", folder, *with_a_checkpoint.split()])
 
 
 def provide_what_the_reader_has(words):

@@ -90,7 +90,7 @@ def test_search_rolls_out_at_random(game):
     [
         ("heuristic", "kuhn has no heuristic"),
         ("ppo", "ppo has no weights for kuhn: make your own"),
-        ("exact", "only first_to_reverse is solved exactly, not kuhn"),
+        ("exact", "only why_first and first_to_reverse are solved exactly, not kuhn"),
     ],
 )
 def test_what_it_lacks_is_named(game, agent, message):

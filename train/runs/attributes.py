@@ -99,7 +99,8 @@ def _written_into(current: Any, saved: Any) -> Any:
 
 
 def _is_subclass(trainer: Trainer) -> bool:
-    return type(trainer.model) is not MaskablePPO
+    """A run that names an algorithm counts, even if that is MaskablePPO itself."""
+    return bool(trainer.settings.algorithm) or type(trainer.model) is not MaskablePPO
 
 
 def _has_state(value: object) -> bool:

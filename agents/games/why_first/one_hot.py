@@ -8,6 +8,7 @@ from typing import Annotated
 
 from runnerup.agents.policies.features import Features
 from runnerup.base.arrays import Floats, Ints
+from runnerup.envs.core.agent import DeclinedError
 from runnerup.envs.core.game import Game
 from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.why_first.observe import CARD_SCALE, SPACE_SCALE
@@ -65,7 +66,7 @@ def _one_group(game: Game) -> int:
     layout = game.observation_layout
     sizes = [layout[name].size for name in ("figures", "hand", "round")]
     if sizes[0] != FIGURES or sizes[1] > KINDS or sizes[2] > CARDS or game.options["stages"] > 1:
-        raise ValueError(
+        raise DeclinedError(
             f"the policy one_hot needs one stage, two or three players, hands of at most {CARDS} "
             f"cards, and at most {KINDS} card values"
         )

@@ -5,6 +5,7 @@ import numpy as np
 from runnerup.agents.baselines import baselines_of
 from runnerup.agents.heuristic import HeuristicAgent
 from runnerup.agents.policies.features import described
+from runnerup.envs.core.agent import DeclinedError
 from runnerup.testing.samples import Sample, require, require_of_rows
 from runnerup.train.recipes import recipes_of, settings_for
 
@@ -30,7 +31,10 @@ def check_features(sample: Sample) -> None:
     seats = [(state, seat) for state in states for seat in state.to_act]
     for name, features in baselines_of(game).features.items():
         observations = np.stack([state.observe(seat) for state, seat in seats])
-        actions, values = described(features, game, observations)
+        try:
+            actions, values = described(features, game, observations)
+        except DeclinedError:  # They are for other options.
+            continue
         require(np.isfinite(values).all(), f"the features {name} are not finite")
         require(not values[(actions < 0).all(axis=2)].any(), f"an unused group of {name} isn't 0")
         for (state, seat), row in zip(seats, actions, strict=True):
