@@ -35,6 +35,7 @@ def test_the_known_chances(turnarounds, chances):
     assert sum(solution.win_chances) == pytest.approx(1, abs=1e-12)
 
 
+@pytest.mark.soak
 def test_a_million_games_agree_with_the_solver():
     game, wins = make_game("first_to_reverse"), np.zeros(4)
     batch = game.new_batch(2000, seed=0, auto_reset=False)

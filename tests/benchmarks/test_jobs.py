@@ -196,6 +196,7 @@ def test_a_benchmark_whose_folder_was_replaced_stops_and_leaves_it_alone():
 
 
 @pytest.mark.skipif(not loopback.is_available(), reason="Ray must be kept to loopback")
+@pytest.mark.soak
 def test_a_real_ray_cluster_gives_the_same_results():
     pytest.importorskip("ray")
     expected = benchmark("players:Mortal")

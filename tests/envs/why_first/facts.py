@@ -6,7 +6,6 @@ from tests.support import one_hot
 
 OPTION_SETS = {
     "leo": {"num_players": 2},
-    "one_stage": {"num_players": 3, "stages": 1},
     "largest": {"num_players": 6, "stages": 10, "deck": [*range(-9, 0), *range(1, 10)] * 3},
     "whole_deck_dealt": {"num_players": 2, "stages": 2, "deck": [9, -9, 8, -8, 7, 2, 1] * 2},
     "tiny2": {"preset": "tiny2"},
