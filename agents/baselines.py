@@ -1,7 +1,6 @@
 """What a game offers to agents and to training, beyond its rules. All of it is optional."""
 
 import dataclasses
-import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -9,7 +8,7 @@ from runnerup.agents.policies.features import Features
 from runnerup.agents.shortlist import Heuristic
 from runnerup.agents.solutions import Solver
 from runnerup.base import checks
-from runnerup.base.importing import imported, is_import_path, module_of
+from runnerup.base.importing import already_imported, imported, is_import_path
 from runnerup.base.paths import PathName
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.view import View
@@ -50,10 +49,8 @@ class Baselines:
 def baselines_of(game: Game | type[Game]) -> Baselines:
     offered = game.baselines
     if is_import_path(offered):
-        loaded = vars(sys.modules.get(module_of(offered), object))  # Agents ask at every step.
-        offered = loaded.get(offered.partition(":")[2]) or imported(
-            f"baselines of {game.name}", offered
-        )
+        # Agents ask at every step, and importing is slow even the second time.
+        offered = already_imported(offered) or imported(f"baselines of {game.name}", offered)
     if offered is not None and not isinstance(offered, Baselines):
         raise ValueError(f"{game.name}'s baselines are no Baselines: {checks.shown(offered)}")
     return offered or Baselines()

@@ -144,6 +144,7 @@ def run_benchmark(
             payoffs=payoffs_from([*labelled], game.num_players, tallies) if payoffs else None,
             command=as_command(command),
             versions=versions_with("scipy"),
-            cautions=cautions_about(entrants) + [_STOPPED_EARLY] * until_clear,
+            cautions=cautions_about((each.name, each.source) for each in entrants)
+            + [_STOPPED_EARLY] * until_clear,
         )
         return finish(results, space, report)

@@ -47,12 +47,12 @@ def words_for(entrants: Iterable[Entrant]) -> list[str]:
     return words
 
 
-def cautions_about(entrants: Iterable[Entrant]) -> list[str]:
+def cautions_about(agents: Iterable[tuple[str, AgentSource]]) -> list[str]:
     return [
-        f"Caution: {each.name} was trained with {listed(held_out)}, which the suite population "
+        f"Caution: {name} was trained with {listed(held_out)}, which the suite population "
         "holds out. Its figures there can't be compared with other agents'."
-        for each in entrants
-        if not isinstance(each.source, str) and (held_out := held_out_behind(each.source))
+        for name, source in agents
+        if not isinstance(source, str) and (held_out := held_out_behind(source))
     ]
 
 

@@ -125,7 +125,7 @@ def run_suite(
             skipped if agents is not None else [],
             command=as_command(command),
             versions=versions_with("scipy"),
-            cautions=cautions + cautions_about(entrants),
+            cautions=cautions + cautions_about((each.name, each.source) for each in entrants),
         )
         return finish(results, space, report)
 

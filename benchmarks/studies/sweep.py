@@ -26,7 +26,7 @@ from runnerup.benchmarks.stats.over_seeds import interquartile_mean
 from runnerup.benchmarks.stats.ratings import MOST_AGENTS
 from runnerup.benchmarks.stats.tally import Tally
 from runnerup.benchmarks.studies.curves import bounds_of_score, curves_of_run, over_runs
-from runnerup.benchmarks.studies.entrants import Entrant, cautions_about
+from runnerup.benchmarks.studies.entrants import cautions_about
 from runnerup.benchmarks.studies.plans import command_line, plan_of
 from runnerup.benchmarks.studies.publish import finish
 from runnerup.envs.core.agent import DeclinedError
@@ -145,11 +145,7 @@ def run_sweep(
             _of_exact(game) if exact else None,
             command=as_command(command),
             versions=versions,
-            cautions=cautions_about(
-                Entrant(run, source, run)
-                for grid in grids.values()
-                for run, source in grid.agents.items()
-            ),
+            cautions=cautions_about(run for grid in grids.values() for run in grid.agents.items()),
         )
         return finish(results, space, report)
 

@@ -12,7 +12,7 @@ import numpy as np
 from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Ints, Records
 from runnerup.envs.kernels.streams import Purpose, derive_seeds
-from runnerup.envs.kernels.tables import as_bytes, copy_tables, from_bytes
+from runnerup.envs.kernels.tables import as_bytes, copy_tables, from_bytes, rows_of
 
 if TYPE_CHECKING:
     from runnerup.envs.core.batch import Batch
@@ -38,7 +38,7 @@ class View:
         self.game = game
         self.seat = seat
         self.paused: Bools = np.zeros(len(rows), np.bool_)
-        self._tables = from_bytes(as_bytes(tables).take(rows, axis=0), tables.dtype)
+        self._tables = rows_of(tables, rows)
         by_row_and_seat = masks.reshape(-1, masks.shape[2])
         self._masks = by_row_and_seat.take(rows * game.num_players + seat, axis=0)
 

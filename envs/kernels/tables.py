@@ -82,6 +82,10 @@ def widened(rows: Records, dtype: np.dtype[Any]) -> Records:
     return wide
 
 
+def rows_of(tables: Records, rows: Ints) -> Records:
+    return from_bytes(as_bytes(tables).take(rows, axis=0), tables.dtype)
+
+
 def copy_tables(tables: Records) -> Records:
     return from_bytes(as_bytes(tables).copy(), tables.dtype)
 

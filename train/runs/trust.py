@@ -1,6 +1,5 @@
 """A stored run names code. None of it is imported or called unless its user vouches for the run."""
 
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
@@ -10,7 +9,7 @@ from sb3_contrib import MaskablePPO
 
 from runnerup.agents.catalogue import AgentSource
 from runnerup.base import checks
-from runnerup.base.importing import import_paths_in, is_import_path, module_of
+from runnerup.base.importing import already_imported, import_paths_in, is_import_path
 from runnerup.train.learner.league import UNNAMED
 from runnerup.train.settings import KEYWORD_TABLES, Settings
 
@@ -25,7 +24,7 @@ def classes_in(settings: Settings) -> list[str]:
 def refuse_strange_classes(settings: Settings, run: Path) -> None:
     """A part of a model that this process has imported already is no stranger."""
     for path in classes_in(settings):
-        named = vars(sys.modules.get(module_of(path), object)).get(path.partition(":")[2])
+        named = already_imported(path)
         if not (isinstance(named, type) and issubclass(named, _PARTS_OF_A_MODEL)):
             raise ValueError(
                 f"{run} names {checks.shown(path)}, and loading it imports that code. "

@@ -9,9 +9,10 @@ import functools
 import numpy as np
 from scipy.special import perm
 
-from runnerup.agents.games.why_first.tree import ROWS_AT_ONCE, Tree, rows_of
+from runnerup.agents.games.why_first.tree import ROWS_AT_ONCE, Tree
 from runnerup.base.arrays import Floats, Ints, Records
 from runnerup.envs.kernels.compiling import entry_point
+from runnerup.envs.kernels.tables import rows_of
 from runnerup.envs.why_first.rules import HIGHEST_SPACE, LOWEST_SPACE
 
 

@@ -18,7 +18,7 @@ from runnerup.envs.core import raw
 from runnerup.envs.core.agent import DeclinedError
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.view import View, determinize
-from runnerup.envs.kernels.tables import as_bytes, from_bytes
+from runnerup.envs.kernels.tables import rows_of
 
 MOST_HISTORIES, MOST_ENTRIES = 5_000_000_000, 45_000_000
 ROWS_AT_ONCE = 2**14
@@ -137,10 +137,6 @@ class Tree:
 @functools.lru_cache(maxsize=1)
 def tree_of(game: Game) -> Tree:
     return Tree(game)
-
-
-def rows_of(tables: Records, rows: Ints) -> Records:
-    return from_bytes(as_bytes(tables).take(rows, axis=0), tables.dtype)
 
 
 def counted(kinds: Ints, num_kinds: int) -> Ints:

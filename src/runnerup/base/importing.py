@@ -23,6 +23,11 @@ def module_of(path: str) -> str:
     return path.partition(":")[0].removesuffix(".py")
 
 
+def already_imported(path: str) -> Any:
+    """What `module:name` names, or None. It runs no code."""
+    return vars(sys.modules.get(module_of(path), object)).get(path.partition(":")[2])
+
+
 def imported(role: str, path: str) -> Any:
     """`role` says in an error what it was to be."""
     name = path.partition(":")[2]

@@ -77,8 +77,9 @@ class SpielState(pyspiel.State):
         return self.moment is not None and self.moment.state.done
 
     def returns(self) -> list[float]:
-        is_over = self.moment and self.moment.state.done
-        return self.moment.state.returns if self.moment and is_over else [0.0] * self.num_players()
+        if self.moment and self.moment.state.done:
+            return self.moment.state.returns
+        return [0.0] * self.num_players()
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         chances = [chance for _, chance in self.get_game().deals] or [1 / _BYTE] * _BYTE
