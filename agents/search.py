@@ -11,7 +11,7 @@ from runnerup.agents.baselines import baselines_of
 from runnerup.agents.heuristic import HeuristicAgent, new_guide
 from runnerup.agents.shortlist import Heuristic
 from runnerup.base import checks
-from runnerup.base.arrays import Bools, Floats, Ints, Records, Words
+from runnerup.base.arrays import Bools, Floats, Ints, Records
 from runnerup.envs.core import raw
 from runnerup.envs.core.agent import check_same_game
 from runnerup.envs.core.game import Game
@@ -20,7 +20,8 @@ from runnerup.envs.kernels.compiling import entry_point, fast_kernel
 from runnerup.envs.kernels.masks import draw_one, padded_masks
 from runnerup.envs.kernels.rules import Rules
 from runnerup.envs.kernels.streams import Purpose, derive_seed, stream
-from runnerup.envs.kernels.tables import as_bytes, clear, from_bytes
+from runnerup.envs.kernels.tables import as_bytes, from_bytes
+from runnerup.envs.kernels.vectors import clear_bytes
 
 _MOST_ROLLOUTS = 1_000_000
 _RANDOM_ACTIONS = int(Purpose.RANDOM_ACTIONS)
@@ -116,7 +117,6 @@ class SearchAgent:
             rewards.reshape(-1),
             np.zeros(game.observation_size, np.float32),
             mask,
-            mask.view(np.uint64),
             np.zeros((2, game.num_players), np.int64),
         )
         return rewards
@@ -138,7 +138,6 @@ def _rollout_loop(rules: Rules, heuristic: Heuristic) -> Callable[..., None]:
         rewards: Floats,
         observation: Floats,
         mask: Bools,
-        mask_words: Words,
         moves: Ints,
     ) -> None:
         """Each deal has a row for each candidate in turn. All after `rewards` is scratch."""
@@ -155,17 +154,17 @@ def _rollout_loop(rules: Rules, heuristic: Heuristic) -> Callable[..., None]:
                     elif step == 0 and candidate > 0:
                         actions[seat] = opening[seat]  # Rivals can't see which one is tried.
                     else:
-                        clear(mask)
+                        clear_bytes(mask)
                         mark_legal(table, setup, seat, mask)
                         if step < guided_steps:
-                            clear(observation)
+                            clear_bytes(observation)
                             for_seat(table, setup, seat, observation)
                             guide.count = 0
                             suggest(guide, setup, observation, mask)
                             actions[seat] = guide.actions[0]
                         else:
                             key = stream(table.seed, _RANDOM_ACTIONS, step)
-                            actions[seat] = draw_one(mask_words, key, seat)
+                            actions[seat] = draw_one(mask, key, seat)
                     if step == 0:
                         opening[seat] = actions[seat]
                 play(table, setup, actions)

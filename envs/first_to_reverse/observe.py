@@ -8,6 +8,7 @@ from runnerup.base.arrays import Floats
 from runnerup.envs.core.layout import Field, Layout
 from runnerup.envs.first_to_reverse.rules import DICE, FARTHEST_TURNAROUND, SEATS, Setup, Table
 from runnerup.envs.kernels.compiling import fast_kernel
+from runnerup.envs.kernels.vectors import write_rotated
 
 SPACE_SCALE = 16
 ROLL_SCALE = 4
@@ -40,10 +41,8 @@ def state_layout(setup: Setup) -> Layout:
 @fast_kernel
 def for_seat(table: Table, setup: Setup, seat: int, out: Floats) -> None:
     out[SEAT + seat] = 1
-    for offset in range(SEATS):
-        pawn = (seat + offset) % SEATS
-        out[SPACES + offset] = table.spaces[pawn] / SPACE_SCALE
-        out[PLACES + offset] = table.places[pawn] / PLACE_SCALE
+    write_rotated(out, SPACES, table.spaces, seat, SPACE_SCALE)
+    write_rotated(out, PLACES, table.places, seat, PLACE_SCALE)
     out[TO_MOVE + (table.to_move - seat) % SEATS] = 1
     out[RETURNING] = table.returning
     out[ROLL] = table.roll / ROLL_SCALE

@@ -3,20 +3,12 @@
 import functools
 from typing import Any
 
-import numpy as np
-
 from runnerup.base.arrays import Bools, Floats, Ints, Records, Words
 from runnerup.envs.kernels.compiling import entry_point, fast_kernel
 from runnerup.envs.kernels.rules import Rules
 from runnerup.envs.kernels.streams import next_seed
 from runnerup.envs.kernels.tables import EmptyRecord, record_dtype
-
-
-@fast_kernel
-def clear_rows(rows: Bools | Floats) -> None:
-    for row in range(rows.shape[0]):
-        for entry in range(rows.shape[1]):
-            rows[row, entry] = 0
+from runnerup.envs.kernels.vectors import clear_bytes
 
 
 @fast_kernel
@@ -35,7 +27,6 @@ class Engine:
     def __init__(self, rules: Rules) -> None:
         self.table_dtype = record_dtype(rules.table)
         self.setup_dtype = record_dtype(rules.setup)
-        blank = np.zeros(1, self.table_dtype)
         start_one, play_one, for_seat = rules.start, rules.play, rules.for_seat
         must_act, mark_legal = rules.must_act, rules.mark_legal
         self.belief_dtype = record_dtype(rules.belief or EmptyRecord)
@@ -59,7 +50,7 @@ class Engine:
         def start(tables: Records, setups: Records, where: Bools, seeds: Words) -> None:
             for row in range(len(tables)):
                 if where[row]:
-                    tables[row] = blank[0]
+                    clear_bytes(tables[row : row + 1])
                     tables[row].seed = seeds[row]
                     start_one(tables[row], setups[0])
 
@@ -103,7 +94,7 @@ class Engine:
                 if ended[row]:
                     final[row], unobserved[row] = tables[row], True
                 if ended[row] and restarts:
-                    tables[row] = blank[0]
+                    clear_bytes(tables[row : row + 1])
                     tables[row].seed = next_seed(final[row].seed)
                     start_one(tables[row], setups[0])
 
@@ -115,9 +106,9 @@ class Engine:
             for row in range(len(tables)):
                 if where[row]:
                     table = tables[row]
-                    clear_rows(masks[row])
                     for seat in range(masks.shape[1]):
                         mask = masks[row, seat]
+                        clear_bytes(mask)
                         to_act[row, seat] = not table.done and must_act(table, seat)
                         if to_act[row, seat]:
                             mark_legal(table, setup, seat, mask)
@@ -131,9 +122,9 @@ class Engine:
             """`observations[row, i]` is for seat `first_seat + i`."""
             for row in range(len(tables)):
                 if where[row]:
-                    clear_rows(observations[row])
                     for index in range(observations.shape[1]):
                         out = observations[row, index]
+                        clear_bytes(out)
                         for_seat(tables[row], setups[0], first_seat + index, out)
 
         @entry_point

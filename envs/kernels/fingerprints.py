@@ -14,7 +14,9 @@ from typing import Any
 import numpy as np
 from numba.extending import is_jitted
 
-# What these hold is fixed by the versions that name the cache's folder.
+from runnerup.envs.kernels import vectors
+
+# What these hold is fixed by the versions and files that name the cache's folder.
 _LIBRARIES = {"builtins", "cmath", "math", "numba", "numpy", "operator", "_operator"}
 _PLAIN = int | float | complex | str | bytes | range | slice | np.dtype | None
 _FIRST_SEEN: weakref.WeakKeyDictionary[Any, str] = weakref.WeakKeyDictionary()
@@ -99,4 +101,4 @@ def _names_in(code: CodeType) -> list[str]:
 
 
 def _is_library(module: str) -> bool:
-    return module.partition(".")[0] in _LIBRARIES
+    return module.partition(".")[0] in _LIBRARIES or module == vectors.__name__

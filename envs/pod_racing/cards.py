@@ -6,6 +6,7 @@ from runnerup.base.arrays import Ints
 from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.kernels.streams import shuffled_deck, stream
 from runnerup.envs.kernels.tables import clear
+from runnerup.envs.kernels.vectors import bits_where
 from runnerup.envs.pod_racing.table import (
     CARD_VALUES,
     HAND_SIZE,
@@ -40,6 +41,21 @@ def draw_hand(table: Table, racer: int) -> None:
             take_top_card(table, racer, table.hands[racer])
         elif num_drawn == 0:
             table.hands[racer, LOW_ENERGY] = 1
+
+
+@fast_kernel
+def kinds_in_hand(table: Table, racer: int) -> int:
+    """A bit for each kind."""
+    return bits_where(table.hands[racer], 0, KINDS, 0) ^ (1 << KINDS) - 1
+
+
+@fast_kernel
+def all_pairs(firsts: int, seconds: int) -> int:
+    """Of two sets of kinds: the bit `first * KINDS + second` for each pair."""
+    pairs = 0
+    for first in range(KINDS):
+        pairs |= (firsts >> first & 1) << first * KINDS
+    return pairs * seconds
 
 
 @fast_kernel

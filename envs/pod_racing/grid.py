@@ -6,6 +6,7 @@ from runnerup.base.arrays import Bools
 from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.kernels.streams import below, branch, stream
 from runnerup.envs.kernels.tables import clear
+from runnerup.envs.kernels.vectors import bits_where, write_bits
 from runnerup.envs.pod_racing.table import (
     BID_BURSTSHIP,
     BID_CONTROLSHIP,
@@ -31,8 +32,8 @@ def mark_set_up_moves(table: Table, seat: int, mask: Bools) -> None:
         for bid in range(garnets_to_bid(table, seat) + 1):
             mask[bid] = True
     else:
-        for spot in range(SPOTS):
-            mask[FIRST_SPOT + spot] = table.priorities[racer_in_hand(table, seat), spot] == 0
+        unlisted = bits_where(table.priorities[racer_in_hand(table, seat)], 0, SPOTS, 0)
+        write_bits(mask, FIRST_SPOT, unlisted, SPOTS)
         mask[SPOT_REST] = True
 
 

@@ -6,6 +6,7 @@ Each kernel writes its fields in the order of the layout, from `at` on, and retu
 from runnerup.base.arrays import Floats, Ints
 from runnerup.envs.core.layout import Field, Layout
 from runnerup.envs.kernels.compiling import fast_kernel
+from runnerup.envs.kernels.vectors import write_bits, write_rotated, write_scaled
 from runnerup.envs.pod_racing.race import asteroid_limit, reach
 from runnerup.envs.pod_racing.rules import is_racing
 from runnerup.envs.pod_racing.table import (
@@ -16,7 +17,6 @@ from runnerup.envs.pod_racing.table import (
     LARGEST_POOL,
     LONGEST_MOVE,
     MOST_CARDS,
-    OPEN,
     RACE,
     RACERS,
     SEATS,
@@ -30,8 +30,9 @@ from runnerup.envs.pod_racing.table import (
 
 TASKS = RACE + 1
 REGIONS = SOLAR_SYSTEM  # Every terrain but the open one.
+IN_SIGHT = SPACES_IN_SIGHT * REGIONS
 # Two runs of fields that are all 0 until the grid is set.
-SURROUNDINGS = SHIPS * (KINDS + RACERS + SPACES_IN_SIGHT * REGIONS)  # `reach` to `terrain_ahead`
+SURROUNDINGS = SHIPS * (KINDS + RACERS + IN_SIGHT)  # `reach` to `terrain_ahead`
 RACE_FIELDS = 5  # `bids` to `last_low_energy`
 GARNET_SCALE = 8
 SPOT_SCALE = 8
@@ -140,8 +141,7 @@ def write_private(table: Table, first_seat: int, num_seats: int, out: Floats, at
     for index in range(num_seats):
         out[at + index * TASKS + int(table.tasks[first_seat + index])] = 1
     at += num_seats * TASKS
-    for index in range(count):
-        out[at + index] = table.bids[first + index] / GARNET_SCALE
+    write_scaled(out, at, table.bids, first, count, GARNET_SCALE)
     at = write_rows(table.priorities, first, count, SPOT_SCALE, out, at + count)
     at = write_rows(table.hands, first, count, PILE_SCALE, out, at)
     at = write_rows(table.in_deck, first, count, PILE_SCALE, out, at)
@@ -151,9 +151,7 @@ def write_private(table: Table, first_seat: int, num_seats: int, out: Floats, at
 @fast_kernel
 def write_rows(rows: Ints, first: int, count: int, scale: int, out: Floats, at: int) -> int:
     width = rows.shape[1]
-    for row in range(count):
-        for column in range(width):
-            out[at + row * width + column] = rows[first + row, column] / scale
+    write_scaled(out, at, rows, first * width, count * width, scale)
     return at + count * int(width)
 
 
@@ -171,40 +169,34 @@ def write_surroundings(table: Table, first_racer: int, out: Floats, at: int) -> 
         for offset in range(RACERS):
             gap = table.spaces[(first_racer + offset) % RACERS] - space
             out[gaps + ship * RACERS + offset] = gap / GAP_SCALE
+        one_hot = 0
         for distance in range(SPACES_IN_SIGHT):
-            terrain = int(table.terrain[space + distance])
-            entry = (ship * SPACES_IN_SIGHT + distance) * REGIONS + max(terrain - 1, 0)
-            out[ahead + entry] = terrain != OPEN
+            one_hot |= (1 << table.terrain[space + distance] >> 1) << (distance * REGIONS)
+        write_bits(out, ahead + ship * IN_SIGHT, one_hot, IN_SIGHT)
 
 
 @fast_kernel
 def write_public(table: Table, setup: Setup, seat: int, out: Floats, at: int) -> None:
     first = SHIPS * seat
-    for offset in range(SEATS):
-        out[at + offset] = table.garnets[(seat + offset) % SEATS] / GARNET_SCALE
+    write_rotated(out, at, table.garnets, seat, GARNET_SCALE)
     at += SEATS
     if is_racing(table):
         write_race(table, first, out, at)
     at += RACE_FIELDS * RACERS
-    for offset in range(RACERS):
-        racer = (first + offset) % RACERS
-        for kind in range(KINDS):
-            left = (
-                table.hands[racer, kind] + table.in_deck[racer, kind] + table.discards[racer, kind]
-            )
-            out[at + offset * KINDS + kind] = left / PILE_SCALE
+    piles, cards = (table.hands, table.in_deck, table.discards), SHIPS * KINDS
+    for offset in range(SEATS):
+        other = (seat + offset) % SEATS
+        write_scaled(out, at + offset * cards, piles, other * cards, cards, PILE_SCALE)
     at += RACERS * KINDS
-    for letter in range(setup.finish - GRID_SPACES):
-        out[at + letter] = table.terrain[GRID_SPACES + letter] / TERRAIN_SCALE
+    write_scaled(out, at, table.terrain, GRID_SPACES, setup.finish - GRID_SPACES, TERRAIN_SCALE)
 
 
 @fast_kernel
 def write_race(table: Table, first_racer: int, out: Floats, at: int) -> None:
+    write_rotated(out, at, table.bids, first_racer, GARNET_SCALE)
+    write_rotated(out, at + RACERS, table.spaces, first_racer, SPACE_SCALE)
+    write_rotated(out, at + 3 * RACERS, table.last_cards, first_racer, CARD_SCALE)
+    write_rotated(out, at + 4 * RACERS, table.last_low_energy, first_racer, 1)
     for place in range(RACERS):
-        racer = table.order[place]
-        entry = at + int(racer - first_racer) % RACERS
-        out[entry] = table.bids[racer] / GARNET_SCALE
-        out[entry + RACERS] = table.spaces[racer] / SPACE_SCALE
-        out[entry + 2 * RACERS] = (place + 1) / PLACE_SCALE
-        out[entry + 3 * RACERS] = table.last_cards[racer] / CARD_SCALE
-        out[entry + 4 * RACERS] = table.last_low_energy[racer]
+        offset = int(table.order[place] - first_racer) % RACERS
+        out[at + 2 * RACERS + offset] = (place + 1) / PLACE_SCALE

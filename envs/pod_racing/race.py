@@ -5,6 +5,7 @@ A *place* is an index into `table.order`, so place 0 is the leader's.
 
 from runnerup.base.arrays import Ints
 from runnerup.envs.kernels.compiling import fast_kernel
+from runnerup.envs.kernels.vectors import bits_where, count_bits, lowest_bit
 from runnerup.envs.pod_racing.cards import take_low_energy
 from runnerup.envs.pod_racing.table import (
     ASTEROIDS,
@@ -39,10 +40,14 @@ def reach(terrain: int, limit: int, card: int) -> int:
 @fast_kernel
 def asteroid_limit(terrain: Ints, space: int) -> int:
     """A move in or into an Asteroid Field is at most 5, or as long as it takes to enter."""
-    distance = LONGEST_MOVE
-    for ahead in range(LONGEST_MOVE - 1, -1, -1):
-        distance = ahead if terrain[space + ahead] == ASTEROIDS else distance
+    distance = distance_to(terrain, space, LONGEST_MOVE, ASTEROIDS)
     return max(distance, MOST_IN_ASTEROIDS)
+
+
+@fast_kernel
+def distance_to(terrain: Ints, space: int, farthest: int, wanted: int) -> int:
+    """How far ahead the nearest space of this terrain is, or `farthest` if that is less."""
+    return lowest_bit(bits_where(terrain, space, farthest, wanted) | 1 << farthest)
 
 
 @fast_kernel
@@ -62,9 +67,7 @@ def advance(table: Table, place: int, distance: int) -> None:
 
 @fast_kernel
 def is_full(table: Table, space: int) -> bool:
-    num_there = 0
-    for racer in range(RACERS):
-        num_there += table.spaces[racer] == space
+    num_there = count_bits(bits_where(table.spaces, 0, RACERS, space))
     return num_there >= room_on(table.terrain[space])
 
 

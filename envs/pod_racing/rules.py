@@ -3,6 +3,7 @@
 from runnerup.base.arrays import Bools, Ints
 from runnerup.envs.kernels.compiling import entry_point, fast_kernel
 from runnerup.envs.kernels.streams import branch, stream
+from runnerup.envs.kernels.vectors import write_bits
 from runnerup.envs.pod_racing import beliefs, cards, grid, race
 from runnerup.envs.pod_racing.beliefs import Belief
 from runnerup.envs.pod_racing.table import (
@@ -56,10 +57,9 @@ def mark_legal(table: Table, setup: Setup, seat: int, mask: Bools) -> None:
     if not is_racing(table):
         grid.mark_set_up_moves(table, seat, mask)
         return
-    burst, control = table.hands[SHIPS * seat + BURSTSHIP], table.hands[SHIPS * seat + CONTROLSHIP]
-    for first in range(KINDS):
-        for second in range(KINDS):
-            mask[FIRST_PLAY + first * KINDS + second] = (burst[first] > 0) & (control[second] > 0)
+    burst = cards.kinds_in_hand(table, SHIPS * seat + BURSTSHIP)
+    control = cards.kinds_in_hand(table, SHIPS * seat + CONTROLSHIP)
+    write_bits(mask, FIRST_PLAY, cards.all_pairs(burst, control), KINDS * KINDS)
 
 
 @fast_kernel

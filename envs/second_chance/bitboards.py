@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from runnerup.base.arrays import Bools, Floats, Ints
 from runnerup.envs.kernels.compiling import fast_kernel
+from runnerup.envs.kernels.vectors import write_bits
 from runnerup.envs.second_chance.shapes import SIDE, SQUARES
 
 WORDS = 2
@@ -39,7 +40,5 @@ def shifted_back(board: Ints | tuple[int, int], offset: int) -> tuple[int, int]:
 @fast_kernel
 def unpack(top: int, bottom: int, out: Bools | Floats, at: int) -> None:
     """One entry for each square, from `at` on."""
-    for square in range(TOP_SQUARES):
-        out[at + square] = top >> square & 1
-    for square in range(SQUARES - TOP_SQUARES):
-        out[at + TOP_SQUARES + square] = bottom >> square & 1
+    write_bits(out, at, top, TOP_SQUARES)
+    write_bits(out, at + TOP_SQUARES, bottom, SQUARES - TOP_SQUARES)

@@ -7,6 +7,7 @@ from runnerup.base.arrays import Floats
 from runnerup.envs.core.layout import Field, Layout
 from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.kernels.tables import seat_after
+from runnerup.envs.kernels.vectors import write_bits, write_scaled
 from runnerup.envs.second_chance.bitboards import unpack
 from runnerup.envs.second_chance.placing import card_in_slot
 from runnerup.envs.second_chance.rules import empty_squares
@@ -79,11 +80,9 @@ def for_seat(table: Table, setup: Setup, seat: int, out: Floats) -> None:
     out[setup.num_players + table.phase] = 1
     at = write_slots(table, setup, seat, out, setup.num_players + PHASES)
     at = write_seats(table, setup, seat, out, at)
-    for slot in range(SLOTS):
-        out[at + slot] = table.revealed[slot] / SHAPE_SCALE
+    write_scaled(out, at, table.revealed, 0, SLOTS, SHAPE_SCALE)
     at += SLOTS
-    for shape in range(setup.num_deck_shapes):
-        out[at + shape] = table.in_deck[shape] / COUNT_SCALE
+    write_scaled(out, at, table.in_deck, 0, setup.num_deck_shapes, COUNT_SCALE)
     at += setup.num_deck_shapes
     if setup.num_players == 1:
         out[at] = (table.sheets_done + 1) / SHEET_SCALE
@@ -101,15 +100,14 @@ def write_slots(table: Table, setup: Setup, seat: int, out: Floats, at: int) -> 
     for slot in range(SLOTS):
         shape = card_in_slot(table, setup, seat, slot)
         out[at + slot] = shape / SHAPE_SCALE
-        for cell in range(0 if shape == NO_CARD else setup.areas[shape]):
-            row, column = divmod(int(setup.offsets[shape, 0, cell]), SIDE)
-            out[at + SLOTS + slot * LARGEST_TILE + row * LARGEST_SIDE + column] = 1
+        picture = 0 if shape == NO_CARD else setup.pictures[shape]
+        write_bits(out, at + SLOTS + slot * LARGEST_TILE, picture, LARGEST_TILE)
     return at + SLOTS * (1 + LARGEST_TILE)
 
 
 @fast_kernel
 def write_seats(table: Table, setup: Setup, seat: int, out: Floats, at: int) -> int:
-    players = setup.num_players
+    players, cells = setup.num_players, setup.largest_tile
     facts = at + players * SQUARES
     last_squares = facts + players * SEAT_FIELDS
     for offset in range(players):
@@ -119,7 +117,6 @@ def write_seats(table: Table, setup: Setup, seat: int, out: Floats, at: int) -> 
         out[facts + players + offset] = table.is_out[other]
         out[facts + 2 * players + offset] = table.ones[other]
         out[facts + 3 * players + offset] = table.own_cards[other] / SHAPE_SCALE
-        for cell in range(setup.largest_tile):
-            square = table.last_squares[other, cell]
-            out[last_squares + offset * setup.largest_tile + cell] = square / SQUARE_SCALE
-    return last_squares + players * setup.largest_tile
+        squares = table.last_squares[other]
+        write_scaled(out, last_squares + offset * cells, squares, 0, cells, SQUARE_SCALE)
+    return last_squares + players * cells

@@ -48,6 +48,11 @@ class Shape:
     def is_congruent_to(self, other: "Shape") -> bool:
         return other.orientations[0] in self.orientations
 
+    @property
+    def picture(self) -> int:
+        """Orientation 0 in the largest tile's box: a bit for each square, in reading order."""
+        return sum(1 << (row * LARGEST_SIDE + column) for row, column in self.orientations[0])
+
     def offsets(self, orientation: int) -> list[int]:
         """The covered squares, in reading order, when the tile's box is in the top left corner."""
         return sorted(row * SIDE + column for row, column in self.orientations[orientation])

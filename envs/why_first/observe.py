@@ -3,7 +3,7 @@
 Each kernel writes its fields in the order of the layout, from `at` on, and returns where it ended.
 """
 
-from runnerup.base.arrays import Floats, Ints
+from runnerup.base.arrays import Floats
 from runnerup.envs.core.layout import Field, Layout
 from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.why_first.rules import (
@@ -113,33 +113,18 @@ def write_public(table: Table, setup: Setup, seat: int, out: Floats, at: int) ->
     if table.rounds_played < setup.num_rounds:
         out[at + 2 + table.rounds_played] = 1
     at += 2 + setup.num_rounds
-    at = write_race(setup, seat, table.figures, SPACE_SCALE, table.figure_standings, out, at)
-    at = write_race(setup, seat, table.totals, TOTAL_SCALE, table.total_standings, out, at)
-    if table.rounds_played == 0:
-        write_round(table, setup, seat, last_round(setup), out, at)
-    for past_round in range(table.rounds_played):
-        write_round(table, setup, seat, past_round, out, at)
-
-
-@fast_kernel
-def write_race(
-    setup: Setup, seat: int, values: Ints, scale: int, standings: Ints, out: Floats, at: int
-) -> int:
     figures = setup.num_figures
-    for offset in range(figures):
-        figure = setup.figure_at[seat, offset]
-        out[at + offset] = values[figure] / scale
-        out[at + figures + offset * STANDINGS + standings[figure]] = 1
-    return at + figures * (1 + STANDINGS)
-
-
-@fast_kernel
-def write_round(
-    table: Table, setup: Setup, seat: int, past_round: int, out: Floats, at: int
-) -> None:
-    figures = setup.num_figures
-    for offset in range(figures):
-        figure = setup.figure_at[seat, offset]
-        target = setup.offset_of[seat, table.targets[past_round, figure]]
-        card = table.played[past_round, figure]
-        out[at + (past_round * figures + offset) * figures + target] = card / CARD_SCALE
+    totals, played = at + figures * (1 + STANDINGS), at + 2 * figures * (1 + STANDINGS)
+    first_round = 0 if table.rounds_played else last_round(setup)
+    num_shown = max(table.rounds_played, 1)
+    for figure in range(figures):
+        offset = setup.offset_of[seat, figure]
+        standing = figures + offset * STANDINGS
+        out[at + offset] = table.figures[figure] / SPACE_SCALE
+        out[at + standing + table.figure_standings[figure]] = 1
+        out[totals + offset] = table.totals[figure] / TOTAL_SCALE
+        out[totals + standing + table.total_standings[figure]] = 1
+        for past in range(first_round, first_round + num_shown):
+            target = setup.offset_of[seat, table.targets[past, figure]]
+            entry = (past * figures + offset) * figures + target
+            out[played + entry] = table.played[past, figure] / CARD_SCALE

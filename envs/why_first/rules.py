@@ -153,7 +153,7 @@ def draw_card(table: Table, setup: Setup, key: np.uint64, cards_left: int) -> in
 def take_from_hand(table: Table, setup: Setup, seat: int, kind: int) -> None:
     """The hand's first slot is about to be left behind, so its card takes the played one's."""
     taken = 0
-    for slot in range(setup.num_rounds):
+    for slot in range(table.rounds_played, setup.num_rounds):
         taken = slot if table.hands[seat, slot] == kind else taken
     table.hands[seat, taken] = table.hands[seat, table.rounds_played]
 

@@ -3,6 +3,7 @@
 from typing import TypeAlias
 
 from runnerup.envs.kernels.compiling import fast_kernel
+from runnerup.envs.kernels.vectors import count_bits
 from runnerup.envs.second_chance.bitboards import TOP_SQUARES, shifted_back, to_bitboard
 from runnerup.envs.second_chance.shapes import SIDE, SQUARES
 
@@ -31,15 +32,6 @@ def without(first: Board, second: Board) -> Board:
 @fast_kernel
 def count(board: Board) -> int:
     return count_bits(board[0]) + count_bits(board[1])
-
-
-@fast_kernel
-def count_bits(word: int) -> int:
-    """LLVM knows this idiom, and makes it one instruction."""
-    word -= word >> 1 & 0x5555555555555555
-    word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333)
-    word = (word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F
-    return word * 0x0101010101010101 >> 56 & 0xFF
 
 
 @fast_kernel

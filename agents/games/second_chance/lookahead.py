@@ -24,6 +24,7 @@ from runnerup.agents.policies.soft import soft_sign
 from runnerup.base.arrays import Floats, Ints
 from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.kernels.tables import clear, fill
+from runnerup.envs.kernels.vectors import lowest_bit
 from runnerup.envs.second_chance.bitboards import TOP_SQUARES, WORDS
 from runnerup.envs.second_chance.observe import COUNT_SCALE, EMPTY_SCALE, SHEET_SCALE
 from runnerup.envs.second_chance.placing import free_corners
@@ -125,7 +126,7 @@ def try_card(notes: Notes, setup: Setup, shape: int, lanes: int) -> bool:
         for word in range(WORDS):
             bits = corners[word]
             while bits:
-                corner = word * TOP_SQUARES + boards.count_bits((bits & -bits) - 1)
+                corner = word * TOP_SQUARES + lowest_bit(bits)
                 bits, fits = bits & (bits - 1), True
                 clear(notes.tried[:lanes])
                 for cell in range(setup.areas[shape]):

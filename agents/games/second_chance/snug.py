@@ -7,6 +7,7 @@ from runnerup.agents.games.second_chance.boards import Board
 from runnerup.agents.shortlist import Shortlist, offer
 from runnerup.base.arrays import Floats, Ints
 from runnerup.envs.kernels.compiling import fast_kernel
+from runnerup.envs.kernels.vectors import lowest_bit
 from runnerup.envs.second_chance.bitboards import TOP_SQUARES, WORDS
 from runnerup.envs.second_chance.observe import SHAPE_SCALE
 from runnerup.envs.second_chance.placing import free_corners
@@ -42,7 +43,7 @@ def find(finder: Finder, setup: Setup, observation: Floats) -> None:
             for word in range(WORDS):
                 bits = corners[word]
                 while bits:
-                    corner = word * TOP_SQUARES + boards.count_bits((bits & -bits) - 1)
+                    corner = word * TOP_SQUARES + lowest_bit(bits)
                     bits &= bits - 1
                     open_sides = count_open_sides(moved_to(tile, corner), sides)
                     action = (slot * ORIENTATIONS + orientation) * SQUARES + corner
