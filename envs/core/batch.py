@@ -77,12 +77,10 @@ class Batch:
         if row >= 0:
             raise self._illegal(row, seat, np.asarray(actions)[row, seat])
 
-        rewards = np.zeros(self._to_act.shape)
-        ended, done = np.zeros(len(self), np.bool_), np.empty(len(self), np.bool_)
-        game._engine.play(self._tables, game._setups, rows, chosen, rewards, ended)
-        kept = self.final._tables, self.final._unobserved
-        game._engine.retire(self._tables, game._setups, ended, bool(self.auto_reset), *kept, done)
-        self._refresh(rows)
+        rewards, done = np.zeros(self._to_act.shape), np.empty(len(self), np.bool_)
+        kept = bool(self.auto_reset), self.final._tables, self.final._unobserved
+        outputs = rewards, done, self._masks, self._to_act, self._observations
+        game._engine.step(self._tables, game._setups, rows, chosen, *kept, *outputs)
         return rewards, done
 
     def reset(self, where: ArrayLike | None = None) -> None:

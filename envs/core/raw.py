@@ -54,7 +54,7 @@ def play_rows(game: Game, tables: Records, actions: Ints) -> None:
     """One step of each table, in place. The actions [N, P] must be legal."""
     rows, rewards = np.ones(len(tables), np.bool_), np.zeros(actions.shape)
     chosen = np.ascontiguousarray(actions, np.int64)
-    game._engine.play(tables, game._setups, rows, chosen, rewards, ~rows)
+    game._engine.play(tables, game._setups, rows, chosen, rewards)
 
 
 def masks_of_rows(game: Game, tables: Records) -> Bools:

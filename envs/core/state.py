@@ -165,7 +165,7 @@ class State:
         game = self.game
         rewards = np.zeros((1, game.num_players))
         chosen = np.array([actions], np.int64)
-        game._engine.play(self._tables, game._setups, _THE_ROW, chosen, rewards, np.zeros(1, bool))
+        game._engine.play(self._tables, game._setups, _THE_ROW, chosen, rewards)
         self._refresh()
         paid: list[float] = rewards.tolist()[0]
         return paid

@@ -9,15 +9,16 @@ import numpy as np
 from numba.core import registry
 
 from runnerup.envs.kernels.cache import KernelCache
-from runnerup.envs.kernels.indexing import UnsignedIndexCompiler
+from runnerup.envs.kernels.pipeline import LongLoopCompiler, ShortLoopCompiler
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 _ALWAYS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
 _FAST: dict[str, Any] = _ALWAYS | {
-    "pipeline_class": UnsignedIndexCompiler,
+    "pipeline_class": LongLoopCompiler,
     # With nothing allocated, they do without Numba's runtime and its atomic reference counts.
     "_nrt": False,
+    "no_cfunc_wrapper": True,
 }
 
 # A game's new version may add fields to its records, and reuse kernels that read only the old ones.
@@ -43,7 +44,17 @@ def fast_kernel(function: _Function) -> _Function:
 
     It can't allocate, an index never counts from the end, and only other kernels may call it.
     """
-    compiled = numba.njit(no_cpython_wrapper=True, forceinline=True, **_FAST)(function)
+    return _for_kernels_only(function, ShortLoopCompiler)
+
+
+def long_loop_kernel(function: _Function) -> _Function:
+    """A `fast_kernel` whose loops are long enough for LLVM to vectorize them."""
+    return _for_kernels_only(function, LongLoopCompiler)
+
+
+def _for_kernels_only(function: _Function, compiler: type) -> _Function:
+    options = _FAST | {"pipeline_class": compiler}
+    compiled = numba.njit(no_cpython_wrapper=True, forceinline=True, **options)(function)
     if not numba.config.DISABLE_JIT:
         compiled.__class__ = _ForKernelsOnly
     return cast(_Function, compiled)

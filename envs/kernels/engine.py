@@ -3,12 +3,14 @@
 import functools
 from typing import Any
 
+import numpy as np
+
 from runnerup.base.arrays import Bools, Floats, Ints, Records, Words
 from runnerup.envs.kernels.compiling import entry_point, fast_kernel
 from runnerup.envs.kernels.rules import Rules
 from runnerup.envs.kernels.streams import next_seed
 from runnerup.envs.kernels.tables import EmptyRecord, record_dtype
-from runnerup.envs.kernels.vectors import clear_bytes
+from runnerup.envs.kernels.vectors import clear_bytes, prefetch_next
 
 
 @fast_kernel
@@ -46,74 +48,61 @@ class Engine:
 
         for_critic = rules.for_critic or for_all_seats
 
+        @fast_kernel
+        def start_row(tables: Records, setup: Any, row: int, seed: np.uint64) -> None:
+            clear_bytes(tables[row : row + 1])
+            tables[row].seed = seed
+            start_one(tables[row], setup)
+
+        @fast_kernel
+        def play_row(table: Any, setup: Any, actions: Ints, rewards: Floats) -> None:
+            for seat in range(len(rewards)):
+                rewards[seat] -= table.returns[seat]
+            play_one(table, setup, actions)
+            for seat in range(len(rewards)):
+                rewards[seat] += table.returns[seat]
+            table.steps += 1
+
+        @fast_kernel
+        def mask_row(table: Any, setup: Any, masks: Bools, to_act: Bools) -> None:
+            for seat in range(len(masks)):
+                mask = masks[seat]
+                clear_bytes(mask)
+                to_act[seat] = not table.done and must_act(table, seat)
+                if to_act[seat]:
+                    mark_legal(table, setup, seat, mask)
+                else:
+                    mask[setup.wait_action] = True
+
+        @fast_kernel
+        def observe_row(table: Any, setup: Any, first_seat: int, observations: Floats) -> None:
+            for index in range(len(observations)):
+                out = observations[index]
+                clear_bytes(out)
+                for_seat(table, setup, first_seat + index, out)
+
         @entry_point
         def start(tables: Records, setups: Records, where: Bools, seeds: Words) -> None:
             for row in range(len(tables)):
                 if where[row]:
-                    clear_bytes(tables[row : row + 1])
-                    tables[row].seed = seeds[row]
-                    start_one(tables[row], setups[0])
+                    start_row(tables, setups[0], row, seeds[row])
 
         @entry_point
         def play(
-            tables: Records,
-            setups: Records,
-            where: Bools,
-            actions: Ints,
-            rewards: Floats,
-            ended: Bools,
+            tables: Records, setups: Records, where: Bools, actions: Ints, rewards: Floats
         ) -> None:
-            """`rewards` and `ended` start at zero."""
+            """`rewards` start at zero."""
             for row in range(len(tables)):
-                table = tables[row]
-                if where[row] and not table.done:
-                    for seat in range(rewards.shape[1]):
-                        rewards[row, seat] -= table.returns[seat]
-                    play_one(table, setups[0], actions[row])
-                    for seat in range(rewards.shape[1]):
-                        rewards[row, seat] += table.returns[seat]
-                    table.steps += 1
-                    ended[row] = table.done
-
-        @entry_point
-        def retire(
-            tables: Records,
-            setups: Records,
-            ended: Bools,
-            restarts: bool,
-            final: Records,
-            unobserved: Bools,
-            done: Bools,
-        ) -> None:
-            """Note where a game is over, keep those that just ended, and perhaps deal the next.
-
-            It is one loop since each NumPy call would make threads queue for the interpreter.
-            """
-            for row in range(len(tables)):
-                done[row] = tables[row].done
-                if ended[row]:
-                    final[row], unobserved[row] = tables[row], True
-                if ended[row] and restarts:
-                    clear_bytes(tables[row : row + 1])
-                    tables[row].seed = next_seed(final[row].seed)
-                    start_one(tables[row], setups[0])
+                if where[row] and not tables[row].done:
+                    play_row(tables[row], setups[0], actions[row], rewards[row])
 
         @entry_point
         def fill_masks(
             tables: Records, setups: Records, where: Bools, masks: Bools, to_act: Bools
         ) -> None:
-            setup = setups[0]
             for row in range(len(tables)):
                 if where[row]:
-                    table = tables[row]
-                    for seat in range(masks.shape[1]):
-                        mask = masks[row, seat]
-                        clear_bytes(mask)
-                        to_act[row, seat] = not table.done and must_act(table, seat)
-                        if to_act[row, seat]:
-                            mark_legal(table, setup, seat, mask)
-                        else:
-                            mask[setup.wait_action] = True
+                    mask_row(tables[row], setups[0], masks[row], to_act[row])
 
         @entry_point
         def fill_observations(
@@ -122,10 +111,43 @@ class Engine:
             """`observations[row, i]` is for seat `first_seat + i`."""
             for row in range(len(tables)):
                 if where[row]:
-                    for index in range(observations.shape[1]):
-                        out = observations[row, index]
-                        clear_bytes(out)
-                        for_seat(tables[row], setups[0], first_seat + index, out)
+                    observe_row(tables[row], setups[0], first_seat, observations[row])
+
+        @entry_point
+        def step(
+            tables: Records,
+            setups: Records,
+            where: Bools,
+            actions: Ints,
+            restarts: bool,
+            final: Records,
+            unobserved: Bools,
+            rewards: Floats,
+            done: Bools,
+            masks: Bools,
+            to_act: Bools,
+            observations: Floats,
+        ) -> None:
+            """A batch's whole step, row by row, so that each table comes from memory only once.
+
+            A game that ends is kept in `final`, and the next is dealt if `restarts`.
+            """
+            setup = setups[0]
+            for row in range(len(tables)):
+                table = tables[row]
+                done[row] = table.done
+                if not where[row]:
+                    continue
+                prefetch_next(tables[row : row + 1])
+                if not table.done:
+                    play_row(table, setup, actions[row], rewards[row])
+                    done[row] = table.done
+                    if table.done:
+                        final[row], unobserved[row] = table, True
+                        if restarts:
+                            start_row(tables, setup, row, next_seed(table.seed))
+                mask_row(table, setup, masks[row], to_act[row])
+                observe_row(table, setup, 0, observations[row])
 
         @entry_point
         def fill_global_states(tables: Records, setups: Records, zeros: Floats) -> None:
@@ -145,7 +167,7 @@ class Engine:
 
         self.start = start
         self.play = play
-        self.retire = retire
+        self.step = step
         self.fill_masks = fill_masks
         self.fill_observations = fill_observations
         self.fill_global_states = fill_global_states

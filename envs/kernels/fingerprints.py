@@ -49,6 +49,7 @@ class _Walk:
                 self._members(function.__globals__, names, ()),
                 sorted(kernel.targetoptions.items()),
                 kernel.locals,
+                kernel._compiler.pipeline_class.__name__,  # noqa: SLF001
             )
             self._digests[kernel] = digest = hashlib.sha256(repr(parts).encode()).hexdigest()
             # Numba may have compiled it with the constants as they were before.

@@ -1,13 +1,13 @@
-"""A Numba pipeline in which indices never count from the end.
+"""A Numba pass after which indices never count from the end.
 
 Numba guards every signed index against being negative, which is half of all the time that
-kernels like ours take. It doesn't guard unsigned ones, so this pipeline casts each index.
+kernels like ours take. It doesn't guard unsigned ones, so this pass casts each index.
 A kernel must therefore never write `cards[-1]`; NUMBA_BOUNDSCHECK=1 catches one that does.
 """
 
 from typing import Any
 
-from numba.core import compiler, compiler_machinery, ir, types, untyped_passes
+from numba.core import compiler_machinery, ir, types
 from numba.extending import intrinsic
 
 
@@ -27,7 +27,7 @@ def _unsigned(_typing_context: Any, index: Any) -> Any:
 
 
 @compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
-class _CastIndices(compiler_machinery.FunctionPass):
+class CastIndices(compiler_machinery.FunctionPass):
     _name = "runnerup_cast_indices"
 
     def __init__(self) -> None:
@@ -53,11 +53,3 @@ def _with_cast(statement: Any, scope: Any) -> list[Any]:
         ir.Assign(cast, index, place),
         statement,
     ]
-
-
-class UnsignedIndexCompiler(compiler.CompilerBase):
-    def define_pipelines(self) -> list[Any]:
-        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        pipeline.add_pass_after(_CastIndices, untyped_passes.IRProcessing)
-        pipeline.finalize()
-        return [pipeline]

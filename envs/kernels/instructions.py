@@ -46,6 +46,12 @@ class Instructions:
 
         self._in_vectors(self._builder.mul(array.nitems, array.itemsize), _CACHE_LINE_BYTES, clear)
 
+    def prefetch_next(self, array: Any) -> None:
+        builder = self._builder
+        size = builder.mul(array.nitems, array.itemsize)
+        with cgutils.for_range_slice(builder, _INT64(0), size, _INT64(_CACHE_LINE_BYTES)) as loop:
+            self._prefetch(array.data, builder.add(size, loop[0]))
+
     def write_scaled(
         self, out: Any, at: Any, values: Any, first: Any, count: Any, scale: Any
     ) -> None:
@@ -91,7 +97,7 @@ class Instructions:
             matches = builder.icmp_signed("==", self._load(source, offset, width), each)
             part = builder.zext(builder.bitcast(matches, ir.IntType(width)), _INT64)
             builder.store(builder.or_(builder.load(bits), builder.shl(part, offset)), bits)
-            self._prefetch(self._lanes(source, offset, width), _AHEAD)
+            self._prefetch_if_wide(self._lanes(source, offset, width), _AHEAD)
 
         self._in_vectors(count, _INT64.width, read)
         return builder.load(bits)
@@ -136,16 +142,20 @@ class Instructions:
     def _store(self, vector: Any, run: Any, offset: Any, ahead: int = _AHEAD) -> None:
         lanes = self._lanes(run, offset, vector.type.count)
         self._builder.store(vector, lanes, align=1)
-        self._prefetch(lanes, ahead)
+        self._prefetch_if_wide(lanes, ahead)
 
-    def _prefetch(self, lanes: Any, ahead: int) -> None:
-        """It is only a hint, so the address may lie outside the array."""
+    def _prefetch_if_wide(self, lanes: Any, ahead: int) -> None:
         if self._size_at(lanes) >= _REGISTER_BYTES:
-            address = cgutils.pointer_add(self._builder, lanes, ahead, _BYTE.as_pointer())
-            kind = ir.FunctionType(ir.VoidType(), [address.type, _INT32, _INT32, _INT32])
-            fetch = self._builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
-            to_read, into_nearest_cache, as_data = map(_INT32, (0, 3, 1))
-            self._builder.call(fetch, [address, to_read, into_nearest_cache, as_data])
+            self._prefetch(lanes, _INT64(ahead))
+
+    def _prefetch(self, pointer: Any, ahead: Any) -> None:
+        """It is only a hint, so the address may lie outside the array."""
+        builder = self._builder
+        address = builder.gep(builder.bitcast(pointer, _BYTE.as_pointer()), [ahead])
+        kind = ir.FunctionType(ir.VoidType(), [address.type, _INT32, _INT32, _INT32])
+        fetch = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        to_read, into_nearest_cache, as_data = map(_INT32, (0, 3, 1))
+        builder.call(fetch, [address, to_read, into_nearest_cache, as_data])
 
     def _scaled(self, integers: Any, scale: Any) -> Any:
         builder, width = self._builder, integers.type.count

@@ -11,7 +11,7 @@ from typing import Annotated, Any, get_type_hints
 import numpy as np
 
 from runnerup.base.arrays import Bools, Floats, Ints, Records
-from runnerup.envs.kernels.compiling import fast_kernel
+from runnerup.envs.kernels.compiling import fast_kernel, long_loop_kernel
 
 MAX_PLAYERS = 6
 
@@ -90,7 +90,7 @@ def copy_tables(tables: Records) -> Records:
     return from_bytes(as_bytes(tables).copy(), tables.dtype)
 
 
-@fast_kernel
+@long_loop_kernel
 def fill(values: Ints | Floats | Bools, value: int) -> None:
     """As `values[:] = value`, which takes Numba seconds to compile."""
     for index in range(len(values)):

@@ -20,6 +20,11 @@ def clear_bytes(array: NDArray[Any]) -> None:
     np.frombuffer(array, np.uint8)[:] = 0
 
 
+@compiles_to(Instructions.prefetch_next)
+def prefetch_next(array: NDArray[Any]) -> None:
+    """Hint that as many bytes as the array has, just past its end, will soon be read."""
+
+
 @compiles_to(Instructions.write_scaled)
 def write_scaled(
     out: Floats, at: int, values: Ints | tuple[Ints, ...], first: int, count: int, scale: int

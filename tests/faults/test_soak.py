@@ -29,12 +29,12 @@ def test_random_play_keeps_the_invariants(name):
 )
 def test_a_planted_bug_fails_the_soak(name, field, message, monkeypatch):
     engine = runnerup.make_game(name)._engine
-    play = engine.play
+    step = engine.step
 
-    def play_wrongly(tables, *arguments):
-        play(tables, *arguments)
+    def step_wrongly(tables, *arguments):
+        step(tables, *arguments)
         tables[field][0, 1] += 1
 
-    monkeypatch.setattr(engine, "play", play_wrongly)
+    monkeypatch.setattr(engine, "step", step_wrongly)
     with pytest.raises(AssertionError, match=message):
         soak(name, steps=1, seed=0, rows=2)

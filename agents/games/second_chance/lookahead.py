@@ -22,7 +22,7 @@ from runnerup.agents.games.second_chance.features import (
 from runnerup.agents.policies.features import Features
 from runnerup.agents.policies.soft import soft_sign
 from runnerup.base.arrays import Floats, Ints
-from runnerup.envs.kernels.compiling import fast_kernel
+from runnerup.envs.kernels.compiling import fast_kernel, long_loop_kernel
 from runnerup.envs.kernels.tables import clear, fill
 from runnerup.envs.kernels.vectors import lowest_bit
 from runnerup.envs.second_chance.bitboards import TOP_SQUARES, WORDS
@@ -102,7 +102,7 @@ def note_open_sides(notes: Notes, setup: Setup, grid: Floats, lanes: int) -> Non
             add_to_neighbours(notes, square, place, place + 1, -1)
 
 
-@fast_kernel
+@long_loop_kernel
 def add_to_neighbours(notes: Notes, square: int, first: int, end: int, change: int) -> None:
     row, column = divmod(square, SIDE)
     for step, exists in (
@@ -115,7 +115,7 @@ def add_to_neighbours(notes: Notes, square: int, first: int, end: int, change: i
             notes.open_sides[square + step, lane] += change
 
 
-@fast_kernel
+@long_loop_kernel
 def try_card(notes: Notes, setup: Setup, shape: int, lanes: int) -> bool:
     """Note its ways to fit after each candidate, and the snuggest. False if it has none now."""
     fill(notes.fewest[:lanes], NO_FIT)
@@ -139,7 +139,7 @@ def try_card(notes: Notes, setup: Setup, shape: int, lanes: int) -> bool:
     return fits
 
 
-@fast_kernel
+@long_loop_kernel
 def add_card(notes: Notes, setup: Setup, shape: int, copies: float, lanes: int) -> None:
     area, border = setup.areas[shape], boards.outline(snug.tile_at_origin(setup, shape, 0))[0]
     size, sums = min(area, SIZES) - 1, notes.sums
