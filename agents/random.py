@@ -4,7 +4,7 @@ from runnerup.base import checks
 from runnerup.base.arrays import Floats, Ints
 from runnerup.envs.core import raw
 from runnerup.envs.core.view import View
-from runnerup.envs.kernels.masks import draw_legal
+from runnerup.envs.kernels.masks import draw_legal, packed
 from runnerup.envs.kernels.streams import Purpose, derive_seed
 
 
@@ -20,7 +20,7 @@ class RandomAgent:
 
     def act(self, view: View) -> Ints:
         self._num_draws += 1
-        return draw_legal(raw.padded_masks(view), self._seed, self._num_draws)
+        return draw_legal(packed(raw.padded_masks(view)), self._seed, self._num_draws)
 
     def probabilities(self, view: View) -> Floats:
         shares: Floats = view.masks / view.masks.sum(axis=1, keepdims=True)

@@ -17,7 +17,7 @@ from runnerup.envs.core.agent import check_same_game
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.view import View, determinize
 from runnerup.envs.kernels.compiling import entry_point, fast_kernel
-from runnerup.envs.kernels.masks import draw_one, padded_masks
+from runnerup.envs.kernels.masks import draw_one, pack, packed, padded_masks
 from runnerup.envs.kernels.rules import Rules
 from runnerup.envs.kernels.streams import Purpose, derive_seed, stream
 from runnerup.envs.kernels.tables import as_bytes, from_bytes
@@ -117,6 +117,7 @@ class SearchAgent:
             rewards.reshape(-1),
             np.zeros(game.observation_size, np.float32),
             mask,
+            packed(mask),
             np.zeros((2, game.num_players), np.int64),
         )
         return rewards
@@ -138,6 +139,7 @@ def _rollout_loop(rules: Rules, heuristic: Heuristic) -> Callable[..., None]:
         rewards: Floats,
         observation: Floats,
         mask: Bools,
+        words: Ints,
         moves: Ints,
     ) -> None:
         """Each deal has a row for each candidate in turn. All after `rewards` is scratch."""
@@ -164,7 +166,8 @@ def _rollout_loop(rules: Rules, heuristic: Heuristic) -> Callable[..., None]:
                             actions[seat] = guide.actions[0]
                         else:
                             key = stream(table.seed, _RANDOM_ACTIONS, step)
-                            actions[seat] = draw_one(mask, key, seat)
+                            pack(mask, words)
+                            actions[seat] = draw_one(words, key, seat)
                     if step == 0:
                         opening[seat] = actions[seat]
                 play(table, setup, actions)

@@ -13,7 +13,7 @@ from runnerup.base.arrays import Bools, Floats, Ints, Records, Words, read_only
 from runnerup.envs.core.final import Final
 from runnerup.envs.core.state import State
 from runnerup.envs.core.view import View
-from runnerup.envs.kernels.masks import draw_legal, first_illegal, padded_masks
+from runnerup.envs.kernels.masks import draw_legal, first_illegal, packed, padded_masks
 from runnerup.envs.kernels.streams import Purpose, derive_from_each
 from runnerup.envs.kernels.tables import as_bytes, copy_tables, from_bytes, widened
 
@@ -73,13 +73,13 @@ class Batch:
         """
         game, rows = self.game, self._checked_rows(where)
         chosen = checks.integer_array("actions", actions, self._to_act.shape, copy=False)
-        row, seat = first_illegal(self._masks, rows, chosen)
+        row, seat = first_illegal(self._packed_masks, rows, chosen)
         if row >= 0:
             raise self._illegal(row, seat, np.asarray(actions)[row, seat])
 
         rewards, done = np.zeros(self._to_act.shape), np.empty(len(self), np.bool_)
         kept = bool(self.auto_reset), self.final._tables, self.final._unobserved
-        outputs = rewards, done, self._masks, self._to_act, self._observations
+        outputs = rewards, done, self._masks, self._packed_masks, self._to_act, self._observations
         game._engine.step(self._tables, game._setups, rows, chosen, *kept, *outputs)
         return rewards, done
 
@@ -93,7 +93,7 @@ class Batch:
     def random_actions(self) -> Ints:
         """[N, P], a uniformly drawn legal action for every seat. The batch's seed decides them."""
         self._num_draws += 1
-        return draw_legal(self._masks, self._action_seed, self._num_draws)
+        return draw_legal(self._packed_masks, self._action_seed, self._num_draws)
 
     def view(self, seat: int) -> View:
         """What an agent in `seat` gets: a view with N rows."""
@@ -134,4 +134,5 @@ class Batch:
     def _refresh(self, rows: Bools) -> None:
         engine, setups = self.game._engine, self.game._setups
         engine.fill_masks(self._tables, setups, rows, self._masks, self._to_act)
+        self._packed_masks = packed(self._masks)
         engine.fill_observations(self._tables, setups, rows, 0, self._observations)

@@ -36,6 +36,11 @@ def padded_masks(holder: State | Batch | View) -> Bools:
     return holder._masks
 
 
+def packed_masks(batch: Batch) -> Ints:
+    """[N, P, W], a bit for each action."""
+    return batch._packed_masks
+
+
 def view_of_rows(batch: Batch, seat: int, rows: Ints | None) -> View:
     return View(batch.game, batch._tables, batch._masks, seat, rows)
 

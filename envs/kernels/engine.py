@@ -7,6 +7,7 @@ import numpy as np
 
 from runnerup.base.arrays import Bools, Floats, Ints, Records, Words
 from runnerup.envs.kernels.compiling import entry_point, fast_kernel
+from runnerup.envs.kernels.masks import pack_all
 from runnerup.envs.kernels.rules import Rules
 from runnerup.envs.kernels.streams import next_seed
 from runnerup.envs.kernels.tables import EmptyRecord, record_dtype
@@ -125,6 +126,7 @@ class Engine:
             rewards: Floats,
             done: Bools,
             masks: Bools,
+            packed_masks: Ints,
             to_act: Bools,
             observations: Floats,
         ) -> None:
@@ -138,7 +140,7 @@ class Engine:
                 done[row] = table.done
                 if not where[row]:
                     continue
-                prefetch_next(tables[row : row + 1])
+                prefetch_next(table)
                 if not table.done:
                     play_row(table, setup, actions[row], rewards[row])
                     done[row] = table.done
@@ -148,6 +150,7 @@ class Engine:
                             start_row(tables, setup, row, next_seed(table.seed))
                 mask_row(table, setup, masks[row], to_act[row])
                 observe_row(table, setup, 0, observations[row])
+                pack_all(masks[row], packed_masks[row])  # Last, when the masks' writes have landed.
 
         @entry_point
         def fill_global_states(tables: Records, setups: Records, zeros: Floats) -> None:

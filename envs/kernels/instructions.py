@@ -15,6 +15,10 @@ _REGISTER_BYTES, _CACHE_LINE_BYTES = 32, 64
 # asks for the memory this many bytes on, which then arrives while the kernel computes.
 _AHEAD = 4096
 
+_COLUMNS = 8
+EightWords = tuple[int, ...]
+_RESULTS = {None: types.none, int: types.int64, EightWords: types.UniTuple(types.int64, _COLUMNS)}
+
 
 class _Array(NamedTuple):
     data: Any
@@ -36,6 +40,8 @@ class Instructions:
             array = self._context.make_array(kind)(self._context, self._builder, value)
             length = kind.shape[0] if isinstance(kind, types.NestedArray) else None
             return _Array(array.data, array.nitems, array.itemsize, length)
+        if isinstance(kind, types.Record):
+            return value
         return self._context.cast(self._builder, value, kind, types.int64)
 
     def clear_bytes(self, array: Any) -> None:
@@ -46,11 +52,10 @@ class Instructions:
 
         self._in_vectors(self._builder.mul(array.nitems, array.itemsize), _CACHE_LINE_BYTES, clear)
 
-    def prefetch_next(self, array: Any) -> None:
-        builder = self._builder
-        size = builder.mul(array.nitems, array.itemsize)
-        with cgutils.for_range_slice(builder, _INT64(0), size, _INT64(_CACHE_LINE_BYTES)) as loop:
-            self._prefetch(array.data, builder.add(size, loop[0]))
+    def prefetch_next(self, record: Any) -> None:
+        size = self._size_at(record)
+        for offset in range(size, size + min(size, _AHEAD), _CACHE_LINE_BYTES):
+            self._prefetch(record, _INT64(offset))
 
     def write_scaled(
         self, out: Any, at: Any, values: Any, first: Any, count: Any, scale: Any
@@ -102,6 +107,19 @@ class Instructions:
         self._in_vectors(count, _INT64.width, read)
         return builder.load(bits)
 
+    def unions_of_shifts(self, low: Any, high: Any, shifts: Any, count: Any) -> Any:
+        builder, words = self._builder, ir.VectorType(_INT64, _COLUMNS)
+        source = self._run(shifts, _INT64(0), builder.mul(count, _INT64(_COLUMNS)))
+        kind, name = ir.FunctionType(words, [words] * 3), f"llvm.fshr.v{_COLUMNS}i64"
+        shift = cgutils.get_or_insert_function(builder.module, kind, name)
+        both = [self._repeated(word, _COLUMNS) for word in (high, low)]
+        unions = cgutils.alloca_once_value(builder, words(None))
+        with cgutils.for_range(builder, count) as loop:
+            row = self._load(source, builder.mul(loop.index, _INT64(_COLUMNS)), _COLUMNS)
+            shifted = builder.call(shift, [*both, builder.zext(row, words)])
+            builder.store(builder.or_(builder.load(unions), shifted), unions)
+        return builder.load(builder.bitcast(unions, ir.ArrayType(_INT64, _COLUMNS).as_pointer()))
+
     def count_bits(self, bits: Any) -> Any:
         return self._builder.ctpop(bits)
 
@@ -111,12 +129,15 @@ class Instructions:
     def _in_vectors(self, count: Any, width: int, emit: Callable[[Any, int], None]) -> None:
         """Cover `count` entries with the widest vectors that fit. The last may overlap another."""
         builder = self._builder
-        covered = builder.append_basic_block()
+        covered, widest = builder.append_basic_block(), width
         while width:
             with builder.if_then(builder.icmp_signed(">=", count, _INT64(width))):
                 last = builder.sub(count, _INT64(width))
-                with cgutils.for_range_slice(builder, _INT64(0), last, _INT64(width)) as loop:
-                    emit(loop[0], width)
+                if width == widest:
+                    with cgutils.for_range_slice(builder, _INT64(0), last, _INT64(width)) as loop:
+                        emit(loop[0], width)
+                else:
+                    emit(_INT64(0), width)
                 emit(last, width)
                 builder.branch(covered)
             width //= 2
@@ -174,7 +195,7 @@ def compiles_to(emit: Callable[..., Any]) -> Callable[[_Function], _Function]:
     """A kernel that calls the decorated function gets these instructions in its place."""
 
     def register(function: _Function) -> _Function:
-        result = types.int64 if function.__annotations__["return"] is int else types.none
+        result = _RESULTS[function.__annotations__["return"]]
 
         @functools.wraps(function)  # Numba reads the parameters from it.
         def typer(*kinds: Any) -> Any:

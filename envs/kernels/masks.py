@@ -1,4 +1,10 @@
-"""Action masks: how they are stored, checked against, and drawn from at random."""
+"""Action masks: how they are stored, checked against, and drawn from at random.
+
+Games and users see a byte for each action. Checks and draws read a *packed* copy, with a bit for
+each action in words of 64, since a large batch's masks don't fit the processor's caches.
+"""
+
+import math
 
 import numpy as np
 
@@ -7,69 +13,93 @@ from runnerup.envs.kernels.compiling import entry_point, fast_kernel
 from runnerup.envs.kernels.streams import Purpose, below, stream
 from runnerup.envs.kernels.vectors import bits_where, count_bits
 
-_BYTE, _WORD = 8, 64  # Masks are read as bits, a word at a time, and padded to whole bytes of them.
-_NTH_BIT = np.argsort(np.arange(256)[:, None] >> np.arange(_BYTE) & 1 == 0, stable=True).astype(
-    np.int8
-)
+_BYTE, _WORD = 8, 64
+_BITS_OF_BYTES = np.arange(256)[:, None] >> np.arange(_BYTE) & 1
+_NTH_BIT = np.argsort(-_BITS_OF_BYTES, kind="stable").astype(np.int8)
 _RANDOM_ACTIONS = int(Purpose.RANDOM_ACTIONS)
 
 
 def padded_masks(rows: tuple[int, ...], num_actions: int) -> Bools:
-    return np.zeros((*rows, -(-num_actions // _BYTE) * _BYTE), np.bool_)
+    """Zeros. A mask that packs into several words starts on a cache line, and fills whole ones."""
+    unit = _BYTE if num_actions <= _WORD else _WORD
+    shape = (*rows, -(-num_actions // unit) * unit)
+    memory = np.zeros(math.prod(shape) + _WORD, np.bool_)
+    start = -memory.ctypes.data % _WORD
+    return memory[start : start + math.prod(shape)].reshape(shape)
 
 
-def draw_legal(masks: Bools, seed: int, number: int) -> Ints:
-    """One of each padded mask's legal actions, uniformly, from the stream `number` of `seed`."""
-    actions = np.empty(masks.shape[:-1], np.int64)
-    _draw_legal(masks.reshape(-1, masks.shape[-1]), np.uint64(seed), number, actions.reshape(-1))
+def packed(masks: Bools) -> Ints:
+    """[..., W] words, of padded masks [..., A]."""
+    width = masks.shape[-1]
+    words = np.empty((*masks.shape[:-1], -(-width // _WORD)), np.int64)
+    _pack_rows(masks.reshape(-1, width), words.reshape(-1, words.shape[-1]))
+    return words
+
+
+@entry_point
+def _pack_rows(masks: Bools, words: Ints) -> None:
+    pack_all(masks, words)
+
+
+@fast_kernel
+def pack_all(masks: Bools, words: Ints) -> None:
+    for row in range(len(masks)):
+        pack(masks[row], words[row])
+
+
+@fast_kernel
+def pack(mask: Bools, words: Ints) -> None:
+    whole, rest = len(mask) >> 6, len(mask) & (_WORD - _BYTE)
+    for word in range(whole):
+        words[word] = bits_where(mask, word * _WORD, _WORD, True)
+    if rest == _BYTE:  # The smallest games' masks are read faster at a constant length.
+        words[whole] = bits_where(mask, whole * _WORD, _BYTE, True)
+    elif rest:
+        words[whole] = bits_where(mask, whole * _WORD, rest, True)
+
+
+def draw_legal(words: Ints, seed: int, number: int) -> Ints:
+    """One of each packed mask's legal actions, uniformly, from the stream `number` of `seed`."""
+    actions = np.empty(words.shape[:-1], np.int64)
+    _draw_legal(words.reshape(-1, words.shape[-1]), np.uint64(seed), number, actions.reshape(-1))
     return actions
 
 
 @entry_point
-def _draw_legal(masks: Bools, seed: np.uint64, number: int, actions: Ints) -> None:
+def _draw_legal(words: Ints, seed: np.uint64, number: int, actions: Ints) -> None:
     key = stream(seed, _RANDOM_ACTIONS, number)
-    for row in range(len(masks)):
-        actions[row] = draw_one(masks[row], key, row)
+    for row in range(len(words)):
+        actions[row] = draw_one(words[row], key, row)
 
 
 @fast_kernel
-def draw_one(mask: Bools, key: np.uint64, draw: int) -> int:
-    """A legal action of one padded mask, by draw number `draw` of a stream."""
-    if len(mask) == _BYTE:
-        bits = bits_where(mask, 0, _BYTE, True)
-        return int(_NTH_BIT[bits, below(key, draw, count_bits(bits))])
-    return _nth_legal(mask, below(key, draw, _count_legal(mask)))
+def draw_one(words: Ints, key: np.uint64, draw: int) -> int:
+    """A legal action of one packed mask, by draw number `draw` of a stream."""
+    if len(words) == 1 and words[0] >> _BYTE == 0:
+        return int(_NTH_BIT[words[0], below(key, draw, count_bits(words[0]))])
+    return _nth_legal(words, below(key, draw, _count_legal(words)))
 
 
 @fast_kernel
-def _word(mask: Bools, first: int) -> int:
-    return bits_where(mask, first, min(len(mask) - first, _WORD) & -_BYTE, True)
-
-
-@fast_kernel
-def _count_legal(mask: Bools) -> int:
-    num_legal = first = 0
-    while first + _WORD < len(mask):
-        num_legal += count_bits(bits_where(mask, first, _WORD, True))
-        first += _WORD
-    return num_legal + count_bits(_word(mask, first))
-
-
-@fast_kernel
-def _nth_legal(mask: Bools, nth: int) -> int:
+def _nth_legal(words: Ints, nth: int) -> int:
     """The legal action that has `nth` before it."""
-    first = 0
-    while first + _WORD < len(mask):
-        in_word = count_bits(bits_where(mask, first, _WORD, True))
-        if in_word > nth:
-            break
-        first, nth = first + _WORD, nth - in_word
-    return first + _nth_bit(_word(mask, first), nth)
+    word = 0
+    while word < len(words) - 1 and count_bits(words[word]) <= nth:
+        word, nth = word + 1, nth - count_bits(words[word])
+    return word * _WORD + _nth_bit(words[word], nth)
+
+
+@fast_kernel
+def _count_legal(words: Ints) -> int:
+    num_legal = 0
+    for word in range(len(words)):
+        num_legal += count_bits(words[word])
+    return num_legal
 
 
 @fast_kernel
 def _nth_bit(bits: int, nth: int) -> int:
-    """A binary search that never branches on the random `nth`."""
+    """The set bit that has `nth` below it, by a binary search that never branches on `nth`."""
     first = 0
     for half in (32, 16, 8):
         in_half = count_bits(bits >> first & (1 << half) - 1)
@@ -79,26 +109,26 @@ def _nth_bit(bits: int, nth: int) -> int:
 
 
 @entry_point
-def first_illegal(masks: Bools, where: Bools, actions: Ints) -> tuple[int, int]:
-    """The row and seat of the first action that its mask forbids, or (-1, -1)."""
-    for row in range(len(masks)):
+def first_illegal(words: Ints, where: Bools, actions: Ints) -> tuple[int, int]:
+    """The row and seat of the first action that its packed mask forbids, or (-1, -1)."""
+    for row in range(len(words)):
         if where[row]:
-            for seat in range(masks.shape[1]):
-                action = actions[row, seat]
-                if not (0 <= action < masks.shape[2] and masks[row, seat, action]):
+            for seat in range(words.shape[1]):
+                word, bit = actions[row, seat] >> 6, actions[row, seat] & (_WORD - 1)
+                if not (0 <= word < words.shape[2] and words[row, seat, word] >> bit & 1):
                     return row, seat
     return -1, -1
 
 
-def sole_actions(masks: Bools, rows: Ints) -> Ints:
-    """For those rows of padded masks: the only legal action, or -1 where there is a choice."""
+def sole_actions(words: Ints, rows: Ints) -> Ints:
+    """For those rows of packed masks: the only legal action, or -1 where there is a choice."""
     actions = np.empty(len(rows), np.int64)
-    _find_sole_actions(masks, rows, actions)
+    _find_sole_actions(words, rows, actions)
     return actions
 
 
 @entry_point
-def _find_sole_actions(masks: Bools, rows: Ints, actions: Ints) -> None:
+def _find_sole_actions(words: Ints, rows: Ints, actions: Ints) -> None:
     for index in range(len(rows)):
-        mask = masks[rows[index]]
+        mask = words[rows[index]]
         actions[index] = _nth_legal(mask, 0) if _count_legal(mask) == 1 else -1

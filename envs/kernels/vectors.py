@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from runnerup.base.arrays import Bools, Floats, Ints
-from runnerup.envs.kernels.instructions import Instructions, compiles_to
+from runnerup.envs.kernels.instructions import EightWords, Instructions, compiles_to
 
 
 @compiles_to(Instructions.clear_bytes)
@@ -21,8 +21,8 @@ def clear_bytes(array: NDArray[Any]) -> None:
 
 
 @compiles_to(Instructions.prefetch_next)
-def prefetch_next(array: NDArray[Any]) -> None:
-    """Hint that as many bytes as the array has, just past its end, will soon be read."""
+def prefetch_next(record: Any) -> None:
+    """Hint that the record after this one in its array will soon be read."""
 
 
 @compiles_to(Instructions.write_scaled)
@@ -54,6 +54,15 @@ def bits_where(values: Bools | Ints, first: int, count: int, wanted: int) -> int
     """A bit for each of up to 64 values from `first` on, which is set if it equals `wanted`."""
     matches = values.ravel()[first : first + count] == wanted
     return int((matches << np.arange(count)).sum())
+
+
+@compiles_to(Instructions.unions_of_shifts)
+def unions_of_shifts(low: int, high: int, shifts: Ints, count: int) -> EightWords:
+    """For each of the 8 columns of `shifts`: two words, shifted down by each of its first `count`
+    entries, which are under 64. The result is the union of the low words."""
+    both = int(high) << 64 | int(low) % 2**64
+    shifted = np.array([both >> int(by) & 2**64 - 1 for by in shifts[:count].ravel()], np.uint64)
+    return tuple(np.bitwise_or.reduce(shifted.reshape(count, 8)).view(np.int64))
 
 
 @compiles_to(Instructions.count_bits)

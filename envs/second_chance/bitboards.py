@@ -7,11 +7,12 @@ from collections.abc import Iterable
 
 from runnerup.base.arrays import Bools, Floats, Ints
 from runnerup.envs.kernels.compiling import fast_kernel
-from runnerup.envs.kernels.vectors import write_bits
+from runnerup.envs.kernels.vectors import EightWords, unions_of_shifts, write_bits
 from runnerup.envs.second_chance.shapes import SIDE, SQUARES
 
 WORDS = 2
 TOP_SQUARES = 7 * SIDE
+EightBoards = tuple[EightWords, EightWords]  # The first words, then the second.
 
 
 def to_bitboard(squares: Iterable[int]) -> tuple[int, int]:
@@ -38,7 +39,27 @@ def shifted_back(board: Ints | tuple[int, int], offset: int) -> tuple[int, int]:
 
 
 @fast_kernel
+def shifted_back_by_any(board: Ints, offsets: Ints, count: int) -> EightBoards:
+    """For each column of `offsets`, the union of `shifted_back` over its first `count` entries.
+
+    The sign bits of the result mean nothing.
+    """
+    low, high = _in_whole_words(board[0], board[1])
+    return unions_of_shifts(low, high, offsets, count), unions_of_shifts(
+        board[1], 0, offsets, count
+    )
+
+
+@fast_kernel
 def unpack(top: int, bottom: int, out: Bools | Floats, at: int) -> None:
     """One entry for each square, from `at` on."""
-    write_bits(out, at, top, TOP_SQUARES)
-    write_bits(out, at + TOP_SQUARES, bottom, SQUARES - TOP_SQUARES)
+    low, high = _in_whole_words(top, bottom)
+    write_bits(out, at, low, 64)
+    write_bits(out, at + 64, high, 16)
+    out[at + SQUARES - 1] = high >> 16
+
+
+@fast_kernel
+def _in_whole_words(top: int, bottom: int) -> tuple[int, int]:
+    """Squares 0 to 63, and the rest."""
+    return top | bottom << TOP_SQUARES, bottom >> 1

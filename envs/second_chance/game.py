@@ -122,7 +122,7 @@ class SecondChance(Game):
             setup.pictures[number] = shape.picture
             for orientation in range(ORIENTATIONS):
                 offsets, corners = shape.offsets(orientation), shape.corners(orientation)
-                setup.offsets[number, orientation, :area] = offsets
+                setup.offsets[number, :area, orientation] = offsets
                 setup.corners[number, orientation] = to_bitboard(corners)
                 over_centre = {CENTRE - offset for offset in offsets}.intersection(corners)
                 setup.corners_over_centre[number, orientation] = to_bitboard(over_centre)

@@ -2,7 +2,12 @@
 
 from runnerup.base.arrays import Bools, Ints
 from runnerup.envs.kernels.compiling import fast_kernel
-from runnerup.envs.second_chance.bitboards import add_square, shifted_back, unpack
+from runnerup.envs.second_chance.bitboards import (
+    EightBoards,
+    add_square,
+    shifted_back_by_any,
+    unpack,
+)
 from runnerup.envs.second_chance.shapes import ORIENTATIONS, SQUARES
 from runnerup.envs.second_chance.table import NO_CARD, PLACE, SLOTS, START, Setup, Table
 
@@ -20,43 +25,43 @@ def card_in_slot(table: Table, setup: Setup, seat: int, slot: int) -> int:
 
 
 @fast_kernel
+def blocked_corners(grid: Ints, setup: Setup, shape: int) -> EightBoards:
+    """For each orientation, the corners from which the tile would cover a filled square."""
+    return shifted_back_by_any(grid, setup.offsets[shape], setup.areas[shape])
+
+
+@fast_kernel
 def free_corners(
-    grid: Ints, at_start: bool, setup: Setup, shape: int, orientation: int
+    blocked: EightBoards, at_start: bool, setup: Setup, shape: int, orientation: int
 ) -> tuple[int, int]:
     """The corners from which the tile covers only empty squares; at the start, the centre too."""
-    allowed = setup.corners_over_centre if at_start else setup.corners
-    top, bottom = allowed[shape, orientation, 0], allowed[shape, orientation, 1]
-    if top | bottom:
-        for cell in range(setup.areas[shape]):
-            offset = int(setup.offsets[shape, orientation, cell])
-            taken_top, taken_bottom = shifted_back(grid, offset)
-            top &= ~taken_top
-            bottom &= ~taken_bottom
-    return top, bottom
+    allowed = (setup.corners_over_centre if at_start else setup.corners)[shape, orientation]
+    return allowed[0] & ~blocked[0][orientation], allowed[1] & ~blocked[1][orientation]
 
 
 @fast_kernel
 def has_placement(table: Table, setup: Setup, seat: int) -> bool:
     for slot in range(SLOTS):
         shape = card_in_slot(table, setup, seat, slot)
-        for orientation in range(0 if shape == NO_CARD else ORIENTATIONS):
-            top, bottom = free_corners(
-                table.grids[seat], table.phase == START, setup, shape, orientation
-            )
-            if top | bottom:
+        if shape != NO_CARD:
+            blocked, any_free = blocked_corners(table.grids[seat], setup, shape), 0
+            for orientation in range(ORIENTATIONS):
+                top, bottom = free_corners(blocked, table.phase == START, setup, shape, orientation)
+                any_free |= top | bottom
+            if any_free:
                 return True
     return False
 
 
 @fast_kernel
 def mark_placements(table: Table, setup: Setup, seat: int, mask: Bools) -> None:
+    at_start = table.phase == START
     for slot in range(SLOTS):
         shape = card_in_slot(table, setup, seat, slot)
-        for orientation in range(0 if shape == NO_CARD else ORIENTATIONS):
-            top, bottom = free_corners(
-                table.grids[seat], table.phase == START, setup, shape, orientation
-            )
-            if top | bottom:
+        if shape != NO_CARD:
+            blocked = blocked_corners(table.grids[seat], setup, shape)
+            for orientation in range(ORIENTATIONS):
+                top, bottom = free_corners(blocked, at_start, setup, shape, orientation)
                 unpack(top, bottom, mask, (slot * ORIENTATIONS + orientation) * SQUARES)
 
 
@@ -66,7 +71,7 @@ def draw_tile(table: Table, setup: Setup, seat: int, action: int) -> None:
     slot, orientation = divmod(way, ORIENTATIONS)
     shape = card_in_slot(table, setup, seat, slot)
     for cell in range(setup.areas[shape]):
-        square = int(corner) + int(setup.offsets[shape, orientation, cell])
+        square = int(corner) + int(setup.offsets[shape, cell, orientation])
         add_square(table.grids[seat], square)
         table.last_squares[seat, cell] = square
     table.num_filled[seat] += setup.areas[shape]

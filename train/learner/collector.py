@@ -98,7 +98,8 @@ class Collector:
     def pending_decisions(self, skip_forced: bool, global_states: bool) -> Decisions:
         batch, game = self._batch, self._game
         masks = raw.padded_masks(batch).reshape(batch.to_act.size, -1)
-        self._forced = sole_actions(masks, self._learners)
+        words = raw.packed_masks(batch).reshape(batch.to_act.size, -1)
+        self._forced = sole_actions(words, self._learners)
         is_asked = self._forced < 0 if skip_forced else self._forced != game.wait_action
         asked = self._learners[is_asked]
         starts, self._unasked[asked] = self._unasked[asked], False

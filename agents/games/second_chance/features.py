@@ -118,7 +118,7 @@ def count_ways(describer: Describer, setup: Setup, shape: int) -> int:
         corners = setup.corners[shape, orientation, 0], setup.corners[shape, orientation, 1]
         if corners[0]:
             for cell in range(setup.areas[shape]):
-                free = describer.shifted[setup.offsets[shape, orientation, cell]]
+                free = describer.shifted[setup.offsets[shape, cell, orientation]]
                 corners = boards.both(corners, (free[0], free[1]))
             ways += boards.count(corners)
     return ways

@@ -27,7 +27,7 @@ from runnerup.envs.kernels.tables import clear, fill
 from runnerup.envs.kernels.vectors import lowest_bit
 from runnerup.envs.second_chance.bitboards import TOP_SQUARES, WORDS
 from runnerup.envs.second_chance.observe import COUNT_SCALE, EMPTY_SCALE, SHEET_SCALE
-from runnerup.envs.second_chance.placing import free_corners
+from runnerup.envs.second_chance.placing import blocked_corners, free_corners
 from runnerup.envs.second_chance.shapes import ORIENTATIONS, SIDE, SQUARES
 from runnerup.envs.second_chance.table import LARGEST_TILE, NO_CARD, SLOTS, Setup
 
@@ -97,7 +97,7 @@ def note_open_sides(notes: Notes, setup: Setup, grid: Floats, lanes: int) -> Non
         way, corner = divmod(notes.actions[place], SQUARES)
         shape = notes.slots[way // ORIENTATIONS]
         for cell in range(setup.areas[shape]):
-            square = corner + setup.offsets[shape, way % ORIENTATIONS, cell]
+            square = corner + setup.offsets[shape, cell, way % ORIENTATIONS]
             notes.open_sides[square, place] = FILLED
             add_to_neighbours(notes, square, place, place + 1, -1)
 
@@ -120,9 +120,9 @@ def try_card(notes: Notes, setup: Setup, shape: int, lanes: int) -> bool:
     """Note its ways to fit after each candidate, and the snuggest. False if it has none now."""
     fill(notes.fewest[:lanes], NO_FIT)
     clear(notes.ways[:lanes])
-    fits = False
+    blocked, fits = blocked_corners(notes.grid, setup, shape), False
     for orientation in range(ORIENTATIONS):
-        corners = free_corners(notes.grid, False, setup, shape, orientation)
+        corners = free_corners(blocked, False, setup, shape, orientation)
         for word in range(WORDS):
             bits = corners[word]
             while bits:
@@ -130,7 +130,7 @@ def try_card(notes: Notes, setup: Setup, shape: int, lanes: int) -> bool:
                 bits, fits = bits & (bits - 1), True
                 clear(notes.tried[:lanes])
                 for cell in range(setup.areas[shape]):
-                    square = corner + setup.offsets[shape, orientation, cell]
+                    square = corner + setup.offsets[shape, cell, orientation]
                     for lane in range(lanes):
                         notes.tried[lane] += notes.open_sides[square, lane]
                 for lane in range(lanes):

@@ -10,7 +10,7 @@ from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.kernels.vectors import lowest_bit
 from runnerup.envs.second_chance.bitboards import TOP_SQUARES, WORDS
 from runnerup.envs.second_chance.observe import SHAPE_SCALE
-from runnerup.envs.second_chance.placing import free_corners
+from runnerup.envs.second_chance.placing import blocked_corners, free_corners
 from runnerup.envs.second_chance.shapes import ORIENTATIONS, SQUARES
 from runnerup.envs.second_chance.table import NO_CARD, SLOTS, START, Setup
 
@@ -37,8 +37,9 @@ def find(finder: Finder, setup: Setup, observation: Floats) -> None:
         # A tile takes away the border that it touches, and adds the rest of its own.
         own_border = boards.outline(tile_at_origin(setup, shape, 0))[0]
         most_saved = 8 * int(setup.areas[shape]) - own_border
+        blocked = blocked_corners(finder.grid, setup, shape)
         for orientation in range(ORIENTATIONS):
-            corners = free_corners(finder.grid, at_start, setup, shape, orientation)
+            corners = free_corners(blocked, at_start, setup, shape, orientation)
             tile = tile_at_origin(setup, shape, orientation)
             for word in range(WORDS):
                 bits = corners[word]
@@ -83,7 +84,7 @@ def empty_after(finder: Finder, setup: Setup, action: int) -> Board:
 def tile_at_origin(setup: Setup, shape: int, orientation: int) -> Board:
     word = 0
     for cell in range(setup.areas[shape]):
-        word |= 1 << int(setup.offsets[shape, orientation, cell])
+        word |= 1 << int(setup.offsets[shape, cell, orientation])
     return word, 0
 
 

@@ -3,7 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from runnerup.envs.kernels.masks import draw_legal, padded_masks
+from runnerup.envs.kernels.masks import draw_legal, packed, padded_masks
 from runnerup.envs.kernels.streams import Purpose, derive_seeds
 from tests.support import assert_frequencies
 
@@ -26,5 +26,5 @@ def test_seeds_can_be_derived_in_parts():
 def test_legal_actions_are_drawn_evenly(width, legal):
     masks = padded_masks((20_000,), width)
     masks[:, legal] = True
-    counts = Counter(draw_legal(masks, seed=0, number=0).tolist())
+    counts = Counter(draw_legal(packed(masks), seed=0, number=0).tolist())
     assert_frequencies(counts, dict.fromkeys(legal, 1 / len(legal)))
