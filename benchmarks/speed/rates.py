@@ -35,7 +35,7 @@ def measure_speeds(
 ) -> tuple[list[Speed], list[str]]:
     """The speeds, with `seconds` spent on each, and the peers that are not installed.
 
-    A machine's pace drifts, so each ratio is taken within a round, and the median is reported.
+    A machine's speed drifts, so each ratio is taken within a round, and the median is reported.
     """
     ours: dict[str, tuple[Workload, list[str]]] = {}
     for game in games:
@@ -76,7 +76,7 @@ def measure_speeds(
 def two_threads(game: Game, size: int, seconds: float) -> float:
     """The decisions of two threads with a batch each, over those of one."""
     batches = [batch_play(game, size).play for _ in range(2)]
-    rounds = 3 * ROUNDS  # Two cores' pace drifts more than one's.
+    rounds = 3 * ROUNDS  # Two cores' speed drifts more than one's.
     one, two = [], []
     with ThreadPoolExecutor(2) as threads:
         for _ in range(rounds):

@@ -78,9 +78,21 @@ class Batch:
             raise self._illegal(row, seat, np.asarray(actions)[row, seat])
 
         rewards, done = np.zeros(self._to_act.shape), np.empty(len(self), np.bool_)
-        kept = bool(self.auto_reset), self.final._tables, self.final._unobserved
-        outputs = rewards, done, self._masks, self._packed_masks, self._to_act, self._observations
-        game._engine.step(self._tables, game._setups, rows, chosen, *kept, *outputs)
+        game._engine.step(
+            self._tables,
+            game._setups,
+            rows,
+            chosen,
+            bool(self.auto_reset),
+            self.final._tables,
+            self.final._unobserved,
+            rewards,
+            done,
+            self._masks,
+            self._packed_masks,
+            self._to_act,
+            self._observations,
+        )
         return rewards, done
 
     def reset(self, where: ArrayLike | None = None) -> None:

@@ -11,7 +11,7 @@ from runnerup.base.faults import AgentError, blaming
 from runnerup.envs.core.agent import Agent, certainly
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.view import View
-from runnerup.envs.kernels.masks import first_illegal
+from runnerup.envs.kernels.masks import first_illegal, packed
 
 _TOLERANCE = 1e-4  # Of a sum of probabilities.
 
@@ -43,7 +43,7 @@ class Player:
             raise self._wrong(fault, view) from None
         where = view._tables["done"] == 0 if where is None else where
         row, _ = first_illegal(
-            view._masks.reshape(len(view), 1, -1),
+            packed(view._masks.reshape(len(view), 1, -1)),
             np.ascontiguousarray(where),
             actions.reshape(-1, 1),
         )

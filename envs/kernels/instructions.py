@@ -16,8 +16,11 @@ _REGISTER_BYTES, _CACHE_LINE_BYTES = 32, 64
 _AHEAD = 4096
 
 _COLUMNS = 8
-EightWords = tuple[int, ...]
-_RESULTS = {None: types.none, int: types.int64, EightWords: types.UniTuple(types.int64, _COLUMNS)}
+_RESULTS = {
+    None: types.none,
+    int: types.int64,
+    tuple[int, ...]: types.UniTuple(types.int64, _COLUMNS),
+}
 
 
 class _Array(NamedTuple):

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from runnerup.base.arrays import Bools, Ints
-from runnerup.envs.kernels.compiling import entry_point, fast_kernel
+from runnerup.envs.kernels.compiling import entry_point, fast_kernel, long_loop_kernel
 from runnerup.envs.kernels.streams import Purpose, below, stream
 from runnerup.envs.kernels.vectors import bits_where, count_bits
 
@@ -89,7 +89,7 @@ def _nth_legal(words: Ints, nth: int) -> int:
     return word * _WORD + _nth_bit(words[word], nth)
 
 
-@fast_kernel
+@long_loop_kernel
 def _count_legal(words: Ints) -> int:
     num_legal = 0
     for word in range(len(words)):

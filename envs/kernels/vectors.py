@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from runnerup.base.arrays import Bools, Floats, Ints
-from runnerup.envs.kernels.instructions import EightWords, Instructions, compiles_to
+from runnerup.envs.kernels.instructions import Instructions, compiles_to
 
 
 @compiles_to(Instructions.clear_bytes)
@@ -57,9 +57,11 @@ def bits_where(values: Bools | Ints, first: int, count: int, wanted: int) -> int
 
 
 @compiles_to(Instructions.unions_of_shifts)
-def unions_of_shifts(low: int, high: int, shifts: Ints, count: int) -> EightWords:
-    """For each of the 8 columns of `shifts`: two words, shifted down by each of its first `count`
-    entries, which are under 64. The result is the union of the low words."""
+def unions_of_shifts(low: int, high: int, shifts: Ints, count: int) -> tuple[int, ...]:
+    """Shift the 128 bits of `high` and `low` down by each entry of `shifts[:count]`, [count, 8].
+
+    Returns, for each column, the union of the low words. Each shift must be under 64.
+    """
     both = int(high) << 64 | int(low) % 2**64
     shifted = np.array([both >> int(by) & 2**64 - 1 for by in shifts[:count].ravel()], np.uint64)
     return tuple(np.bitwise_or.reduce(shifted.reshape(count, 8)).view(np.int64))

@@ -171,7 +171,7 @@ def write_surroundings(table: Table, first_racer: int, out: Floats, at: int) -> 
             out[gaps + ship * RACERS + offset] = gap / GAP_SCALE
         one_hot = 0
         for distance in range(SPACES_IN_SIGHT):
-            one_hot |= (1 << table.terrain[space + distance] >> 1) << (distance * REGIONS)
+            one_hot |= (1 << int(table.terrain[space + distance]) >> 1) << (distance * REGIONS)
         write_bits(out, ahead + ship * IN_SIGHT, one_hot, IN_SIGHT)
 
 

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 
 from runnerup.base.arrays import Bools, Floats, Ints
 from runnerup.envs.kernels.compiling import fast_kernel
-from runnerup.envs.kernels.vectors import EightWords, unions_of_shifts, write_bits
+from runnerup.envs.kernels.vectors import unions_of_shifts, write_bits
 from runnerup.envs.second_chance.shapes import SIDE, SQUARES
 
 WORDS = 2
 TOP_SQUARES = 7 * SIDE
-EightBoards = tuple[EightWords, EightWords]  # The first words, then the second.
+EightBoards = tuple[tuple[int, ...], tuple[int, ...]]  # The first words, then the second.
 
 
 def to_bitboard(squares: Iterable[int]) -> tuple[int, int]:

@@ -9,6 +9,7 @@ import pytest
 import runnerup
 from runnerup.cli import main
 from runnerup.cli.arguments import game_from
+from tests.support import TESTS
 
 
 @pytest.fixture(autouse=True)
@@ -74,7 +75,7 @@ def test_speed_compares_with_every_peer():
     program = (
         "from runnerup.benchmarks.speed import peers; peers._PGX_SIZES = [8]\n"
         "from runnerup.cli import main\n"
-        "main('speed why_first --seconds .01 --memory-steps 1e4'.split())"
+        "main('speed why_first --seconds .01 --memory-steps 1e4 --out new/speed.json'.split())"
     )
     printed = subprocess.check_output([sys.executable, "-c", program], text=True)
     peers = ["Pgx Leduc", "OpenSpiel Leduc", "OpenSpiel Goofspiel", "PettingZoo Leduc"]
@@ -82,6 +83,9 @@ def test_speed_compares_with_every_peer():
         assert re.search(rf"why_first.* [\d.]+ times {words}", printed)
     assert re.search(r"why_first, AEC +[\d,]+ +528 bytes +[\d.]+%", printed)
     assert "The peers' games are not ours" in printed
+    stored = json.loads(Path("new/speed.json").read_text())
+    assert f"{stored['rates'][0]['decisions_per_second']:,.0f}" in printed
+    assert stored.keys() <= json.loads((TESTS.parent / "docs/speed.json").read_text()).keys()
     pytest.importorskip("sb3_contrib")
     assert re.search(r"why_first +[\d,]+ +[\d.]+% +[\d.]+ times [\d,]+", printed)
     for learner in ("quick, by self-play", "basic, by self-play", "stock MaskablePPO"):
@@ -163,6 +167,7 @@ def test_a_list_can_be_typed_in_several_ways(deck):
         ("train why_first-v7", "why_first has no version 7 here, only version 0"),
         ("demo --deals 0", "deals must be"),
         ("speed --seconds 0", "seconds must be"),
+        ("speed --out taken/notes.txt", "already exists"),
     ],
 )
 def test_a_mistake_is_one_line_and_changes_nothing(command, message, capsys):

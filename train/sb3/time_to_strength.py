@@ -29,6 +29,7 @@ _Learner: TypeAlias = Iterator[tuple[int, Callable[[], Agent]]]
 class Attempt:
     """Where a learner stood when it reached the goal, or else when it was stopped."""
 
+    recipe: str | None
     reached: bool
     seconds: float
     steps: int
@@ -51,7 +52,7 @@ def time_to_strength(game: Game, recipe: str | None, goal: float, cap: float) ->
                 if is_last or win_share >= goal:
                     break
             start = time.process_time()
-    return Attempt(win_share >= goal, seconds, steps, win_share)
+    return Attempt(recipe, win_share >= goal, seconds, steps, win_share)
 
 
 def _learner(game: Game, recipe: str | None, **changes: int) -> _Learner:

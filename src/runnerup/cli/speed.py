@@ -1,45 +1,59 @@
 """`runnerup speed`"""
 
 import math
+from collections.abc import Sequence
+from typing import Any
 
 from runnerup.agents.baselines import BASIC, baselines_of
 from runnerup.base import checks
-from runnerup.cli.arguments import WholeNumber
+from runnerup.cli.arguments import TypedPath, WholeNumber
 from runnerup.cli.terminal import print_table, print_text, progress_bar
 from runnerup.envs import catalogue
 from runnerup.envs.core.game import Game
 
-_START_UPS = 3
-_ROWS_A_THREAD = 1024, 4096
 _STRENGTH_IN, _GOAL, _CAP_IN_ROWS = "why_first", 0.45, 40
 
 
-def speed(*games: str, seconds: float = 3.0, memory_steps: WholeNumber = 10_000_000) -> None:
+def speed(
+    *games: str,
+    seconds: float = 3.0,
+    memory_steps: WholeNumber = 10_000_000,
+    out: TypedPath | None = None,
+) -> None:
     """Measure random play on one core beside the peers; then threads, memory and training.
 
     Args:
-        games: By default, all of them.
+        games: The games to measure; by default, all of them.
         seconds: How long to time each row. Time to strength is capped at 40 times this.
-        memory_steps: How many steps to watch the memory over.
+        memory_steps: The number of steps over which memory growth is measured.
+        out: A new JSON file for the figures, with the processor and the packages' versions.
     """
     if not 0 < seconds < math.inf:
         raise ValueError(f"seconds must be a positive number, not {seconds}")
     checks.integer("memory steps", memory_steps, 1, 10**12)
     chosen = [catalogue.make_game(name) for name in games or catalogue.games()]
-    _print_rates(chosen, seconds)
-    _print_footprints(chosen, seconds, memory_steps)
+    if out and out.exists():
+        raise ValueError(f"{out} already exists: choose another name")
+    if out:
+        out.parent.mkdir(parents=True, exist_ok=True)
+    figures: dict[str, Sequence[Any]] = {}
+    figures["rates"] = _rates(chosen, seconds)
+    figures["footprints"] = _footprints(chosen, seconds, memory_steps)
     try:
-        rows = [_training_row(game, seconds) for game in chosen]
+        figures["training"] = _training(chosen, seconds)
     except ModuleNotFoundError as error:
         print(f"Not measured: {error}")
-        return
-    print_table(["training", "steps a second", "environment's share", "against stock"], rows)
-    for game in chosen:
-        if game.name == _STRENGTH_IN:
-            _print_times_to_strength(game, _CAP_IN_ROWS * seconds)
+    else:
+        for game in chosen:
+            if game.name == _STRENGTH_IN:
+                figures["time_to_strength"] = _times_to_strength(game, _CAP_IN_ROWS * seconds)
+    if out:
+        from runnerup.benchmarks.speed.stored import save_figures
+
+        save_figures(out, figures, seconds=seconds, memory_steps=memory_steps)
 
 
-def _print_rates(games: list[Game], seconds: float) -> None:
+def _rates(games: list[Game], seconds: float) -> Sequence[Any]:
     from runnerup.benchmarks.speed.rates import CAN_PIN, ROUNDS, measure_speeds
 
     with progress_bar("Timing", ROUNDS) as update:
@@ -48,7 +62,7 @@ def _print_rates(games: list[Game], seconds: float) -> None:
         "",
         "Random play on one core, with observations and masks. The peers' games are not ours:",
         "the ratios are not a like-for-like comparison.",
-        "The limit is the rate of writing each decision's observation and doing nothing else.",
+        "The limit is the rate at which this core can write the observations and do nothing else.",
         "",
     )
     print_table(
@@ -69,57 +83,71 @@ def _print_rates(games: list[Game], seconds: float) -> None:
     if not CAN_PIN:
         print_text("", "This system can't keep a process to one core, so Pgx may have used more.")
     print()
+    return speeds
 
 
-def _print_footprints(games: list[Game], seconds: float, memory_steps: int) -> None:
-    from runnerup.benchmarks.speed.footprint import BARE_IMPORT, memory_growth, start_up
-    from runnerup.benchmarks.speed.rates import two_threads
+def _footprints(games: list[Game], seconds: float, memory_steps: int) -> Sequence[Any]:
+    from runnerup.benchmarks.speed.footprint import BARE_IMPORT, ROWS_A_THREAD, measure_footprint
 
-    rows = []
+    footprints = []
     with progress_bar("Timing", len(games)) as update:
         for game in games:
-            threads = [two_threads(game, size, seconds) for size in _ROWS_A_THREAD]
-            growth = memory_growth(game, memory_steps)
-            start, ratio = start_up(game, _START_UPS)
-            rows.append(
-                [
-                    game.name,
-                    *(f"{times:.2f} times one" for times in threads),
-                    f"{growth:.3f} times its start",
-                    f"{ratio:.1f} times ({start:.2f} s)",
-                ]
-            )
-            update(len(rows))
+            footprints.append(measure_footprint(game, seconds, memory_steps))
+            update(len(footprints))
     memory = f"memory after {memory_steps:,} steps"
-    threaded = [f"two threads, {size:,} rows" for size in _ROWS_A_THREAD]
-    print_table(["game", *threaded, memory, f"first step, against {BARE_IMPORT}"], rows)
+    threaded = [f"two threads, {size:,} rows" for size in ROWS_A_THREAD]
+    print_table(
+        ["game", *threaded, memory, f"first step, against {BARE_IMPORT}"],
+        (
+            [
+                each.name,
+                *(f"{times:.2f} times one" for times in each.two_threads.values()),
+                f"{each.memory_growth:.3f} times its start",
+                f"{each.start_up_ratio:.1f} times ({each.start_up_seconds:.2f} s)",
+            ]
+            for each in footprints
+        ),
+    )
     print()
+    return footprints
 
 
-def _training_row(game: Game, seconds: float) -> list[str]:
+def _training(games: list[Game], seconds: float) -> Sequence[Any]:
     from runnerup.train.sb3.throughput import measure_training
 
-    ours = measure_training(game, seconds)
-    ratio = "" if ours.stock is None else f"{ours.rate / ours.stock:.1f} times {ours.stock:,.0f}"
-    return [ours.name, f"{ours.rate:,.0f}", f"{ours.environment_share:.1%}", ratio]
+    throughputs = [measure_training(game, seconds) for game in games]
+    print_table(
+        ["training", "steps a second", "environment's share", "against stock"],
+        (
+            [
+                each.name,
+                f"{each.rate:,.0f}",
+                f"{each.environment_share:.1%}",
+                f"{each.rate / each.stock:.1f} times {each.stock:,.0f}" if each.stock else "",
+            ]
+            for each in throughputs
+        ),
+    )
+    return throughputs
 
 
-def _print_times_to_strength(game: Game, cap: float) -> None:
+def _times_to_strength(game: Game, cap: float) -> Sequence[Any]:
     from runnerup.train.sb3.time_to_strength import time_to_strength
 
     default = baselines_of(game).default_recipe
-    learners = {f"{recipe}, by self-play": recipe for recipe in (default, BASIC)}
-    attempts = {}
-    with progress_bar("Training", len(learners) + 1) as update:
-        for name, recipe in (learners | {"stock MaskablePPO": None}).items():
-            attempts[name] = time_to_strength(game, recipe, _GOAL, cap)
+    recipes, attempts = (default, BASIC, None), []
+    with progress_bar("Training", len(recipes)) as update:
+        for recipe in recipes:
+            attempts.append(time_to_strength(game, recipe, _GOAL, cap))
             update(len(attempts))
-    ours, rows = next(iter(attempts.values())), []
-    for name, each in attempts.items():
+    ours, rows = attempts[0], []
+    for each in attempts:
+        name = f"{each.recipe}, by self-play" if each.recipe else "stock MaskablePPO"
         over = "" if each.reached else "over "
         ratio = f"{over}{each.seconds / ours.seconds:.1f}" if ours.reached else ""
         rows.append(
             [name, f"{over}{each.seconds:.1f}", f"{each.steps:,}", f"{each.win_share:.3f}", ratio]
         )
-    print_text("", f"Time to strength: to win {_GOAL} of {game.title} against random.", "")
+    print_text("", f"Time to strength: a win share of {_GOAL} in {game.title} against random.", "")
     print_table(["learner", "CPU seconds", "steps", "win share", f"times {default}"], rows)
+    return attempts

@@ -1,0 +1,34 @@
+"""The file of `runnerup speed --out`: its figures as JSON, and what they were measured with."""
+
+import contextlib
+import dataclasses
+import importlib.metadata
+import os
+import platform
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from llvmlite import binding
+
+from runnerup.base.writing import write_json
+from runnerup.envs.core.provenance import TRAINING_PACKAGES, versions_with
+
+FORMAT_VERSION = 1
+_IF_INSTALLED = "pgx", "jax", "open_spiel", "pettingzoo", *TRAINING_PACKAGES
+
+
+def save_figures(path: Path, figures: Mapping[str, Sequence[Any]], **arguments: float) -> None:
+    """Each of `figures` is a table, whose rows are dataclasses."""
+    versions = versions_with()
+    for package in _IF_INSTALLED:
+        with contextlib.suppress(importlib.metadata.PackageNotFoundError):
+            versions[package] = importlib.metadata.version(package)
+    machine = {
+        "system": platform.system(),
+        "processor": binding.get_host_cpu_name(),
+        "cores": os.cpu_count(),
+    }
+    content = {"format_version": FORMAT_VERSION, **arguments, **machine, "versions": versions}
+    tables = {name: [*map(dataclasses.asdict, rows)] for name, rows in figures.items()}
+    write_json(path, content | tables)
