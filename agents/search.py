@@ -38,7 +38,7 @@ _UNGUIDED = Heuristic(suggest=_suggest_nothing, guided_steps=0)
 
 
 class SearchAgent:
-    """Flat Monte Carlo search over determinizations, with sequential halving.
+    """Perfect-information Monte Carlo (PIMC) search, by rollouts and sequential halving.
 
     It compares the heuristic's best few actions, and rolls out with the heuristic. In a game that
     has none, it compares all legal actions, and rolls out at random.
@@ -61,7 +61,7 @@ class SearchAgent:
         self._num_rounds = 0
 
     def act(self, view: View) -> Ints:
-        """One action for each row of the view."""
+        """Return one action for each row of the view, as [N] integers."""
         check_same_game(view, self._game)
         shortlists = self._shortlists(view)
         actions = shortlists[:, 0].copy()

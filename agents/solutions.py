@@ -10,12 +10,12 @@ from runnerup.envs.core.game import Game
 
 @dataclasses.dataclass(frozen=True)
 class Solution:
-    """What `solve` returns.
+    """An approximate Nash equilibrium, as `solve` returns it.
 
     Attributes:
         win_chances: each seat's win share when all play `agent`.
         agent: the strategies that were found, for any seat.
-        nash_conv: what they lack of an equilibrium, if the solver has worked that out.
+        nash_conv: their NashConv, if the solver has computed it.
     """
 
     win_chances: list[float]
@@ -25,12 +25,19 @@ class Solution:
 
 @dataclasses.dataclass(frozen=True)
 class BestResponse:
-    """The best that one seat can do against the agents in the others."""
+    """One seat's exact best response to the agents in the other seats.
+
+    Attributes:
+        seat: the seat that responds.
+        win_chance: its expected win share with the best response.
+        gain: how much more that is than with the given agent in this seat.
+        agent: the best response, which can play only this seat.
+    """
 
     seat: int
     win_chance: float
-    gain: float  # Over that seat's chance with the given agent in it.
-    agent: Agent  # For that seat only.
+    gain: float
+    agent: Agent
 
 
 class Solver(Protocol):

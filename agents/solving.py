@@ -9,7 +9,7 @@ from runnerup.envs.core.game import Game, require_game
 
 
 def solve(game: Game) -> Solution:
-    """An equilibrium, as nearly as the game's solver finds one."""
+    """A `Solution`: a Nash equilibrium, as nearly as the game's solver finds one."""
     return solver_of(game).solve(game)
 
 

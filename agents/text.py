@@ -55,7 +55,7 @@ class TextAgent:
         self._rng = random.Random(checks.seed(seed))
 
     def act(self, view: View) -> Ints:
-        """One action for each row of the view."""
+        """Return one action for each row of the view, as [N] integers."""
         check_same_game(view, self._game)
         actions: Ints = view.masks.argmax(axis=1)
         open_rows = np.flatnonzero(view.masks.sum(axis=1) > 1).tolist()

@@ -1,4 +1,4 @@
-"""Measuring agents against each other, and the environments against their peers."""
+"""Evaluating agents: matches, suites, best responses, sweeps and their reports."""
 
 from runnerup.benchmarks.schema.outcome import (
     AgentResult,

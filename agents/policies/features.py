@@ -27,9 +27,9 @@ class Features:
         describe: a kernel `(notes, setup, observation, actions, features)`. It fills `actions`
             [G, M], which start at -1, and `features` [G, F], which start at 0. It must list a
             legal action, and none twice. The policy never plays one that is not listed.
-        size: F.
+        size: F, the number of features in a group.
         groups: G, or a function of the game that gives it.
-        actions_per_group: M.
+        actions_per_group: M, the number of actions that a group scores.
         notes: the class of a record that the kernel may use as it likes. A field `<name>_at`
             starts as the index of the observation's field `<name>`, or -1 if there is none.
         any_options: the options that may differ between training and play.

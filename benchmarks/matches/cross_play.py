@@ -1,4 +1,4 @@
-"""Tables of one agent against a table of another, all on the same deals."""
+"""Cross-play: one seat of each agent against copies of each opponent, all on the same deals."""
 
 import dataclasses
 from collections.abc import Iterator, Mapping
@@ -22,7 +22,7 @@ class Grid:
 
     game: Game
     agents: Mapping[str, AgentSource]
-    opponents: Mapping[str, Opponents]  # A list is a mixed table.
+    opponents: Mapping[str, Opponents]  # A list is a mixed line-up.
     deals: int
     seed: int
     records: int = 0

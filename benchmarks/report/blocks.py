@@ -6,7 +6,7 @@ from typing import TypeAlias
 from runnerup.benchmarks.schema.outcome import Curve
 from runnerup.benchmarks.stats.intervals import Estimate
 
-INTERVAL = "95% interval"
+INTERVAL = "95% CI"
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,7 @@ def _intervals(figure: Figure, plot: IntervalPlot) -> None:
         axes.axhspan(row - 0.5, row + 0.5, color="#f4f4f4", linewidth=0, zorder=0)
     axes.set_yticks(range(len(rows)), _labels(rows))
     axes.set_ylim(len(rows) - 0.5, -0.5)
-    axes.set_xlabel(f"{plot.axis}, with 95% intervals")
+    axes.set_xlabel(f"{plot.axis}, with 95% confidence intervals")
     axes.grid(axis="x")
     axes.tick_params(axis="y", length=0)
     if has_legend:

@@ -37,7 +37,7 @@ _MOST_COLUMNS = 6
 
 def match_blocks(results: Results) -> Iterator[Block]:
     if results.agents:
-        yield from _one_table(results)
+        yield from _one_match(results)
     if results.cross_play:
         yield from _cross_play(results.game, results.cross_play)
     yield from learning_curves(results.game, results.curves)
@@ -98,16 +98,18 @@ def _figures(
     return ["win share", INTERVAL, "mean return", INTERVAL][:width], [row[:width] for row in rows]
 
 
-def _one_table(results: Results) -> Iterator[Block]:
+def _one_match(results: Results) -> Iterator[Block]:
     game = results.game
     agents = dict(zip(labels_of(a.name for a in results.agents), results.agents, strict=True))
     headers, figures = _figures(results.agents)
     rows = [
         [label, str(agents[label].seats), *row] for label, row in zip(agents, figures, strict=True)
     ]
-    yield Table("agents", "At one table", ["agent", "seats", *headers], rows)
+    yield Table("agents", "In the same games", ["agent", "seats", *headers], rows)
     scores = {label: plotted(*score_of(game, agent)) for label, agent in agents.items()}
-    yield IntervalPlot("agents", "At one table", measure_of(game), {"": scores}, chance_in(game))
+    yield IntervalPlot(
+        "agents", "In the same games", measure_of(game), {"": scores}, chance_in(game)
+    )
     if results.differences:
         yield _differences("differences", "Paired differences", results.differences)
     if not is_solo(game) and all(agent.by_seat for agent in results.agents):
@@ -118,7 +120,7 @@ def _cross_play(game: AnyGame, cross_play: CrossPlay) -> Iterator[Block]:
     table, measure = cross_play.table, measure_of(game)
     rivals = list(dict.fromkeys(rival for row in table.values() for rival in row))
     title = measure.capitalize() + (
-        "" if is_solo(game) else " of one agent against a table of another"
+        "" if is_solo(game) else " of one agent against copies of another"
     )
     yield _matrix("cross-play", title, game, table, functools.partial(score_of, game))
     if not is_solo(game) and returns_differ(
@@ -126,7 +128,7 @@ def _cross_play(game: AnyGame, cross_play: CrossPlay) -> Iterator[Block]:
     ):
         yield _matrix(
             "cross-play-returns",
-            "Mean return of one agent against a table of another",
+            "Mean return of one agent against copies of another",
             game,
             table,
             lambda cell: (cell.mean_return, cell.return_interval),
@@ -191,13 +193,13 @@ def _replies(timing: list[Timing]) -> Table:
 
 def _ratings(ratings: Ratings) -> Iterator[Block]:
     rows = [[label, *in_two_cells(elo, "+.0f")] for label, elo in ratings.elo.items()]
-    note = "They average 0. A seat that is 400 points ahead of another wins ten times as often."
+    note = "Elo ratings under Luce's model, with mean 0. A lead of 400 wins ten times as often."
     if not ratings.cycles and len(ratings.elo) > 2:
-        note += " The clear results form no cycle."
+        note += " The significant results form no cycle."
     yield Table("ratings", "Ratings", ["agent", "rating", INTERVAL], rows, note)
     for cycle in ratings.cycles:
         chain = ", which beats ".join([*cycle[1:], cycle[0]])
-        yield f"The table has a cycle: {cycle[0]} beats {chain}. No rating can show that."
+        yield f"The results form a cycle: {cycle[0]} beats {chain}. No rating can show that."
     yield IntervalPlot("ratings", "Ratings", "rating", {"": ratings.elo}, 0)
 
 
@@ -209,13 +211,16 @@ def _differences(name: str, title: str, differences: list[Difference]) -> Table:
             each.first,
             each.second,
             *([str(each.against)] if against else []),
-            "not clear" if each.better is None else each.better,
+            "not significant" if each.better is None else each.better,
             *row,
         ]
         for each, row in zip(differences, figures, strict=True)
     ]
     headers = ["first", "second", *against, "better"]
-    note = "The first less the second, deal by deal. 'Better' allows for the number of rows."
+    note = (
+        "The first minus the second, deal by deal, with 95% confidence intervals. "
+        "'Better' is significant at a family-wise 5% (max-T bootstrap)."
+    )
     return Table(name, title, [*headers, *columns], rows, note, len(headers), bool(against))
 
 
@@ -235,7 +240,9 @@ def _by_seat(
         for labels, result in results.items()
     ]
     columns = [*headers, *(f"seat {seat}" for seat in range(game.num_players)), "width"]
-    note = "Width: that of the interval over all seats, against a new deal for every game."
+    note = (
+        "Width is that of the confidence interval, as a share of its width without duplicate deals."
+    )
     return Table(name, "Win share by seat", columns, rows, note, len(headers), is_detail)
 
 

@@ -97,10 +97,10 @@ def _headlines(results: SuiteResults) -> list[Block]:
                 {f"{game}, mean": each.mean, f"{game}, worst": each.worst}
             )
     title, headers = (
-        "Mean over all tables, and the worst",
-        ["game", "measure", "agent", "worst table"],
+        "Mean over all line-ups of opponents, and the worst case",
+        ["game", "measure", "agent", "worst line-up"],
     )
-    note = "With 95% confidence intervals. That of the worst table allows for its being picked."
+    note = "With 95% confidence intervals. The worst case's is corrected for selection (max-T bootstrap)."
     table = Table("headline", title, [*headers, "mean", "worst"], rows, note, len(headers))
     return [table, IntervalPlot("headline", title, "win share", series)] if series else []
 
@@ -128,8 +128,8 @@ def _overview(results: SuiteResults) -> list[Block]:
         [*pair, *(row.get(label, "") for label in agents)]
         for pair, row in sorted(cells.items(), key=lambda item: item[0][0].endswith("return"))
     ]
-    title = "Win share of one agent against a table of another"
-    note = "With 95% intervals. For a game played alone it is the mean return."
+    title = "Win share of one agent against copies of another"
+    note = "With 95% confidence intervals. In a solo game it is the mean return."
     table = Table("suite", title, ["game", "against", *agents], rows, note, text_columns=2)
     return [table, IntervalPlot("suite", title, "win share", series)] if series else [table]
 
@@ -158,7 +158,7 @@ def _sweep(results: SweepResults) -> Section:
         for run in each.runs
     ]
     title = f"Interquartile mean of the runs' {measure}"
-    note = "With 95% intervals from resampling the runs, if there are three that differ."
+    note = "With 95% bootstrap confidence intervals over runs, if there are three that differ."
     blocks: list[Block] = [
         *_nash_conv(results, note),
         Table("settings", title, ["setting", *against, "overall"], rows, note),

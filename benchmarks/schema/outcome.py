@@ -28,7 +28,7 @@ _Game = Annotated[AnyGame, PlainValidator(lambda game: game)]  # `with_game` has
 
 @dataclass(frozen=True)
 class SeatResult:
-    """An agent's figures in one seat."""
+    """An agent's win share and return in one seat, as in `AgentResult`."""
 
     win_share: Estimate
     mean_return: Figure
@@ -37,21 +37,33 @@ class SeatResult:
 
 @dataclass(frozen=True)
 class AgentResult:
-    """An agent's figures in one match."""
+    """An agent's figures in one match, as means over the seats that it held.
+
+    Attributes:
+        seats: how many seats it held in each game.
+        return_interval: the confidence interval of `mean_return`, from 30 deals on.
+        by_seat: a `SeatResult` for each seat.
+        interval_ratio: the width of the win share's confidence interval, as a share of its width if
+            every game had a deal of its own.
+    """
 
     name: str
-    seats: Count  # How many it held in each game. Its figures are for one of them.
+    seats: Count
     win_share: Estimate
     mean_return: Figure
     return_interval: Estimate | None
     by_seat: list[SeatResult] = field(default_factory=list)
-    # The width of the win share's interval, over its width if every game had its own deal.
     interval_ratio: Figure | None = None
 
 
 @dataclass(frozen=True)
 class Difference:
-    """`first` less `second`, deal by deal: at one table, or each alone `against` a third."""
+    """A paired difference: `first` minus `second`, deal by deal.
+
+    Attributes:
+        against: the opponent that each met on its own, or None if they played in the same games.
+        better: the better agent, if that is significant at a family-wise 5% (max-T bootstrap).
+    """
 
     first: str
     second: str
@@ -59,12 +71,17 @@ class Difference:
     win_share: Estimate
     mean_return: Figure
     return_interval: Estimate | None
-    better: str | None  # Named only if significant at a family-wise 5% (max-T bootstrap).
+    better: str | None
 
 
 @dataclass(frozen=True)
 class Timing:
-    """What an agent's decisions cost, on one thread, and a `TextAgent`'s `reply_counts`."""
+    """What an agent's decisions cost on one thread. The last three are a `TextAgent`'s counts.
+
+    Attributes:
+        seconds_per_decision: the wall time.
+        processor_seconds_per_decision: the CPU time.
+    """
 
     name: str
     decisions: Count
@@ -77,10 +94,17 @@ class Timing:
 
 @dataclass(frozen=True)
 class Headline:
-    """An agent's mean over an event's tables, and its worst table."""
+    """An agent's score over all line-ups of opponents in one event of a suite.
+
+    Attributes:
+        measure: "win share" or "return".
+        mean: the mean over the line-ups.
+        worst: the lowest, with a confidence interval that is corrected for its selection.
+        worst_against: the name of that line-up.
+    """
 
     agent: str
-    measure: str  # "win share" or "return".
+    measure: str
     mean: Estimate
     worst: Estimate
     worst_against: str
@@ -88,7 +112,12 @@ class Headline:
 
 @dataclass(frozen=True)
 class Payoffs:
-    """`returns[seat][a][b]...` is the seat's mean return with `agents[a]` in seat 0, and so on."""
+    """The payoff tensor of the empirical game among some agents.
+
+    Attributes:
+        returns: [P, K, ..., K] for P seats and K agents. `returns[seat][a][b]...` is the seat's
+            mean return with `agents[a]` in seat 0, `agents[b]` in seat 1, and so on.
+    """
 
     agents: list[str]
     returns: list[Any]
@@ -103,7 +132,12 @@ class Payoffs:
 
 @dataclass(frozen=True)
 class Curve:
-    """Learning: a value at each number of steps, with 95% intervals over deals, or over runs."""
+    """A learning curve.
+
+    Attributes:
+        values: the value of `measure` at each of `steps`.
+        intervals: their confidence intervals, over deals or over runs, if there are any.
+    """
 
     name: str
     measure: str
@@ -129,7 +163,12 @@ _Curves = Annotated[list[Curve], entries(0, 2 * _MOST_SETTINGS), AfterValidator(
 
 @dataclass(frozen=True)
 class CrossPlay:
-    """`table[a][b]` is one `a` against a table of `b`. In a solo game, `b` is "alone"."""
+    """Each agent's results against each opponent, on the same deals.
+
+    Attributes:
+        table: `table[a][b]` is the `AgentResult` of one seat of `a` against copies of `b`. In a
+            solo game, `b` is "alone".
+    """
 
     table: Annotated[dict[str, Annotated[dict[str, AgentResult], _Named]], _Named]
     differences: list[Difference]
@@ -166,12 +205,18 @@ class _OfOneGame(_Provenance):
 
 @dataclass(frozen=True)
 class Results(_OfOneGame):
-    """What `run_benchmark` returns, and a suite holds for each event."""
+    """What `run_benchmark` returns, and a suite holds for each event.
+
+    Attributes:
+        cautions: warnings that a reader of these figures must see.
+        agents: an `AgentResult` for each, from the games that they played together. It is empty if
+            there are more agents than seats.
+    """
 
     game: _Game
     deals: Count
     seed: Count
-    agents: list[AgentResult]  # At one table; none if there are more agents than seats.
+    agents: list[AgentResult]
     differences: list[Difference] = field(default_factory=list)
     cross_play: CrossPlay | None = None
     curves: _Curves = field(default_factory=list)
@@ -187,18 +232,29 @@ class Results(_OfOneGame):
 
 @dataclass(frozen=True)
 class SuiteResults(_Provenance):
-    """What `run_suite` returns. `skipped` says which agent declined which event, and why."""
+    """What `run_suite` returns.
+
+    Attributes:
+        suite_deals: the suite's own number of deals. An event with fewer had only the first ones.
+        events: the `Results` of each event, by its name.
+        skipped: which agent declined which event, and why.
+    """
 
     suite: str
     suite_version: Count
-    suite_deals: Count  # Results with fewer are for the suite's first deals only.
+    suite_deals: Count
     events: Annotated[dict[str, Results], entries(0, _MOST_EVENTS)]
     skipped: list[str]
 
 
 @dataclass(frozen=True)
 class Response:
-    """One seat of `method` against a table of the agent. Gains are over the agent's own result."""
+    """An approximate best response: one seat of `method` against copies of the agent.
+
+    Attributes:
+        gain: its win share minus the agent's own, on the same deals.
+        return_gain: the same difference in return.
+    """
 
     method: str
     deals: Count
@@ -211,18 +267,27 @@ class Response:
 
 @dataclass(frozen=True)
 class ExploitResults(_OfOneGame):
-    """What `run_exploit` returns."""
+    """What `run_exploit` returns.
+
+    Attributes:
+        gain: that of the chosen response: in win share, or in a solo game in return.
+        lower_bound: a true best response gains at least this, with 95% confidence.
+        responses: the trained `Response`, and that of `search`.
+        shipped: those of our shipped agents.
+        chosen: the method that was chosen for each measure.
+        start: the agent whose weights the trained response began with.
+    """
 
     game: _Game
     agent: str
     seed: Count
-    gain: Figure  # Of the chosen response: in win share, or in a solo game in return.
-    lower_bound: Figure  # The true best response gains at least this, with 95% confidence.
-    responses: Annotated[list[Response], _Named]  # Those that it trained, or that search.
+    gain: Figure
+    lower_bound: Figure
+    responses: Annotated[list[Response], _Named]
     curves: _Curves
     shipped: Annotated[list[Response], entries(0, MOST_NAMES)] = field(default_factory=list)
-    chosen: dict[str, str] = field(default_factory=dict)  # A method for each measure.
-    start: str | None = None  # The agent whose weights the trained response began with.
+    chosen: dict[str, str] = field(default_factory=dict)
+    start: str | None = None
 
     @model_validator(mode="after")
     def _has_chosen_among_its_own(self) -> Self:
@@ -235,17 +300,28 @@ class ExploitResults(_OfOneGame):
 
 @dataclass(frozen=True)
 class RunResult:
-    """One training run of a sweep, against each opponent."""
+    """One training run of a sweep.
+
+    Attributes:
+        folder: the run's folder, relative to the sweep's.
+        against: its `AgentResult` against each opponent.
+        nash_conv: its exact NashConv, if the setting `nash_conv` was on.
+    """
 
     seed: Count
-    folder: str  # From the sweep's own.
+    folder: str
     against: dict[str, AgentResult]
-    nash_conv: Figure | None = None  # Exact, with the setting of that name.
+    nash_conv: Figure | None = None
 
 
 @dataclass(frozen=True)
 class SettingResult:
-    """The runs of a sweep that differ only in their seeds."""
+    """The runs of a sweep that differ only in their seeds.
+
+    Attributes:
+        overall: the `Aggregate` over all runs and opponents.
+        against: the `Aggregate` against each opponent.
+    """
 
     name: str
     settings: dict[str, Any]
@@ -257,14 +333,19 @@ class SettingResult:
 
 @dataclass(frozen=True)
 class SweepResults(_OfOneGame):
-    """What `run_sweep` returns."""
+    """What `run_sweep` returns.
+
+    Attributes:
+        settings: a `SettingResult` for each combination of the varied values.
+        nash_conv_of_exact: the NashConv of the agent `exact`, where there is one, for scale.
+    """
 
     game: _Game
     deals: Count
     seed: Count
     settings: Annotated[list[SettingResult], entries(1, _MOST_SETTINGS)]
     curves: _Curves
-    nash_conv_of_exact: Figure | None = None  # For scale, where there is such an agent.
+    nash_conv_of_exact: Figure | None = None
 
     @model_validator(mode="after")
     def _is_a_full_table(self) -> Self:

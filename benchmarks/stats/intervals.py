@@ -1,4 +1,4 @@
-"""95% intervals by resampling whole deals, since the games of one deal are not independent."""
+"""95% bootstrap confidence intervals over whole deals, since a deal's games are not independent."""
 
 import dataclasses
 import functools
@@ -23,7 +23,7 @@ _DECIMALS = 12  # Beyond these there is only rounding, which differs between pro
 
 @dataclasses.dataclass(frozen=True)
 class Estimate:
-    """A mean, and the ends of its 95% interval."""
+    """A mean, and the ends of its 95% confidence interval."""
 
     mean: Figure
     low: Figure
@@ -94,7 +94,7 @@ def within(estimate: Estimate, least: float, most: float) -> Estimate:
 
 
 def clear_signs(differences: Sequence[Resampled]) -> list[int]:
-    """1 or -1 for each that is clearly above or below 0, else 0.
+    """1 or -1 for each that is significantly above or below 0, else 0.
 
     The chance that any sign is wrong is about 5%, however many there are: each must stand out
     more than the largest of all of them does in 95% of the resamples.
@@ -119,7 +119,7 @@ def mean_of(scores: Sequence[Resampled]) -> Resampled:
 
 
 def least_of(scores: Sequence[Resampled]) -> tuple[int, Estimate]:
-    """Which is lowest, and a 95% interval for the lowest of their true means.
+    """Which is lowest, and a 95% confidence interval for the lowest of their true means.
 
     The lowest that is seen was helped by luck. So the high end must hold for all the scores at
     once (max-T bootstrap), while the low end need only hold for the one that is truly lowest.

@@ -15,7 +15,12 @@ FEWEST_RUNS = 3
 
 @dataclasses.dataclass(frozen=True)
 class Aggregate:
-    """The mean of the middle half of the scores. An interval needs three runs that differ."""
+    """A score over training runs (Agarwal and others, 2021).
+
+    Attributes:
+        interquartile_mean: the mean of the middle half of the runs' scores.
+        interval: its bootstrap confidence interval, or None without three runs that differ.
+    """
 
     interquartile_mean: Figure
     interval: Estimate | None
@@ -28,9 +33,9 @@ def interquartile_mean(
     same_runs: bool = False,
     bounds: tuple[float, float] = (-math.inf, math.inf),
 ) -> Aggregate:
-    """Of `scores[run, task]`, or of one score a run.
+    """The `Aggregate` of `scores`, which are [runs, tasks] or [runs].
 
-    Runs are resampled for each task apart. Say `same_runs` if a row is one run, judged on every
+    By default it uses a stratified bootstrap. Set `same_runs` if a row is one run, judged on every
     task: its scores then rise and fall together, so rows are resampled whole. The interval is kept
     within `bounds`, the least and the most that a score can be.
     """

@@ -1,4 +1,4 @@
-"""One number for each agent from a table of one against the rest, and the table's cycles."""
+"""Elo ratings from cross-play, under Luce's choice model, and the cycles that they can't show."""
 
 import dataclasses
 import itertools
@@ -36,7 +36,12 @@ Duels: TypeAlias = Mapping[tuple[str, str], tuple[Resampled, Resampled]]
 
 @dataclasses.dataclass(frozen=True)
 class Ratings:
-    """`elo` averages 0. Each cycle lists agents that beat the next, and the last the first."""
+    """Ratings from cross-play, under Luce's choice model.
+
+    Attributes:
+        elo: each agent's rating, on Elo's scale and with a mean of 0.
+        cycles: lists of agents in which each significantly beats the next, and the last the first.
+    """
 
     elo: Annotated[dict[str, Estimate], entries(1, MOST_NAMES)]
     cycles: list[Annotated[list[str], entries(2, MOST_NAMES)]]
@@ -45,7 +50,11 @@ class Ratings:
 def rate_agents(
     names: Sequence[str], win_shares: ArrayLike, num_players: int, seed: int = 0
 ) -> Ratings:
-    """`win_shares[deal, a, b]` is that of one `a` against a table of `b`, who get the rest."""
+    """The `Ratings` that fit cross-play results best, with bootstrap confidence intervals.
+
+    `win_shares` is [deals, agents, agents]. Its `[deal, a, b]` is the win share of one seat of `a`
+    against copies of `b`, who get the rest.
+    """
     names = checks.items("names", names, 2, MOST_AGENTS)
     rivals = checks.integer("num_players", num_players, 2, MAX_PLAYERS) - 1
     shares = np.asarray(win_shares, np.float64)
@@ -100,7 +109,7 @@ def _fit(contrasts: Floats, wins: Floats, losses: Floats, handicap: float) -> Fl
 
 
 def _cycles(duels: Duels) -> list[list[str]]:
-    """The shortest through each agent. A beats B if its seats clearly win more where they meet."""
+    """The shortest through each agent. A beats B if its seats win significantly more than B's."""
     leads: dict[tuple[str, str], Resampled] = {}
     for (single, rest), (one, other) in duels.items():
         if (rest, single) in leads:

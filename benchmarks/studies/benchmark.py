@@ -1,4 +1,4 @@
-"""The benchmark: agents at one table, and each against a table of each other."""
+"""The benchmark: agents in the same games, and cross-play among them."""
 
 from collections.abc import Callable
 
@@ -56,14 +56,14 @@ def run_benchmark(
     ray: str | None = None,
     report: bool = True,
 ) -> Results:
-    """Play `agents` against each other on deals that no batch ever trains on.
+    """Play `agents` against each other on held-out deals, and return the `Results`.
 
     Args:
         agents: a list, or a mapping from labels. The last fills any seats that are left, and a
             single one plays against `random`. A run's folder `checkpoints` stands for all in it.
         on_progress: gets the number of deals played so far, by an average match.
-        cross_play: each also meets a table of each, and there may be more agents than seats.
-        against: each also meets a table of each of these.
+        cross_play: each also plays against copies of each. There may be more agents than seats.
+        against: each also plays against copies of each of these opponents.
         payoffs: they are also seated in every way, which gives the full payoff tensor.
         until_clear: for two agents, stop as soon as one is significantly better, or at `deals`.
     """

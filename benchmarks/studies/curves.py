@@ -18,7 +18,7 @@ from runnerup.benchmarks.studies.entrants import Entrant
 from runnerup.envs.core.game import Game
 
 _MOST_POINTS = 200
-_REACH = 1.96  # Of a 95% interval, in standard errors.
+_REACH = 1.96  # Of a 95% confidence interval, in standard errors.
 
 
 def bounds_of_score(game: Game) -> tuple[float, float]:

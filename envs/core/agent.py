@@ -11,10 +11,10 @@ from runnerup.envs.core.view import View
 
 @runtime_checkable
 class Agent(Protocol):
-    """Anything with `act`. It may also offer `probabilities(view)` and `reseed(seed)`."""
+    """A policy: any object with `act`. It may also offer `probabilities(view)` and `reseed(seed)`."""
 
     def act(self, view: View) -> Ints:
-        """One action for each row of the view."""
+        """Return one action for each row of the view, as [N] integers."""
 
 
 class DeclinedError(ValueError):

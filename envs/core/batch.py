@@ -22,12 +22,12 @@ if TYPE_CHECKING:
 
 
 class Batch:
-    """N games of P seats, one a row. Each step refills the same arrays: copy what you keep.
+    """N games of P seats, one in each row. Each step refills its arrays, so copy what you keep.
 
     Attributes:
-        observations: [N, P, D] float32.
-        masks: [N, P, A] bool, read-only. An idle seat has only `game.wait_action`.
-        to_act: [N, P] bool, read-only.
+        observations: [N, P, D] float32, each seat's observation.
+        masks: [N, P, A] bool, the read-only action masks. An idle seat has only `game.wait_action`.
+        to_act: [N, P] bool, read-only, the seats that must act.
     """
 
     def __init__(self, game: Game, tables: Records, auto_reset: bool) -> None:
@@ -55,13 +55,13 @@ class Batch:
 
     @property
     def seeds(self) -> Words:
-        """The seed of the game that is now in each row."""
+        """[N] uint64, the seed of the game that is now in each row."""
         seeds: Words = self._tables["seed"].copy()
         return seeds
 
     @property
     def done(self) -> Bools:
-        """Where a finished game is waiting, which never happens with auto-reset."""
+        """[N] bool, where a finished game is waiting, which never happens with auto-reset."""
         done: Bools = self._tables["done"] != 0
         return done
 
@@ -112,12 +112,12 @@ class Batch:
         return View(self.game, self._tables, self._masks, self.game._checked_seat(seat))
 
     def state(self, row: int) -> State:
-        """A copy of one row."""
+        """A copy of one row, as a `State`."""
         row = checks.integer("row", row, 0, len(self) - 1)
         return State(self.game, copy_tables(self._tables[row : row + 1]))
 
     def global_states(self) -> Floats:
-        """[N, S], as `game.state_layout` describes them: for critics only."""
+        """[N, S] float32, as in `game.state_layout`. They hold all secrets, for a critic."""
         return self.game._global_states(self._tables)
 
     def __getstate__(self) -> tuple[Any, ...]:

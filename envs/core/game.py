@@ -33,7 +33,7 @@ class Game:
     The methods from `fill_setup` on are for it to override, if it wants to.
 
     Attributes:
-        name: as `runnerup.games()` gives it. `title` and `summary` are for people.
+        name: its name in `runnerup.games()`. `title` and `summary` are for people.
         version: it goes up whenever the rules, actions, observations or a seed's deals change.
         player_counts: the range of values that `num_players` may take.
         rules: its kernels, as a `Rules`.
@@ -43,9 +43,9 @@ class Game:
         later_options: options that were added after its version was released. At their defaults it
             may leave them out of `options`, so that its files stay as they were.
         traits: its information, dynamics, returns and length, as a `Traits`.
-        num_players: the seats, which count from 0.
-        num_actions: all actions, legal or not. The last is `wait_action`.
-        observation_size: the length of what a seat observes.
+        num_players: P, the number of seats, which count from 0.
+        num_actions: A, the size of the action space. The last action is `wait_action`.
+        observation_size: D, the length of a seat's observation.
         observation_layout: the fields of that vector; `state_layout` has the global state's.
     """
 
@@ -107,7 +107,7 @@ class Game:
         return str(prompts().rules_text(self))
 
     def new_state(self, seed: int | None = None) -> State:
-        """The start of the game that `seed` deals; of a random one if there is no seed."""
+        """The initial `State` of the game that `seed` deals, or of a random one."""
         return State(self, self._new_tables(np.array([given_or_fresh(seed)], np.uint64)))
 
     def state_from(self, position: Mapping[str, Any], seed: int | None = None) -> State:
@@ -125,7 +125,7 @@ class Game:
         seeds: Sequence[int] | Words | None = None,
         auto_reset: bool = True,
     ) -> Batch:
-        """`size` games derived from `seed`, or one game for each of `seeds`."""
+        """A `Batch` of `size` games derived from `seed`, or of one game for each of `seeds`."""
         auto_reset = checks.flag("auto_reset", auto_reset)
         if seeds is None:
             size = self._checked_batch_size(size)

@@ -12,10 +12,15 @@ from runnerup.base.arrays import Bools, Floats
 
 @dataclasses.dataclass(frozen=True)
 class Field:
-    """One part of a flat vector.
+    """One part of a flat observation or global state.
 
-    The vector holds the game's own number divided by `scale`, to keep a network's inputs small.
-    `low` and `high` are in the game's own numbers. Powers of two, as scales, lose nothing.
+    Attributes:
+        shape: its shape before it is flattened.
+        meaning: what it holds, in words.
+        low: its least value, in the game's own numbers.
+        high: its greatest value, likewise.
+        scale: the vector holds the game's number divided by this. A power of two loses nothing.
+        start: the index of its first entry, which a `Layout` sets.
     """
 
     shape: tuple[int, ...]
@@ -27,17 +32,17 @@ class Field:
 
     @property
     def size(self) -> int:
-        """How many entries it has."""
+        """The number of its entries."""
         return math.prod(self.shape)
 
     @property
     def stop(self) -> int:
-        """Where the next field starts."""
+        """The index after its last entry."""
         return self.start + self.size
 
     @property
     def slice(self) -> slice:
-        """Its place in the vector."""
+        """The slice of the vector that it fills."""
         return slice(self.start, self.stop)
 
     def read(self, vectors: Floats) -> Floats:
@@ -47,7 +52,7 @@ class Field:
 
 
 class Layout(Mapping[str, Field]):
-    """Fields by name, laid end to end in the order given."""
+    """A mapping from names to the `Field`s of a flat vector, which lie in the order given."""
 
     def __init__(self, **fields: Field) -> None:
         self._fields: dict[str, Field] = {}
@@ -71,12 +76,12 @@ class Layout(Mapping[str, Field]):
 
     @property
     def low(self) -> Floats:
-        """The least value of each entry, as the vector holds it."""
+        """[D], the least value of each entry, as the vector holds it."""
         return self._per_entry([field.low / field.scale for field in self.values()])
 
     @property
     def high(self) -> Floats:
-        """The greatest value of each entry, as the vector holds it."""
+        """[D], the greatest value of each entry, as the vector holds it."""
         return self._per_entry([field.high / field.scale for field in self.values()])
 
     @functools.cached_property

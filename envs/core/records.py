@@ -36,7 +36,7 @@ class Record:
 
     @classmethod
     def from_actions(cls, game: Game, seed: int, players: Sequence[str], actions: Ints) -> Self:
-        """From one row of a batch: `actions` is [steps, seats], and may wait on after the end."""
+        """The record of a batch's row. `actions` is [steps, P], and may wait on after the end."""
         record = cls(game, seed, players)
         shape = len(checks.items("actions", actions, 0, _MOST_STEPS)), game.num_players
         for step in checks.integer_array("actions", actions, shape):
@@ -51,7 +51,7 @@ class Record:
 
     @property
     def num_steps(self) -> int:
-        """How many have been played."""
+        """The number of steps that have been played."""
         return len(self._actions)
 
     @property
@@ -72,7 +72,7 @@ class Record:
         return self._states[self._checked_step(step)].copy()
 
     def information_state(self, seat: int, step: int | None = None) -> str:
-        """A key with perfect recall, after that many steps; by default, after all.
+        """The seat's information state after that many steps, as a key with perfect recall.
 
         It is the same in two games if, and only if, the seat has observed and played the same.
         """
@@ -93,7 +93,7 @@ class Record:
         return rewards
 
     def copy(self) -> Self:
-        """One that goes on by itself."""
+        """An independent record of the same game."""
         twin = copy.copy(self)
         twin.players, twin._actions = list(self.players), list(self._actions)
         twin._states = list(self._states)

@@ -21,7 +21,7 @@ _WAIT = "wait"
 
 
 class State:
-    """The whole truth about one game, hidden cards included. Agents get a `view` of it."""
+    """The full state of one game, hidden cards included. Agents get a `view` of it."""
 
     def __init__(self, game: Game, tables: Records) -> None:
         self.game = game
@@ -42,12 +42,12 @@ class State:
 
     @property
     def seed(self) -> int:
-        """It decides all chance, so keep it from agents."""
+        """The seed of the game. It decides all chance, so keep it from agents."""
         return int(self._tables["seed"][0])
 
     @property
     def returns(self) -> list[float]:
-        """Each seat's rewards so far, summed."""
+        """Each seat's return so far: the sum of its rewards."""
         returns: list[float] = self._tables["returns"][0, : self.game.num_players].tolist()
         return returns
 
@@ -62,11 +62,11 @@ class State:
         return self.game.scores_of(self._tables[0], self.game._setup)
 
     def legal_actions(self, seat: int) -> list[int]:
-        """Ascending; only `game.wait_action` for an idle seat."""
+        """The seat's legal actions, ascending. An idle seat has only `game.wait_action`."""
         return cast(list[int], self._masks[0, self.game._checked_seat(seat)].nonzero()[0].tolist())
 
     def action_name(self, seat: int, action: int) -> str:
-        """Such as `+3 on 1`, whether or not the action is legal."""
+        """The action's name, such as `+3 on 1`, whether or not it is legal."""
         seat = self.game._checked_seat(seat)
         action = checks.integer("action", action, 0, self.game.num_actions - 1)
         if action == self.game.wait_action:
@@ -88,11 +88,11 @@ class State:
         )
 
     def observe(self, seat: int) -> Floats:
-        """What `seat` knows, as `game.observation_layout` describes it."""
+        """[D] float32, the seat's observation, as `game.observation_layout` describes it."""
         return self._observe(self.game._checked_seat(seat))
 
     def global_state(self) -> Floats:
-        """Every seat's secrets too, as `game.state_layout` describes them: for critics only."""
+        """[S] float32, as in `game.state_layout`. It holds all secrets, for a critic."""
         state: Floats = self.game._global_states(self._tables)[0]
         return state
 
@@ -131,7 +131,7 @@ class State:
         return State(self.game, copy_tables(self._tables))
 
     def resample(self, seat: int, seed: int) -> State:
-        """A state that `seat` can't tell from this one, with all that it doesn't know redrawn."""
+        """A determinization: a state in which all that `seat` doesn't know is sampled anew."""
         seat = self.game._checked_seat(seat)
         return State(self.game, determinize(self.game, self._tables, seat, 1, seed))
 

@@ -47,7 +47,7 @@ class View:
 
     @cached_property
     def masks(self) -> Bools:
-        """[N, A], each row's legal actions."""
+        """[N, A] bool, each row's action mask."""
         return self._masks[:, : self.game.num_actions].copy()
 
     @cached_property
@@ -58,7 +58,7 @@ class View:
 
     @cached_property
     def observations(self) -> Floats:
-        """[N, D], as `game.observation_layout` describes them."""
+        """[N, D] float32, the observations, as `game.observation_layout` describes them."""
         return self._observe()
 
     def text(self, row: int) -> str:
@@ -73,7 +73,7 @@ class View:
         return {state.action_name(self.seat, action): action for action in legal}
 
     def resample(self, k: int, seed: int) -> Batch:
-        """`k` determinizations of each row in turn: games that this seat can't tell from it."""
+        """A `Batch` of N * k determinizations: `k` for row 0, then `k` for row 1, and so on."""
         from runnerup.envs.core.batch import Batch  # A batch makes views too.
 
         k = self.game._checked_batch_size(k, "k (the batch size for each row)")

@@ -62,7 +62,7 @@ def test_a_headline_is_the_mean_and_the_worst_of_plain_and_mixed_tables():
     mixed = run_benchmark(GAME, ["heuristic", *styles], deals=8, seed=2000)
     assert mixed.agents[0].win_share == shares["mixed_styles"]
     assert load_results("out") == results
-    assert "worst table" in Path("out/tables/headline.md").read_text()
+    assert "worst line-up" in Path("out/tables/headline.md").read_text()
 
 
 @pytest.mark.parametrize("others", [0.3, 0.5], ids=["all equal", "one is worst"])

@@ -29,6 +29,7 @@ def layout_table(layout):
 def bytes_in_a_batch(game):
     batch = game.new_batch(1, seed=0)
     arrays = [batch._tables, batch._masks, batch.to_act, batch.observations, batch.final._rows]
+    arrays.append(batch._packed_masks)
     return sum(array.nbytes for array in arrays)
 
 

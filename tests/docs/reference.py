@@ -30,7 +30,7 @@ def in_one_line(text):
 def described(thing):
     """Its docstring, with any arguments or attributes as a list."""
     prose, *listed = SECTION.split(inspect.getdoc(thing))
-    entries = re.findall(r"^    (\w+): (.*(?:\n        .*)*)", "".join(listed), re.MULTILINE)
+    entries = re.findall(r"^    (\w+): (.*(?:\n        .*)*)", "\n".join(listed), re.MULTILINE)
     return prose, {name: in_one_line(meaning) for name, meaning in entries}
 
 
@@ -38,12 +38,15 @@ def entry(name, thing):
     prose, listed = described(thing)
     parts = [f"### `{name}`\n"]
     if fields := fields_of(thing):
-        parts.append(f"Fields: {', '.join(f'`{field}`' for field in fields)}.\n")
+        if fields != list(listed):
+            parts.append(f"Fields: {', '.join(f'`{field}`' for field in fields)}.\n")
     elif name not in MADE_FOR_USERS:
         parts.append(f"`{name}{signature_of(thing)}`\n")
     parts.append(f"{prose}\n")
     rows = [[f"`{member}`", meaning] for member, meaning in listed.items()]
-    for member, (function, is_property) in methods_of(thing).items():
+    for member, (function, is_property) in (
+        methods_of(thing) if inspect.isclass(thing) else {}
+    ).items():
         call = "" if is_property else signature_of(function)
         rows.append([f"`{member}{call}`", in_one_line(function.__doc__)])
     return "\n".join([*parts, table(["name", "meaning"], rows)] if rows else parts)

@@ -74,7 +74,7 @@ def headline():
     rows = [
         [title_of(game), figure, *(plus_or_minus(getattr(found[a], field)) for a in QUICK)]
         for game, found in headlines()
-        for figure, field in [("mean", "mean"), ("worst table", "worst")]
+        for figure, field in [("mean", "mean"), ("worst case", "worst")]
     ]
     return table(["game", "win share", *(f"`{agent}`" for agent in QUICK)], rows)
 
@@ -88,7 +88,7 @@ def population():
         for game, found in headlines(measure)
         for agent, each in found.items()
     ]
-    return table(["game", "measure", "agent", "mean", "worst table", "which is"], rows)
+    return table(["game", "measure", "agent", "mean", "worst case", "worst line-up"], rows)
 
 
 def plus_or_minus(estimate):
@@ -145,7 +145,7 @@ def responses():
         in_return = in_one_cell(response.return_gain, response.return_gain_interval, "+.3f")
         cells = in_one_cell(share.mean, share), in_one_cell(gain.mean, gain, "+.3f")
         rows.append([title_of(found.game), f"`{found.agent}`", *cells, in_return])
-    return table(["game", "against a table of", "its win share", "gain", "gain in return"], rows)
+    return table(["game", "against copies of", "its win share", "gain", "gain in return"], rows)
 
 
 def ablation():

@@ -15,7 +15,7 @@ def compute_gae(
     gamma: float = 1.0,
     gae_lambda: float = 0.8,
 ) -> Floats:
-    """The advantages [T] of whole trajectories that lie end to end, as in a `Rollout`.
+    """Generalised advantage estimates [T] of trajectories that lie end to end, as in a `Rollout`.
 
     The three arrays are [T]. Each trajectory is taken to end with its game, at a value of 0.
     """

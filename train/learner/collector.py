@@ -23,8 +23,8 @@ class Decisions:
     """What `collect` asks a policy about in one step: n seats, each with its own view of a game.
 
     Attributes:
-        observations: [n, D] float32.
-        masks: [n, A] bool.
+        observations: [n, D] float32, each seat's observation.
+        masks: [n, A] bool, the action masks.
         trajectories: [n], each seat's number in the rollout, `game * num_players + seat`. Keep a
             recurrent state by it.
         episode_starts: [n], where this is the seat's first decision.

@@ -63,7 +63,7 @@ class Deferred:
 
 
 class League:
-    """The opponents of a learner. Those who still beat it are met most.
+    """A learner's pool of opponents, sampled so that those who still beat it are met most.
 
     Args:
         opponents: any of `self`, `past`, `league`, agents' names, agents, and callables that make

@@ -24,17 +24,17 @@ class Rollout:
     """T decisions. Each seat's lie together and in order, from an episode start to the game's end.
 
     Attributes:
-        observations: [T, D] float32.
-        masks: [T, A] bool.
+        observations: [T, D] float32, the observation of each decision.
+        masks: [T, A] bool, the action masks.
         actions: [T], what the policy chose.
         rewards: [T], what that seat got from this decision until its next, or until the end.
         episode_starts: [T], where a seat's trajectory begins.
         trajectories: [T], the seat's number in the rollout, `game * num_players + seat`.
         times: [T], the step of the game in which it was made, from 0.
-        global_states: [T, S], if they were asked for.
-        teacher_actions: [T], if there was a teacher.
+        global_states: [T, S], the global states, if they were asked for.
+        teacher_actions: [T], what the teacher would have played, if there was one.
         extras: [T, ...] for each array that the policy returned with its actions.
-        mean_return: over the learner's seats, without shaping.
+        mean_return: the mean return of the learner's seats, without shaping.
         environment_seconds: the wall time of the games and the opponents.
     """
 
@@ -85,7 +85,7 @@ def collect(
     shaping: float = 0.0,
     teacher: AgentSource | None = None,
 ) -> Rollout:
-    """Play whole games against a league, and tell it the results. It needs no torch.
+    """Play whole games against a league, update its strengths, and return a `Rollout`.
 
     The learner has all seats against `self`, and one seat, which rotates, against any other.
 

@@ -49,7 +49,7 @@ def train_agent(
     trust: bool = False,
     **settings: Any,
 ) -> Path:
-    """Train a new run into the new folder `out`.
+    """Train an agent with PPO, and save the run in the new folder `out`.
 
     `settings`, such as `steps`, `opponents`, `policy` and `init`, change those in the TOML file
     `config`, which change the recipe's. After each rollout, `on_progress` gets the steps so far,

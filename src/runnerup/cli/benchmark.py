@@ -60,9 +60,9 @@ def benchmark(
         out: A new folder for the results and the report, or an unfinished one to go on with.
             By default a suite makes one in `results`, and anything else saves nothing.
         option: A game option, such as `num_players=3`. Repeat it for more.
-        cross_play: Also play each agent against a table of each, and rate them.
+        cross_play: Also play each agent against copies of each, and rate them.
             There may then be more agents than seats.
-        against: Also play each agent against a table of each of these.
+        against: Also play each agent against copies of each of these.
         payoffs: Also seat the agents in every way, and save the payoff tensor under `--out`.
         until_clear: Stop as soon as one of two agents is significantly better, or at 16,384 deals.
         suite: `population`, `standard`, `variants` or `selfplay`: fixed games, deals and opponents.

@@ -50,7 +50,7 @@ def demo(
         "", f"The new agent on {deals:,} unseen deals. Chance is {1 / game.num_players}.", ""
     )
     print_table(
-        ["against three of", "win share", "95% interval"],
+        ["against three of", "win share", "95% confidence interval"],
         ([rival, *in_two_cells(share)] for rival, share in shares.items()),
     )
     print_text("", f"The report is {saved / 'report.html'}", f"The run is saved in {folder}")

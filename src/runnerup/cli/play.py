@@ -46,9 +46,9 @@ def play(
 
     Args:
         game: One of `runnerup games`.
-        opponents: For the other seats in order: `random`, `heuristic`, `search`, `ppo`, `exact`,
-            a run's folder or `module:name`. The last fills the seats that are left. The default is
-            `heuristic`, or `random` if the game has none.
+        opponents: For the other seats in order: `random`, `heuristic`, `search`, `ppo`, `selfplay`,
+            `exact`, a run's folder or `module:name`. The last fills the seats that are left. The
+            default is `heuristic`, or `random` if the game has none.
         seat: Yours; by default 0.
         seed: Decides the deal and the agents' random choices; by default, a new one.
         save: A new file for the record; by default, one in `records/`.

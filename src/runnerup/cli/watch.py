@@ -38,9 +38,9 @@ def watch(
 
     Args:
         game: One of `runnerup games`.
-        agents: From seat 0 on: `random`, `heuristic`, `search`, `ppo`, `exact`, a run's folder or
-            `module:name`. The last fills the seats that are left. A game with no heuristic
-            has `random` by default.
+        agents: From seat 0 on: `random`, `heuristic`, `search`, `ppo`, `selfplay`, `exact`, a run's
+            folder or `module:name`. The last fills the seats that are left. A game with no
+            heuristic has `random` by default.
         seed: Decides the deal and the agents' random choices; by default, a new one.
         seat: Show only what this seat knows; by default, all cards are shown.
         save: Save the record in this new file.

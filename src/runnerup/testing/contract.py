@@ -36,7 +36,7 @@ def check_game(game: Game | type[Game] | str, *, games: int = 128, seed: int = 0
     Args:
         game: a game with its options; or its class or name, for each of its numbers of players.
         games: how many are played. More find rarer faults.
-        seed: decides them.
+        seed: the seed of those games.
     """
     games, seed = checks.integer("games", games, 2, 2**16), checks.seed(seed)
     for each in _games_meant(game):

@@ -14,7 +14,7 @@ __all__ = ["from_openspiel_policy", "to_openspiel", "to_openspiel_policy"]
 def to_openspiel(game: Game | str) -> Any:
     """The game, or the one of that name, as a sequential `pyspiel.Game` with perfect recall.
 
-    If the game lists its deals, they are one chance node. Otherwise seven chance nodes spell its
+    If the game lists its deals, they are one chance node. Otherwise seven chance nodes draw its
     seed, and only sampling algorithms can be used.
     """
     _require_extra()

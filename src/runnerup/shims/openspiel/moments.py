@@ -21,7 +21,7 @@ class Moment:
         return cls(state, _keys(state, [BEFORE_THE_GAME] * state.game.num_players))
 
     @classmethod
-    def imagined(cls, state: State, seat: int, key: str, move: int | None, seed: int) -> Self:
+    def determinized(cls, state: State, seat: int, key: str, move: int | None, seed: int) -> Self:
         """In a determinization for `seat`, at its turn, or once it has chosen `move`.
 
         The rivals' pasts in that game are unknown, so their keys go on from the seat's own.
@@ -57,7 +57,7 @@ class Moment:
         state, move = self.state.resample(seat, seed), self.move_of(seat)
         if move is not None and state.to_act[-1] == seat:  # A rival must still be to move.
             return self.resampled(seat, seed + 1)
-        return self.imagined(state, seat, self.keys[seat], move, seed)
+        return self.determinized(state, seat, self.keys[seat], move, seed)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self

@@ -60,7 +60,9 @@ class PolicyAgent(SamplingAgent):
         game, seat, keys = bridged(view.game), view.seat, self._keys(view)
         worlds = view.resample(1, seed=0)
         for row in np.flatnonzero(view.masks.sum(axis=1) > 1).tolist():
-            state = SpielState(game, Moment.imagined(worlds.state(row), seat, keys[row], None, 0))
+            state = SpielState(
+                game, Moment.determinized(worlds.state(row), seat, keys[row], None, 0)
+            )
             chances[row] = 0
             for action, chance in self._policy.action_probabilities(state).items():
                 chances[row, action] = chance
