@@ -100,7 +100,7 @@ def _headlines(results: SuiteResults) -> list[Block]:
         "Mean over all line-ups of opponents, and the worst case",
         ["game", "measure", "agent", "worst line-up"],
     )
-    note = "With 95% confidence intervals. The worst case's is corrected for selection (max-T bootstrap)."
+    note = "With 95% confidence intervals. The worst case's is corrected for its selection."
     table = Table("headline", title, [*headers, "mean", "worst"], rows, note, len(headers))
     return [table, IntervalPlot("headline", title, "win share", series)] if series else []
 

@@ -11,7 +11,7 @@ from runnerup.envs.core.view import View
 
 @runtime_checkable
 class Agent(Protocol):
-    """A policy: any object with `act`. It may also offer `probabilities(view)` and `reseed(seed)`."""
+    """Any object with `act`. It may also offer `probabilities(view)` and `reseed(seed)`."""
 
     def act(self, view: View) -> Ints:
         """Return one action for each row of the view, as [N] integers."""

@@ -1,12 +1,15 @@
 """The LLVM instructions of the functions in `vectors`. They assume a little-endian processor."""
 
+import contextlib
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import lower_builtin, type_callable
+
+from runnerup.envs.kernels.lowering import short_loop_hints
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _BYTE, _INT32, _INT64, _FLOAT = ir.IntType(8), ir.IntType(32), ir.IntType(64), ir.FloatType()
@@ -105,20 +108,20 @@ class Instructions:
             matches = builder.icmp_signed("==", self._load(source, offset, width), each)
             part = builder.zext(builder.bitcast(matches, ir.IntType(width)), _INT64)
             builder.store(builder.or_(builder.load(bits), builder.shl(part, offset)), bits)
-            self._prefetch_if_wide(self._lanes(source, offset, width), _AHEAD)
 
         self._in_vectors(count, _INT64.width, read)
         return builder.load(bits)
 
     def unions_of_shifts(self, low: Any, high: Any, shifts: Any, count: Any) -> Any:
         builder, words = self._builder, ir.VectorType(_INT64, _COLUMNS)
-        source = self._run(shifts, _INT64(0), builder.mul(count, _INT64(_COLUMNS)))
+        entries = builder.mul(count, _INT64(_COLUMNS))
+        source = self._run(shifts, _INT64(0), entries)
         kind, name = ir.FunctionType(words, [words] * 3), f"llvm.fshr.v{_COLUMNS}i64"
         shift = cgutils.get_or_insert_function(builder.module, kind, name)
         both = [self._repeated(word, _COLUMNS) for word in (high, low)]
         unions = cgutils.alloca_once_value(builder, words(None))
-        with cgutils.for_range(builder, count) as loop:
-            row = self._load(source, builder.mul(loop.index, _INT64(_COLUMNS)), _COLUMNS)
+        with self._loop(entries, _COLUMNS) as offset:
+            row = self._load(source, offset, _COLUMNS)
             shifted = builder.call(shift, [*both, builder.zext(row, words)])
             builder.store(builder.or_(builder.load(unions), shifted), unions)
         return builder.load(builder.bitcast(unions, ir.ArrayType(_INT64, _COLUMNS).as_pointer()))
@@ -137,8 +140,8 @@ class Instructions:
             with builder.if_then(builder.icmp_signed(">=", count, _INT64(width))):
                 last = builder.sub(count, _INT64(width))
                 if width == widest:
-                    with cgutils.for_range_slice(builder, _INT64(0), last, _INT64(width)) as loop:
-                        emit(loop[0], width)
+                    with self._loop(last, width) as offset:
+                        emit(offset, width)
                 else:
                     emit(_INT64(0), width)
                 emit(last, width)
@@ -146,6 +149,13 @@ class Instructions:
             width //= 2
         builder.branch(covered)
         builder.position_at_end(covered)
+
+    @contextlib.contextmanager
+    def _loop(self, stop: Any, step: int) -> Iterator[Any]:
+        with cgutils.for_range_slice(self._builder, _INT64(0), stop, _INT64(step)) as (offset, _):
+            yield offset
+            last_block = self._builder.block
+        last_block.terminator.set_metadata("llvm.loop", short_loop_hints(self._builder.module))
 
     def _run(self, array: Any, first: Any, count: Any) -> Any:
         """A pointer to `count` of the array's entries."""

@@ -18,6 +18,13 @@ _SHORT_LOOP = (
 )
 
 
+def short_loop_hints(module: Any) -> Any:
+    """The `llvm.loop` metadata for the branches that go back to the start of one loop."""
+    hints = ir.MDValue(module, [], name=str(len(module.metadata)))
+    hints.operands = hints, *map(module.add_metadata, _SHORT_LOOP)  # It must name itself first.
+    return hints
+
+
 class _WithLoopHints(lowering.Lower):
     def init(self) -> None:
         super().init()
@@ -30,8 +37,7 @@ class _WithLoopHints(lowering.Lower):
     def post_lower(self) -> None:
         super().post_lower()
         for loop in analysis.compute_cfg_from_blocks(self.blocks).loops().values():
-            hints = ir.MDValue(self.module, [], name=str(len(self.module.metadata)))
-            hints.operands = hints, *map(self.module.add_metadata, _SHORT_LOOP)  # Itself first.
+            hints = short_loop_hints(self.module)
             for block in map(self.blocks.get, loop.body):
                 if loop.header in block.terminator.get_targets():
                     self._branches[block].set_metadata("llvm.loop", hints)

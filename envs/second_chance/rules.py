@@ -8,7 +8,6 @@ from runnerup.envs.second_chance.placing import draw_tile, has_placement, mark_p
 from runnerup.envs.second_chance.shapes import SQUARES
 from runnerup.envs.second_chance.table import (
     DECK,
-    MOST_CARDS,
     NO_CARD,
     NO_SQUARE,
     PLACE,
@@ -54,15 +53,15 @@ def play(table: Table, setup: Setup, actions: Ints) -> None:
 def start_sheet(table: Table, setup: Setup) -> None:
     """Empty grids, a different starting tile for each player, and the whole deck."""
     key = stream(table.seed, STARTING_TILES, table.sheets_done)
-    shuffled_deck(setup.starting_tiles, key, table.deck)
+    shuffled_deck(setup.starting_tiles[: setup.num_shapes], key, table.deck)
     for seat in range(setup.num_players):
         table.own_cards[seat] = table.deck[seat]
         clear(table.grids[seat])
         table.num_filled[seat] = table.is_out[seat] = 0
-    for shape in range(MOST_CARDS):
+    for shape in range(setup.num_deck_shapes):
         table.in_deck[shape] = setup.deck[shape]
     key = stream(table.seed, DECK, table.sheets_done)
-    table.deck_size = shuffled_deck(table.in_deck, key, table.deck)
+    table.deck_size = shuffled_deck(table.in_deck[: setup.num_deck_shapes], key, table.deck)
     fill(table.revealed, NO_CARD)
     table.phase = START
 
