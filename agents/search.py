@@ -1,4 +1,4 @@
-"""The agent `search`: flat Monte Carlo over determinizations, for any game."""
+"""The agent `search`: perfect-information Monte Carlo (PIMC) by rollouts, for any game."""
 
 import functools
 import math
@@ -91,10 +91,10 @@ class SearchAgent:
             deals = max(self._budget // (num_rounds * len(candidates)), 2)
             rewards = np.vstack([rewards, self._roll_out(table, seat, candidates, deals)])
             gains = rewards - rewards[:, :1]
-            doubt = benefit * gains.std(axis=0) / math.sqrt(len(gains))
-            merits = gains.mean(axis=0) - doubt
-            best = int(candidates[merits.argmax()])
-            challengers = 1 + np.argsort(-merits[1:], kind="stable")[: len(candidates) // 2]
+            margin = benefit * gains.std(axis=0) / math.sqrt(len(gains))
+            lower_bounds = gains.mean(axis=0) - margin
+            best = int(candidates[lower_bounds.argmax()])
+            challengers = 1 + np.argsort(-lower_bounds[1:], kind="stable")[: len(candidates) // 2]
             kept = [0, *challengers]
             candidates, rewards = candidates[kept], rewards[:, kept]
         return best

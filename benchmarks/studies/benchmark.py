@@ -87,7 +87,7 @@ def run_benchmark(
             game.num_players,
         )
     if until_clear and (len(entrants) != 2 or is_solo(game) or cross_play or rivals or payoffs):
-        raise ValueError("until_clear compares two agents at one table, and does nothing else")
+        raise ValueError("until_clear compares two agents in one match, and does nothing else")
     checks.integer("deals, until clear,", deals, 1, LOOKS[-1] if until_clear else MOST_DEALS)
     everyone = [each.source for each in [*entrants, *rivals]]
     for source in {id(source): source for source in everyone}.values():
@@ -96,7 +96,9 @@ def run_benchmark(
     labelled = labelled_beside([], entrants)
     curves = curves_of_agents(game, labelled)
     sources = [*labelled.values()]
-    table = [Match(game, sources, deals, seed, record)] if len(sources) <= game.num_players else []
+    together = (
+        [Match(game, sources, deals, seed, record)] if len(sources) <= game.num_players else []
+    )
     rows = labelled if cross_play else dict([*labelled.items()][: len(given)]) if rivals else {}
     taken = [label for label, source in labelled.items() if source not in everyone[len(entrants) :]]
     grid = Grid(game, rows, labelled_beside(taken, rivals) or labelled, deals, seed, record)
@@ -117,22 +119,22 @@ def run_benchmark(
     with open_workspace(out, plan_of(command, everyone), workers, ray) as space:
         in_deals = None if on_progress is None else lambda done: on_progress(round(done * deals))
         if until_clear:
-            table[0], tally, sign = play_until_clear(table[0], space, in_deals)
+            together[0], tally, sign = play_until_clear(together[0], space, in_deals)
             tallies = iter([tally])
         else:
             tallies = iter(
-                play_matches([*table, *grid.matches().values(), *profiles], space, in_deals)
+                play_matches([*together, *grid.matches().values(), *profiles], space, in_deals)
             )
         sides = {
             label: Side(match, tally, index)
-            for match, tally in zip(table, tallies, strict=False)
+            for match, tally in zip(together, tallies, strict=False)
             for index, label in enumerate(labelled)
         }
         singles = grid.singles(tallies)
         crossed = cross_play_from(singles) if singles else None
         results = Results(
             game,
-            table[0].deals if table else deals,
+            together[0].deals if together else deals,
             seed,
             agents=[side.result(entrants[side.index].name) for side in sides.values()],
             differences=paired_differences({None: sides}, [sign] if until_clear else None),

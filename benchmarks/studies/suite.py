@@ -46,7 +46,7 @@ def run_suite(
     ray: str | None = None,
     report: bool = True,
 ) -> SuiteResults:
-    """Play each agent, by default the quick baselines, in each event that it fits.
+    """Play each agent, by default the suite's own baselines, in each event that it fits.
 
     `game` keeps to that game's events, and `deals` to the suite's first deals, for a slow agent.
     `on_progress` gets the share of the work that is done.

@@ -13,7 +13,7 @@ from runnerup.base.arrays import Bools, Floats, Ints, Records, Words, read_only
 from runnerup.envs.core.final import Final
 from runnerup.envs.core.state import State
 from runnerup.envs.core.view import View
-from runnerup.envs.kernels.masks import draw_legal, first_illegal, packed, padded_masks
+from runnerup.envs.kernels.masks import draw_legal, first_illegal, packed, padded_masks, repack
 from runnerup.envs.kernels.streams import Purpose, derive_from_each
 from runnerup.envs.kernels.tables import as_bytes, copy_tables, from_bytes, widened
 
@@ -40,6 +40,7 @@ class Batch:
 
         seats = (len(tables), game.num_players)
         self._masks = padded_masks(seats, game.num_actions)
+        self._packed_masks = packed(self._masks)
         self._to_act = np.zeros(seats, np.bool_)
         # Kernels fill their own name for it, in case a user reshapes or replaces the public one.
         self._observations = np.zeros((*seats, game.observation_size), np.float32)
@@ -146,5 +147,5 @@ class Batch:
     def _refresh(self, rows: Bools) -> None:
         engine, setups = self.game._engine, self.game._setups
         engine.fill_masks(self._tables, setups, rows, self._masks, self._to_act)
-        self._packed_masks = packed(self._masks)
+        repack(self._masks, rows, self._packed_masks)
         engine.fill_observations(self._tables, setups, rows, 0, self._observations)

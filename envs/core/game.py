@@ -19,6 +19,7 @@ from runnerup.envs.core.state import State
 from runnerup.envs.core.traits import Traits
 from runnerup.envs.core.view import prompts
 from runnerup.envs.kernels.engine import engine_for
+from runnerup.envs.kernels.masks import bytes_of_a_mask
 from runnerup.envs.kernels.rules import Rules
 from runnerup.envs.kernels.streams import Purpose, derive_seeds, given_or_fresh
 
@@ -235,7 +236,8 @@ class Game:
     def _checked_batch_size(self, size: object, name: str = "batch size") -> int:
         """The system would grant more memory than it has, and then kill us for filling it."""
         rows = checks.integer(name, size, 1, MAX_BATCH_SIZE)
-        a_seat = np.dtype(np.float32).itemsize * self.observation_size + self.num_actions
+        a_seat = np.dtype(np.float32).itemsize * self.observation_size
+        a_seat += bytes_of_a_mask(self.num_actions) + 1  # And its flag in `to_act`.
         needed = rows * (2 * self._engine.table_dtype.itemsize + self.num_players * a_seat)
         if needed > (memory := _memory()):
             raise ValueError(

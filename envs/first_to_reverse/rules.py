@@ -3,9 +3,10 @@
 from typing import Annotated
 
 from runnerup.base.arrays import Bools, Ints
+from runnerup.envs.kernels.basics import clear, seat_after
 from runnerup.envs.kernels.compiling import entry_point, fast_kernel
 from runnerup.envs.kernels.streams import below, stream
-from runnerup.envs.kernels.tables import BaseSetup, BaseTable, clear, seat_after
+from runnerup.envs.kernels.tables import BaseSetup, BaseTable
 
 SEATS = 4
 DICE = ((3,), (6,), (3, 6), (6, 6))  # The faces of each seat's dice.

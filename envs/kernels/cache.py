@@ -22,7 +22,7 @@ import platformdirs
 from numba.core import caching, compiler, serialize
 
 from runnerup.base.writing import write_atomically
-from runnerup.envs.kernels import indexing, instructions, lowering, pipeline
+from runnerup.envs.kernels import indexing, inlining, instructions, loop_hints, pipeline, vectors
 from runnerup.envs.kernels.fingerprints import fingerprint
 
 
@@ -61,7 +61,7 @@ class KernelCache(caching.NullCache):
 def _folder_for(processor: tuple[str, ...]) -> Path | None:
     """For this CPU's model and features, and this compiler."""
     versions = sys.version, numba.__version__, llvmlite.__version__, np.__version__
-    modules = indexing, instructions, lowering, pipeline
+    modules = indexing, inlining, instructions, loop_hints, pipeline, vectors
     passes = [Path(str(module.__file__)).read_bytes() for module in modules]
     return cache_folder(_digest(processor, versions, passes, numba.config.BOUNDSCHECK))
 

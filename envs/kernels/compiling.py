@@ -43,6 +43,7 @@ def fast_kernel(function: _Function) -> _Function:
     """As `kernel`, but with no bounds checks, so a wrong index corrupts memory.
 
     It can't allocate, an index never counts from the end, and only other kernels may call it.
+    Its loops are taken to be short, and are not vectorized.
     """
     return _for_kernels_only(function, ShortLoopCompiler)
 

@@ -9,7 +9,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import lower_builtin, type_callable
 
-from runnerup.envs.kernels.lowering import short_loop_hints
+from runnerup.envs.kernels.loop_hints import short_loop_hints
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _BYTE, _INT32, _INT64, _FLOAT = ir.IntType(8), ir.IntType(32), ir.IntType(64), ir.FloatType()

@@ -21,11 +21,20 @@ _RANDOM_ACTIONS = int(Purpose.RANDOM_ACTIONS)
 
 def padded_masks(rows: tuple[int, ...], num_actions: int) -> Bools:
     """Zeros. A mask that packs into several words starts on a cache line, and fills whole ones."""
-    unit = _BYTE if num_actions <= _WORD else _WORD
-    shape = (*rows, -(-num_actions // unit) * unit)
+    shape = (*rows, _padded_width(num_actions))
     memory = np.zeros(math.prod(shape) + _WORD, np.bool_)
     start = -memory.ctypes.data % _WORD
     return memory[start : start + math.prod(shape)].reshape(shape)
+
+
+def _padded_width(num_actions: int) -> int:
+    unit = _BYTE if num_actions <= _WORD else _WORD
+    return -(-num_actions // unit) * unit
+
+
+def bytes_of_a_mask(num_actions: int) -> int:
+    """Padded, and with its packed copy."""
+    return _padded_width(num_actions) + _BYTE * -(-num_actions // _WORD)
 
 
 def packed(masks: Bools) -> Ints:
@@ -39,6 +48,14 @@ def packed(masks: Bools) -> Ints:
 @entry_point
 def _pack_rows(masks: Bools, words: Ints) -> None:
     pack_all(masks, words)
+
+
+@entry_point
+def repack(masks: Bools, where: Bools, words: Ints) -> None:
+    """Bring some rows of a batch's packed masks up to date."""
+    for row in range(len(masks)):
+        if where[row]:
+            pack_all(masks[row], words[row])
 
 
 @fast_kernel

@@ -1,15 +1,32 @@
-"""The Numba pipeline of fast kernels, with the passes of `indexing` and `lowering`."""
+"""The Numba pipelines of fast kernels, which add `indexing`, `inlining` and `loop_hints`."""
 
 from typing import Any
 
-from numba.core import compiler, typed_passes, untyped_passes
+from numba.core import compiler, compiler_machinery, typed_passes, untyped_passes
 
 from runnerup.envs.kernels.indexing import CastIndices
-from runnerup.envs.kernels.lowering import LowerLongLoops, LowerShortLoops
+from runnerup.envs.kernels.inlining import InlinedLibrary
+from runnerup.envs.kernels.loop_hints import LowerWithLoopHints
+
+
+@compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
+class _Lowering(typed_passes.NativeLowering):
+    _name = "runnerup_lowering"
+
+    def run_pass(self, state: Any) -> bool:
+        if state.flags.no_cpython_wrapper:
+            state.library = InlinedLibrary(state.targetctx.codegen(), state.func_id.func_qualname)
+        return bool(super().run_pass(state))
+
+
+@compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
+class _ShortLoopLowering(_Lowering):
+    _name = "runnerup_short_loop_lowering"
+    lowering_class = LowerWithLoopHints
 
 
 class LongLoopCompiler(compiler.CompilerBase):
-    _lowering: type = LowerLongLoops
+    _lowering: type = _Lowering
 
     def define_pipelines(self) -> list[Any]:
         pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
@@ -23,4 +40,4 @@ class LongLoopCompiler(compiler.CompilerBase):
 
 
 class ShortLoopCompiler(LongLoopCompiler):
-    _lowering = LowerShortLoops
+    _lowering = _ShortLoopLowering

@@ -11,8 +11,8 @@ import numpy as np
 
 from runnerup.base import checks
 from runnerup.base.arrays import Ints, Words
+from runnerup.envs.kernels.basics import clear
 from runnerup.envs.kernels.compiling import entry_point, fast_kernel, kernel
-from runnerup.envs.kernels.tables import clear
 
 # The constants of SplitMix64 (Steele, Lea and Flood), with Stafford's thirteenth mixer.
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)

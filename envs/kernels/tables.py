@@ -10,8 +10,7 @@ from typing import Annotated, Any, get_type_hints
 
 import numpy as np
 
-from runnerup.base.arrays import Bools, Floats, Ints, Records
-from runnerup.envs.kernels.compiling import fast_kernel, long_loop_kernel
+from runnerup.base.arrays import Floats, Ints, Records
 
 MAX_PLAYERS = 6
 
@@ -88,22 +87,3 @@ def rows_of(tables: Records, rows: Ints) -> Records:
 
 def copy_tables(tables: Records) -> Records:
     return from_bytes(as_bytes(tables).copy(), tables.dtype)
-
-
-@long_loop_kernel
-def fill(values: Ints | Floats | Bools, value: int) -> None:
-    """As `values[:] = value`, which takes Numba seconds to compile."""
-    for index in range(len(values)):
-        values[index] = value
-
-
-@fast_kernel
-def clear(values: Ints | Floats | Bools) -> None:
-    fill(values, 0)
-
-
-@fast_kernel
-def seat_after(seat: int, offset: int, num_players: int) -> int:
-    """The seat `offset` places on, found without a division."""
-    ahead = seat + offset
-    return ahead - num_players if ahead >= num_players else ahead

@@ -1,4 +1,4 @@
-"""Short runs of an array's entries, read and written with SIMD instructions.
+"""Short slices of an array, read and written with SIMD instructions.
 
 LLVM can't do this itself: the loops are short, and for all it knows the arrays overlap. Each
 function here says in Python what its instructions do, and is what runs under NUMBA_DISABLE_JIT=1.

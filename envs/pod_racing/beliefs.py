@@ -12,9 +12,9 @@ from typing import Annotated
 import numpy as np
 
 from runnerup.base.arrays import Floats, Ints
+from runnerup.envs.kernels.basics import clear
 from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.kernels.streams import below, branch
-from runnerup.envs.kernels.tables import clear
 from runnerup.envs.pod_racing.cards import count, move_all, shuffle_deck, take_top_card
 from runnerup.envs.pod_racing.table import (
     HAND_SIZE,

@@ -3,9 +3,9 @@
 import numpy as np
 
 from runnerup.base.arrays import Ints
+from runnerup.envs.kernels.basics import clear
 from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.kernels.streams import shuffled_deck, stream
-from runnerup.envs.kernels.tables import clear
 from runnerup.envs.kernels.vectors import bits_where
 from runnerup.envs.pod_racing.table import (
     CARD_VALUES,
@@ -18,6 +18,8 @@ from runnerup.envs.pod_racing.table import (
     SHUFFLES,
     Table,
 )
+
+ALL_KINDS = (1 << KINDS) - 1
 
 
 @fast_kernel
@@ -46,7 +48,8 @@ def draw_hand(table: Table, racer: int) -> None:
 @fast_kernel
 def kinds_in_hand(table: Table, racer: int) -> int:
     """A bit for each kind."""
-    return bits_where(table.hands[racer], 0, KINDS, 0) ^ (1 << KINDS) - 1
+    absent = bits_where(table.hands[racer], 0, KINDS, 0)
+    return ALL_KINDS & ~absent
 
 
 @fast_kernel
@@ -55,7 +58,7 @@ def all_pairs(firsts: int, seconds: int) -> int:
     pairs = 0
     for first in range(KINDS):
         pairs |= (firsts >> first & 1) << first * KINDS
-    return pairs * seconds
+    return pairs * seconds  # This copies `seconds` to each bit that is set.
 
 
 @fast_kernel

@@ -3,9 +3,9 @@
 import numpy as np
 
 from runnerup.base.arrays import Bools
+from runnerup.envs.kernels.basics import clear
 from runnerup.envs.kernels.compiling import fast_kernel
 from runnerup.envs.kernels.streams import below, branch, stream
-from runnerup.envs.kernels.tables import clear
 from runnerup.envs.kernels.vectors import bits_where, write_bits
 from runnerup.envs.pod_racing.table import (
     BID_BURSTSHIP,

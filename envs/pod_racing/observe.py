@@ -169,7 +169,7 @@ def write_surroundings(table: Table, first_racer: int, out: Floats, at: int) -> 
         for offset in range(RACERS):
             gap = table.spaces[(first_racer + offset) % RACERS] - space
             out[gaps + ship * RACERS + offset] = gap / GAP_SCALE
-        one_hot = 0
+        one_hot = 0  # Open terrain is 0, and sets no bit.
         for distance in range(SPACES_IN_SIGHT):
             one_hot |= (1 << int(table.terrain[space + distance]) >> 1) << (distance * REGIONS)
         write_bits(out, ahead + ship * IN_SIGHT, one_hot, IN_SIGHT)

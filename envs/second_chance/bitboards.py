@@ -39,7 +39,7 @@ def shifted_back(board: Ints | tuple[int, int], offset: int) -> tuple[int, int]:
 
 
 @fast_kernel
-def shifted_back_by_any(board: Ints, offsets: Ints, count: int) -> EightBoards:
+def shifted_back_by_any(board: Ints | tuple[int, int], offsets: Ints, count: int) -> EightBoards:
     """For each column of `offsets`, the union of `shifted_back` over its first `count` entries.
 
     The sign bits of the result mean nothing.

@@ -119,7 +119,7 @@ class SecondChance(Game):
         for number, shape in enumerate(self._shapes):
             setup.first_congruent[number] = [*map(shape.is_congruent_to, self._shapes)].index(True)
             setup.areas[number] = area = len(shape.orientations[0])
-            setup.pictures[number] = shape.picture
+            setup.bitmaps[number] = shape.bitmap
             for orientation in range(ORIENTATIONS):
                 offsets, corners = shape.offsets(orientation), shape.corners(orientation)
                 setup.offsets[number, :area, orientation] = offsets

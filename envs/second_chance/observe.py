@@ -5,8 +5,8 @@ Each kernel writes its fields in the order of the layout, from `at` on, and retu
 
 from runnerup.base.arrays import Floats
 from runnerup.envs.core.layout import Field, Layout
+from runnerup.envs.kernels.basics import seat_after
 from runnerup.envs.kernels.compiling import fast_kernel
-from runnerup.envs.kernels.tables import seat_after
 from runnerup.envs.kernels.vectors import write_bits, write_scaled
 from runnerup.envs.second_chance.bitboards import unpack
 from runnerup.envs.second_chance.placing import card_in_slot
@@ -100,8 +100,8 @@ def write_slots(table: Table, setup: Setup, seat: int, out: Floats, at: int) -> 
     for slot in range(SLOTS):
         shape = card_in_slot(table, setup, seat, slot)
         out[at + slot] = shape / SHAPE_SCALE
-        picture = 0 if shape == NO_CARD else setup.pictures[shape]
-        write_bits(out, at + SLOTS + slot * LARGEST_TILE, picture, LARGEST_TILE)
+        bitmap = 0 if shape == NO_CARD else setup.bitmaps[shape]
+        write_bits(out, at + SLOTS + slot * LARGEST_TILE, bitmap, LARGEST_TILE)
     return at + SLOTS * (1 + LARGEST_TILE)
 
 

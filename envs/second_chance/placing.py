@@ -25,7 +25,7 @@ def card_in_slot(table: Table, setup: Setup, seat: int, slot: int) -> int:
 
 
 @fast_kernel
-def blocked_corners(grid: Ints, setup: Setup, shape: int) -> EightBoards:
+def blocked_corners(grid: Ints | tuple[int, int], setup: Setup, shape: int) -> EightBoards:
     """For each orientation, the corners from which the tile would cover a filled square."""
     return shifted_back_by_any(grid, setup.offsets[shape], setup.areas[shape])
 

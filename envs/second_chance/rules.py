@@ -1,9 +1,9 @@
 """The course of a game of Second Chance. How tiles fit is in `placing`."""
 
 from runnerup.base.arrays import Bools, Ints
+from runnerup.envs.kernels.basics import clear, fill
 from runnerup.envs.kernels.compiling import entry_point, fast_kernel
 from runnerup.envs.kernels.streams import shuffled_deck, stream
-from runnerup.envs.kernels.tables import clear, fill
 from runnerup.envs.second_chance.placing import draw_tile, has_placement, mark_placements
 from runnerup.envs.second_chance.shapes import SQUARES
 from runnerup.envs.second_chance.table import (

@@ -49,7 +49,7 @@ class Shape:
         return other.orientations[0] in self.orientations
 
     @property
-    def picture(self) -> int:
+    def bitmap(self) -> int:
         """Orientation 0 in the largest tile's box: a bit for each square, in reading order."""
         return sum(1 << (row * LARGEST_SIDE + column) for row, column in self.orientations[0])
 

@@ -35,7 +35,7 @@ class Setup(BaseSetup):
     # By shape, and by orientation.
     first_congruent: Annotated[Ints, "i2", MOST_SHAPES]
     areas: Annotated[Ints, "i2", MOST_SHAPES]
-    pictures: Annotated[Ints, "i4", MOST_SHAPES]  # Orientation 0 in a box of 5x5, as bits.
+    bitmaps: Annotated[Ints, "i4", MOST_SHAPES]  # Orientation 0 in a box of 5x5, as bits.
     offsets: Annotated[Ints, "i1", MOST_SHAPES, LARGEST_TILE, ORIENTATIONS]
     corners: Annotated[Ints, "i8", MOST_SHAPES, ORIENTATIONS, WORDS]
     corners_over_centre: Annotated[Ints, "i8", MOST_SHAPES, ORIENTATIONS, WORDS]

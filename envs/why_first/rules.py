@@ -9,9 +9,10 @@ from typing import Annotated
 import numpy as np
 
 from runnerup.base.arrays import Bools, Ints
+from runnerup.envs.kernels.basics import clear
 from runnerup.envs.kernels.compiling import entry_point, fast_kernel
 from runnerup.envs.kernels.streams import below, stream
-from runnerup.envs.kernels.tables import MAX_PLAYERS, BaseSetup, BaseTable, clear
+from runnerup.envs.kernels.tables import MAX_PLAYERS, BaseSetup, BaseTable
 
 MAX_ROUNDS = 5
 LOWEST_SPACE, HIGHEST_SPACE = -12, 16

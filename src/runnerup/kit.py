@@ -7,7 +7,7 @@ from runnerup.base.arrays import Bools, Floats, Ints
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.layout import Field, Layout
 from runnerup.envs.core.traits import Traits
-from runnerup.envs.kernels.compiling import fast_kernel, kernel
+from runnerup.envs.kernels.compiling import fast_kernel, kernel, long_loop_kernel
 from runnerup.envs.kernels.rules import Rules, end_game
 from runnerup.envs.kernels.streams import below, shuffle, stream
 from runnerup.envs.kernels.tables import BaseSetup, BaseTable
@@ -33,6 +33,7 @@ __all__ = [
     "end_game",
     "fast_kernel",
     "kernel",
+    "long_loop_kernel",
     "offer",
     "shuffle",
     "stream",

@@ -33,8 +33,8 @@ from runnerup.envs.first_to_reverse.rules import (
     is_blocked,
     landing,
 )
+from runnerup.envs.kernels.basics import seat_after
 from runnerup.envs.kernels.compiling import fast_kernel
-from runnerup.envs.kernels.tables import seat_after
 
 SPEEDS = np.array([(sum(dice) + len(dice)) / 2 for dice in DICE])
 RIVALS, RIVAL, OWN_OUTCOME, RIVALS_OUTCOME = SEATS - 1, 4, 8, 4

@@ -19,8 +19,8 @@ from runnerup.agents.games.pod_racing.forecast import (
 from runnerup.agents.policies.features import Features
 from runnerup.agents.policies.soft import soft_sign
 from runnerup.base.arrays import Floats, Ints
+from runnerup.envs.kernels.basics import clear
 from runnerup.envs.kernels.compiling import fast_kernel
-from runnerup.envs.kernels.tables import clear
 from runnerup.envs.pod_racing.observe import GARNET_SCALE, PILE_SCALE
 from runnerup.envs.pod_racing.race import asteroid_limit
 from runnerup.envs.pod_racing.table import (

@@ -11,16 +11,15 @@ from runnerup.agents.games.second_chance.boards import Board
 from runnerup.agents.policies.features import Features
 from runnerup.base.arrays import Floats, Ints
 from runnerup.envs.kernels.compiling import fast_kernel
-from runnerup.envs.second_chance.bitboards import WORDS, shifted_back
 from runnerup.envs.second_chance.observe import COUNT_SCALE, EMPTY_SCALE, SHEET_SCALE
-from runnerup.envs.second_chance.shapes import LARGEST_SIDE, ORIENTATIONS, SIDE, SQUARES
+from runnerup.envs.second_chance.placing import blocked_corners, free_corners
+from runnerup.envs.second_chance.shapes import ORIENTATIONS, SQUARES
 from runnerup.envs.second_chance.table import Setup
 
 CANDIDATES = 12
 SIZES = 7  # Cards and regions are grouped by area, up to this.
 OUTLINE, REGIONS, FITS, CONTEXT = 10, SIZES + 1, SIZES + 4, SIZES + 6
 NUM_FEATURES = OUTLINE + REGIONS + FITS + CONTEXT
-_OFFSETS = (LARGEST_SIDE - 1) * SIDE + LARGEST_SIDE
 
 
 class Describer(snug.Finder):
@@ -28,7 +27,6 @@ class Describer(snug.Finder):
     empty_at: Annotated[int, "i8"]
     out_at: Annotated[int, "i8"]
     sheet_at: Annotated[int, "i8"]
-    shifted: Annotated[Ints, "i8", _OFFSETS, WORDS]
 
 
 @fast_kernel
@@ -92,14 +90,12 @@ def write_fits(
     describer: Describer, setup: Setup, observation: Floats, empty: Board, out: Floats
 ) -> None:
     """How many of the deck's cards of each area would fit; and how well they do on the whole."""
-    for row in range(LARGEST_SIDE):
-        for offset in range(row * SIDE, row * SIDE + LARGEST_SIDE):
-            describer.shifted[offset, 0], describer.shifted[offset, 1] = shifted_back(empty, offset)
+    grid = boards.without(boards.ALL, empty)
     cards = fitting = area = freedom = filling = 0.0
     for shape in range(setup.num_deck_shapes):
         copies = observation[describer.deck_at + shape] * COUNT_SCALE
         cards += copies
-        ways = count_ways(describer, setup, shape) if copies else 0
+        ways = count_ways(grid, setup, shape) if copies else 0
         if ways:
             out[min(setup.areas[shape], SIZES) - 1] += copies / 4
             fitting += copies
@@ -112,15 +108,10 @@ def write_fits(
 
 
 @fast_kernel
-def count_ways(describer: Describer, setup: Setup, shape: int) -> int:
-    ways = 0
+def count_ways(grid: Board, setup: Setup, shape: int) -> int:
+    blocked, ways = blocked_corners(grid, setup, shape), 0
     for orientation in range(ORIENTATIONS):
-        corners = setup.corners[shape, orientation, 0], setup.corners[shape, orientation, 1]
-        if corners[0]:
-            for cell in range(setup.areas[shape]):
-                free = describer.shifted[setup.offsets[shape, cell, orientation]]
-                corners = boards.both(corners, (free[0], free[1]))
-            ways += boards.count(corners)
+        ways += boards.count(free_corners(blocked, False, setup, shape, orientation))
     return ways
 
 

@@ -22,8 +22,8 @@ from runnerup.agents.games.second_chance.features import (
 from runnerup.agents.policies.features import Features
 from runnerup.agents.policies.soft import soft_sign
 from runnerup.base.arrays import Floats, Ints
+from runnerup.envs.kernels.basics import clear, fill
 from runnerup.envs.kernels.compiling import fast_kernel, long_loop_kernel
-from runnerup.envs.kernels.tables import clear, fill
 from runnerup.envs.kernels.vectors import lowest_bit
 from runnerup.envs.second_chance.bitboards import TOP_SQUARES, WORDS
 from runnerup.envs.second_chance.observe import COUNT_SCALE, EMPTY_SCALE, SHEET_SCALE

@@ -62,6 +62,11 @@ def unused_path(folder: Path, stem: str, suffix: str) -> Iterator[Path]:
             claim.unlink()
 
 
+def require_new(path: Path) -> None:
+    if path.exists():
+        raise ValueError(f"{path} already exists: choose another name")
+
+
 def require_empty(folder: Path) -> None:
     """For new results, so that no older work is written over."""
     leftovers = {folder / LOCK_FILE, *drafts_in(folder)}

@@ -6,6 +6,7 @@ from typing import Any
 
 from runnerup.agents.baselines import BASIC, baselines_of
 from runnerup.base import checks
+from runnerup.base.writing import require_new
 from runnerup.cli.arguments import TypedPath, WholeNumber
 from runnerup.cli.terminal import print_table, print_text, progress_bar
 from runnerup.envs import catalogue
@@ -32,9 +33,8 @@ def speed(
         raise ValueError(f"seconds must be a positive number, not {seconds}")
     checks.integer("memory steps", memory_steps, 1, 10**12)
     chosen = [catalogue.make_game(name) for name in games or catalogue.games()]
-    if out and out.exists():
-        raise ValueError(f"{out} already exists: choose another name")
     if out:
+        require_new(out)
         out.parent.mkdir(parents=True, exist_ok=True)
     figures: dict[str, Sequence[Any]] = {}
     figures["rates"] = _rates(chosen, seconds)
@@ -62,11 +62,11 @@ def _rates(games: list[Game], seconds: float) -> Sequence[Any]:
         "",
         "Random play on one core, with observations and masks. The peers' games are not ours:",
         "the ratios are not a like-for-like comparison.",
-        "The limit is the rate at which this core can write the observations and do nothing else.",
+        "The write bandwidth is the rate at which this core can write observations and no more.",
         "",
     )
     print_table(
-        ["what", "decisions a second", "observation", "of the limit", "against peers"],
+        ["what", "decisions a second", "observation", "of write bandwidth", "against peers"],
         (
             [
                 row.name,
@@ -101,7 +101,7 @@ def _footprints(games: list[Game], seconds: float, memory_steps: int) -> Sequenc
         (
             [
                 each.name,
-                *(f"{times:.2f} times one" for times in each.two_threads.values()),
+                *(f"{times:.2f} times one thread" for times in each.two_threads.values()),
                 f"{each.memory_growth:.3f} times its start",
                 f"{each.start_up_ratio:.1f} times ({each.start_up_seconds:.2f} s)",
             ]

@@ -8,7 +8,7 @@ from pathlib import Path
 from rich.text import Text
 
 from runnerup.base import checks
-from runnerup.base.writing import write_atomically
+from runnerup.base.writing import require_new, write_atomically
 from runnerup.console.screen import Screen
 from runnerup.envs.render import require_extra
 from runnerup.envs.render.pickers import squeezed
@@ -68,8 +68,7 @@ def check_new(*paths: Path | None) -> None:
     """Nothing older is replaced, and no output replaces another."""
     given = [path for path in paths if path is not None]
     for path in given:
-        if path.exists():
-            raise ValueError(f"{path} already exists: choose another name")
+        require_new(path)
     if len({path.resolve() for path in given}) < len(given):
         raise ValueError("each output needs a file of its own")
 
