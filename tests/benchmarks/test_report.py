@@ -72,7 +72,7 @@ def test_the_page_is_self_contained_and_names_stay_text(folder):
 
 def test_the_page_says_where_there_is_a_cycle(folder):
     first, second, third = NAMES
-    words = f"has a cycle: {first} beats {third}, which beats {second}, which beats {first}."
+    words = f"form a cycle: {first} beats {third}, which beats {second}, which beats {first}."
     assert any(words in text for text in Page((folder / "report.html").read_text("utf-8")).texts)
 
 
