@@ -9,13 +9,16 @@ import numpy as np
 from numba.core import registry
 
 from runnerup.envs.kernels.cache import KernelCache
-from runnerup.envs.kernels.pipeline import LongLoopCompiler, ShortLoopCompiler
+from runnerup.envs.kernels.pipeline import (
+    DisjointArraysCompiler,
+    LongLoopCompiler,
+    ShortLoopCompiler,
+)
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 _ALWAYS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
 _FAST: dict[str, Any] = _ALWAYS | {
-    "pipeline_class": LongLoopCompiler,
     # With nothing allocated, they do without Numba's runtime and its atomic reference counts.
     "_nrt": False,
     "no_cfunc_wrapper": True,
@@ -63,10 +66,19 @@ def _for_kernels_only(function: _Function, compiler: type) -> _Function:
 
 def entry_point(function: _Function) -> _Function:
     """A `fast_kernel` that Python calls. It is cached on disk with all that it calls."""
+    return _for_python(function, LongLoopCompiler)
+
+
+def disjoint_entry_point(function: _Function) -> _Function:
+    """An `entry_point` whose arrays never overlap, so a write to one needn't reload the others."""
+    return _for_python(function, DisjointArraysCompiler)
+
+
+def _for_python(function: _Function, compiler: type) -> _Function:
     if numba.config.DISABLE_JIT:
         # Hashes wrap around on purpose, which NumPy would warn of.
         return np.errstate(over="ignore")(function)
-    dispatcher = numba.njit(**_FAST)(function)
+    dispatcher = numba.njit(pipeline_class=compiler, **_FAST)(function)
     dispatcher._cache = KernelCache(dispatcher)  # noqa: SLF001 (as Numba's cache=True does)
     return cast(_Function, dispatcher)
 

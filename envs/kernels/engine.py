@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from runnerup.base.arrays import Bools, Floats, Ints, Records, Words
-from runnerup.envs.kernels.compiling import entry_point, fast_kernel
+from runnerup.envs.kernels.compiling import disjoint_entry_point, entry_point, fast_kernel
 from runnerup.envs.kernels.masks import pack_all
 from runnerup.envs.kernels.rules import Rules
 from runnerup.envs.kernels.streams import next_seed
 from runnerup.envs.kernels.tables import EmptyRecord, record_dtype
-from runnerup.envs.kernels.vectors import clear_bytes, prefetch_next
+from runnerup.envs.kernels.vectors import clear_bytes, lowest_bit, prefetch_next
 
 
 @fast_kernel
@@ -66,14 +66,16 @@ class Engine:
 
         @fast_kernel
         def mask_row(table: Any, setup: Any, masks: Bools, to_act: Bools) -> None:
+            """It goes through a bit set of the acting seats, since a branch on each mispredicts."""
+            acting = 0
             for seat in range(len(masks)):
-                mask = masks[seat]
-                clear_bytes(mask)
+                clear_bytes(masks[seat])
                 to_act[seat] = not table.done and must_act(table, seat)
-                if to_act[seat]:
-                    mark_legal(table, setup, seat, mask)
-                else:
-                    mask[setup.wait_action] = True
+                masks[seat, setup.wait_action] = not to_act[seat]
+                acting |= int(to_act[seat]) << seat
+            while acting:
+                seat, acting = lowest_bit(acting), acting & (acting - 1)
+                mark_legal(table, setup, seat, masks[seat])
 
         @fast_kernel
         def observe_row(table: Any, setup: Any, first_seat: int, observations: Floats) -> None:
@@ -114,7 +116,7 @@ class Engine:
                 if where[row]:
                     observe_row(tables[row], setups[0], first_seat, observations[row])
 
-        @entry_point
+        @disjoint_entry_point
         def step(
             tables: Records,
             setups: Records,

@@ -41,3 +41,9 @@ class LongLoopCompiler(compiler.CompilerBase):
 
 class ShortLoopCompiler(LongLoopCompiler):
     _lowering = _ShortLoopLowering
+
+
+class DisjointArraysCompiler(LongLoopCompiler):
+    def define_pipelines(self) -> list[Any]:
+        self.state.flags.noalias = True
+        return super().define_pipelines()

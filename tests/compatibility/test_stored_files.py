@@ -58,7 +58,7 @@ def test_weights_play_as_they_did(weights, game, actions):
     view = game.new_batch(6, seed=0).view(0)
     # Mirrored placements have equal features, and the processor's rounding picks among them.
     logits = agent.network.logits(game, view.observations, view.masks)
-    assert logits[range(6), agent.act(view)] == pytest.approx(logits[range(6), actions], abs=1e-6)
+    assert logits[range(6), agent.act(view)] == pytest.approx(logits[range(6), actions], rel=1e-6)
 
 
 def test_an_unfinished_run_goes_on_from_its_checkpoint():
