@@ -6,7 +6,7 @@ import re
 import pytest
 
 import runnerup
-from tests.docs import game_tables, reference, result_tables
+from tests.docs import game_tables, reference, result_tables, speed_tables
 from tests.docs.pages import PAGES, ROOT
 
 GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -23,7 +23,11 @@ def results_page():
 
 
 PARTS = {
-    "README.md": lambda: {"headline": result_tables.headline()},
+    "README.md": lambda: {
+        "games": speed_tables.games(),
+        "headline": result_tables.headline(),
+        "comparison": speed_tables.comparison(),
+    },
     "docs/adding-a-game.md": game_tables.kuhn_in_parts,
     "docs/agents.md": lambda: {
         "recipes": result_tables.recipes(),
@@ -32,6 +36,7 @@ PARTS = {
     "docs/commands.md": lambda: {"commands": reference.all_commands()},
     "docs/reference.md": lambda: {"modules": reference.modules()},
     "docs/training.md": lambda: {"settings": reference.settings(), "recipes": reference.recipes()},
+    "docs/speed.md": speed_tables.speed_page,
     "docs/results.md": results_page,
     **{
         f"docs/games/{name}.md": functools.partial(game_tables.parts_of, name)
