@@ -119,16 +119,14 @@ def _one_match(results: Results) -> Iterator[Block]:
 def _cross_play(game: AnyGame, cross_play: CrossPlay) -> Iterator[Block]:
     table, measure = cross_play.table, measure_of(game)
     rivals = list(dict.fromkeys(rival for row in table.values() for rival in row))
-    title = measure.capitalize() + (
-        "" if is_solo(game) else " of one agent against copies of another"
-    )
+    title = measure.capitalize() + ("" if is_solo(game) else " of one agent against each line-up")
     yield _matrix("cross-play", title, game, table, functools.partial(score_of, game))
     if not is_solo(game) and returns_differ(
         cell for row in table.values() for cell in row.values()
     ):
         yield _matrix(
             "cross-play-returns",
-            "Mean return of one agent against copies of another",
+            "Mean return of one agent against each line-up",
             game,
             table,
             lambda cell: (cell.mean_return, cell.return_interval),

@@ -100,9 +100,11 @@ def _headlines(results: SuiteResults) -> list[Block]:
         "Mean over all line-ups of opponents, and the worst case",
         ["game", "measure", "agent", "worst line-up"],
     )
-    note = "With 95% confidence intervals. The worst case's is corrected for its selection."
+    note = "With 95% confidence intervals over deals. The worst case is corrected for selection."
     table = Table("headline", title, [*headers, "mean", "worst"], rows, note, len(headers))
-    return [table, IntervalPlot("headline", title, "win share", series)] if series else []
+    chances = {chance_in(event.game) for event in results.events.values()}
+    chance = chances.pop() if len(chances) == 1 else None
+    return [table, IntervalPlot("headline", title, "win share", series, chance)] if series else []
 
 
 def _overview(results: SuiteResults) -> list[Block]:
@@ -128,7 +130,7 @@ def _overview(results: SuiteResults) -> list[Block]:
         [*pair, *(row.get(label, "") for label in agents)]
         for pair, row in sorted(cells.items(), key=lambda item: item[0][0].endswith("return"))
     ]
-    title = "Win share of one agent against copies of another"
+    title = "Win share of one agent against each line-up"
     note = "With 95% confidence intervals. In a solo game it is the mean return."
     table = Table("suite", title, ["game", "against", *agents], rows, note, text_columns=2)
     return [table, IntervalPlot("suite", title, "win share", series)] if series else [table]
@@ -158,7 +160,10 @@ def _sweep(results: SweepResults) -> Section:
         for run in each.runs
     ]
     title = f"Interquartile mean of the runs' {measure}"
-    note = "With 95% bootstrap confidence intervals over runs, if there are three that differ."
+    note = (
+        "With 95% confidence intervals over runs (Student's t on the bootstrap standard error), "
+        "if there are three that differ."
+    )
     blocks: list[Block] = [
         *_nash_conv(results, note),
         Table("settings", title, ["setting", *against, "overall"], rows, note),
@@ -181,7 +186,7 @@ def _nash_conv(results: SweepResults, note: str) -> list[Block]:
         if each.nash_conv
     ]
     if (solved := results.nash_conv_of_exact) is not None:
-        rows.append(["the agent exact", number(solved, ".6f"), ""])
+        rows.append(["CFR+ (the agent exact)", number(solved, ".6f"), ""])
     title = "Interquartile mean of the runs' exact NashConv"
     return (
         [Table("nash-conv", title, ["setting", "NashConv", "each run"], rows, note)] if rows else []

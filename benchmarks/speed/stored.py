@@ -1,8 +1,6 @@
 """The file of `runnerup speed --out`: its figures as JSON, and what they were measured with."""
 
-import contextlib
 import dataclasses
-import importlib.metadata
 import os
 import platform
 from collections.abc import Mapping, Sequence
@@ -15,15 +13,12 @@ from runnerup.base.writing import write_json
 from runnerup.envs.core.provenance import TRAINING_PACKAGES, versions_with
 
 FORMAT_VERSION = 1
-_IF_INSTALLED = "pgx", "jax", "open_spiel", "pettingzoo", *TRAINING_PACKAGES
+_PEERS = "pgx", "jax", "open_spiel", "pettingzoo"
 
 
 def save_figures(path: Path, figures: Mapping[str, Sequence[Any]], **arguments: float) -> None:
     """Each of `figures` is a table, whose rows are dataclasses."""
-    versions = versions_with()
-    for package in _IF_INSTALLED:
-        with contextlib.suppress(importlib.metadata.PackageNotFoundError):
-            versions[package] = importlib.metadata.version(package)
+    versions = versions_with(*_PEERS, *TRAINING_PACKAGES)
     machine = {
         "system": platform.system(),
         "processor": binding.get_host_cpu_name(),

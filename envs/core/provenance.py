@@ -1,5 +1,6 @@
 """What a stored file says of how it was made."""
 
+import contextlib
 import importlib.metadata
 import json
 import platform
@@ -8,7 +9,7 @@ from typing import Any
 from runnerup.base.arrays import Json
 from runnerup.envs.core.game import Game
 
-TRAINING_PACKAGES = "torch", "stable-baselines3", "sb3-contrib"
+TRAINING_PACKAGES = "torch", "stable-baselines3", "sb3-contrib", "pytorch-optimizer"
 
 
 def identity_of(game: Game) -> Json:
@@ -16,9 +17,12 @@ def identity_of(game: Game) -> Json:
 
 
 def versions_with(*more_packages: str) -> dict[str, str]:
-    packages = ["runnerup", "numpy", "numba", *more_packages]
-    versions = {package: importlib.metadata.version(package) for package in packages}
-    return {"python": platform.python_version(), **versions}
+    """A package that is not installed is left out."""
+    versions = {"python": platform.python_version()}
+    for package in ["runnerup", "numpy", "numba", *more_packages]:
+        with contextlib.suppress(importlib.metadata.PackageNotFoundError):
+            versions[package] = importlib.metadata.version(package)
+    return versions
 
 
 def changed_options(game: Game) -> Json:

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import subprocess
 import sys
@@ -67,6 +68,20 @@ def test_solve_prints_the_chances_and_what_a_best_response_gains(capsys):
     assert capsys.readouterr().out.count("0.00000") == 5  # Four gains, and their sum.
     main(["solve", "first_to_reverse", "--against", "random", *variant])
     assert "0.00000" not in capsys.readouterr().out
+
+
+def test_a_closed_pipe_ends_a_command_quietly():
+    closed, pipe = os.pipe()
+    os.close(closed)
+    done = subprocess.run(
+        [sys.executable, "-m", "runnerup", "solve", "why_first", "--option", "preset=tiny3"],
+        stdout=pipe,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+    os.close(pipe)
+    assert done.returncode == 1
+    assert "cut short" not in done.stderr
 
 
 @pytest.mark.soak

@@ -20,7 +20,7 @@ QUICK = ["random", "heuristic", "ppo", "selfplay"]
 ABLATION = {
     "quick": "none",
     "flat": "the `flat` policy, with layers of 128 and 64",
-    "adam": "Adam for SOAP",
+    "adam": "Adam instead of SOAP",
     "entropy": "a constant `ent_coef` of 0.05",
     "magnet": "a KL magnet added",
     "averaging": "weight averaging added",
@@ -145,7 +145,9 @@ def responses():
         in_return = in_one_cell(response.return_gain, response.return_gain_interval, "+.3f")
         cells = in_one_cell(share.mean, share), in_one_cell(gain.mean, gain, "+.3f")
         rows.append([title_of(found.game), f"`{found.agent}`", *cells, in_return])
-    return table(["game", "against copies of", "its win share", "gain", "gain in return"], rows)
+    return table(
+        ["game", "against copies of", "the response's win share", "gain", "gain in return"], rows
+    )
 
 
 def ablation():

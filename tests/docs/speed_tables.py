@@ -40,7 +40,8 @@ def games():
         ]
         for name, game in GAMES.items()
     ]
-    return table(["game", "players", "what it brings", "decisions a second", "times Pgx"], rows)
+    speeds = ["decisions a second", "times Pgx's Leduc"]
+    return table(["game", "players", "what it brings", *speeds], rows)
 
 
 def comparison():

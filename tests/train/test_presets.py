@@ -7,6 +7,7 @@ import runnerup
 from runnerup.agents import nash_conv
 from runnerup.benchmarks import load_results, run_sweep
 from runnerup.train import resume_training, train_agent
+from runnerup.train.recipes import settings_for
 from tests.train.runs import manifest, repeated, stopped, weights
 
 OPTIONS = {"preset": "tiny2"}
@@ -29,6 +30,14 @@ def test_a_run_on_a_preset_logs_the_nash_conv_of_its_sampling_agent(tmp_path, re
     broken = stopped("why_first", tmp_path / "broken", 500, options=OPTIONS, **SHORT, **recipe)
     again = repeated(run, tmp_path / "again")
     assert weights(resume_training(broken)) == weights(run) == weights(again)
+
+
+@pytest.mark.parametrize(
+    "given", [{}, {"recipe": "basic"}, {"recipe": "quick"}, {"policy": "mine:Policy"}]
+)
+def test_a_preset_is_trained_by_self_play_unless_opponents_are_named(given):
+    assert settings_for(GAME, given).opponents == ("self",)
+    assert settings_for(GAME, given | {"opponents": "random"}).opponents == ("random",)
 
 
 def test_a_magnet_holds_the_policy_near_its_average(tmp_path):

@@ -49,7 +49,7 @@ def unbroken(tmp_path_factory):
 def test_the_folder_holds_the_config_logs_curve_and_agents(unbroken):
     stored = manifest(unbroken)
     assert (stored["format_version"], stored["game_version"]) == (2, 0)
-    assert {"torch", "numba", "runnerup"} <= set(stored["versions"])
+    assert {"torch", "numba", "runnerup", "pytorch-optimizer"} <= set(stored["versions"])
     stated = [stored["config"][key] for key in ("seed", "teacher", "shaping", "gamma")]
     assert stated == [5, "heuristic", 0, 1]
 

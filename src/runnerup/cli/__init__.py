@@ -58,6 +58,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except KeyboardInterrupt as error:
         _stop("interrupted", INTERRUPTED, error)
     except SystemExit as error:  # No command of ours exits by itself.
+        if isinstance(error.__context__, BrokenPipeError):  # Rich's, as after `| head`.
+            raise
         _stop(f"the command was cut short: its code {raised(error)}", 1, error)
 
 
