@@ -52,7 +52,11 @@ def decoded(tree: Any, arrays: dict[str, Any], device: torch.device | str = "cpu
         case {"float": "inf" | "-inf" | "nan" as text}:
             return float(text)
         case {"dict": [list(keys), list(values)]}:
-            return dict(zip(*decoded([keys, values], arrays, device), strict=True))
+            keys, values = decoded([keys, values], arrays, device)
+            try:
+                return dict(zip(keys, values, strict=True))
+            except TypeError:
+                raise ValueError(f"{checks.shown(keys)} can't be a mapping's keys") from None
         case {"deque": [list(entries), int() | None as longest]}:
             return collections.deque(decoded(entries, arrays, device), longest)
         case {"tuple": list(entries)}:
