@@ -1,5 +1,7 @@
 """Rank agents by OpenSpiel's alpha-Rank (Omidshafiei and others, arXiv 1903.01373).
 
+It needs the openspiel extra and NetworkX, which OpenSpiel imports here but does not install.
+
 runnerup benchmark why_first --agents random heuristic ppo --payoffs --out results/payoffs
 python examples/alpha_rank.py results/payoffs
 """

@@ -103,6 +103,7 @@ def test_the_payoff_tensor_has_each_seats_return_in_each_line_up(capsys):
     assert alone == pytest.approx([seat.mean_return for seat in results.agents[0].by_seat])
     assert payoffs.sum(axis=0) == pytest.approx(np.ones((2, 2, 2)))
     pytest.importorskip("pyspiel")
+    pytest.importorskip("networkx")
     capsys.readouterr()
     runpy.run_path(EXAMPLES / "alpha_rank.py")["main"]("out")
     assert capsys.readouterr().out.startswith("heuristic: ")

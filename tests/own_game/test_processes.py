@@ -53,6 +53,7 @@ def test_an_installed_game_is_benchmarked_on_workers_by_the_command():
 
 
 def test_a_game_that_a_script_defines_is_played_and_trained_on_workers():
+    pytest.importorskip("torch")
     Path("script.py").write_text(
         f"{SOURCE}\nimport runnerup\nrunnerup.register_game(Kuhn){ON_WORKERS}"
     )
