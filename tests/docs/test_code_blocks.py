@@ -1,7 +1,7 @@
 """Every code block in the docs is run, in order, in an empty folder for each page.
 
-Commands run with their work cut short. Those that install, or start a server, are the slower
-checks' to run: here they are matched against what those checks do.
+Commands run with their work cut short. Those that install, measure speed or start a server are the
+slower checks' to run: here they are matched against what those checks do.
 """
 
 import json
@@ -34,7 +34,7 @@ RUN_ELSEWHERE = {
     "python -m build": ("scripts/check_install.py", '"-m", "build"'),
     "python examples/rllib_ppo.py": ("tests/ecosystem/test_learning.py", "rllib_ppo.py"),
     "ray start --head": ("tests/benchmarks/on_ray.py", "start --head"),
-    "runnerup speed": ("tests/cli/test_commands.py", "main('speed "),
+    "runnerup speed --out speed.json": ("tests/cli/test_commands.py", "main('speed "),
 }
 
 
@@ -79,7 +79,7 @@ def provide_what_the_reader_has(words):
 
 def run_command(line):
     program, *words = shlex.split(line, comments=True)
-    if program == "runnerup" and line not in RUN_ELSEWHERE:
+    if program == "runnerup" and words[0] != "speed":
         provide_what_the_reader_has(words)
         main(cut_short(words))
     elif program == "make":
