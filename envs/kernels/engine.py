@@ -68,8 +68,8 @@ class Engine:
         def mask_row(table: Any, setup: Any, masks: Bools, to_act: Bools) -> None:
             """It goes through a bit set of the acting seats, since a branch on each mispredicts."""
             acting = 0
+            clear_bytes(masks)
             for seat in range(len(masks)):
-                clear_bytes(masks[seat])
                 to_act[seat] = not table.done and must_act(table, seat)
                 masks[seat, setup.wait_action] = not to_act[seat]
                 acting |= int(to_act[seat]) << seat

@@ -17,6 +17,7 @@ _REGISTER_BYTES, _CACHE_LINE_BYTES = 32, 64
 # A batch's arrays outgrow the nearest caches, and are gone through in order. So each wide access
 # asks for the memory this many bytes on, which then arrives while the kernel computes.
 _AHEAD = 4096
+_HEAD_OF_A_RECORD = 1024  # What lies past it is mostly a history, of which a step reads little.
 
 _COLUMNS = 8
 _RESULTS = {
@@ -60,7 +61,7 @@ class Instructions:
 
     def prefetch_next(self, record: Any) -> None:
         size = self._size_at(record)
-        for offset in range(size, size + min(size, _AHEAD), _CACHE_LINE_BYTES):
+        for offset in range(size, size + min(size, _HEAD_OF_A_RECORD), _CACHE_LINE_BYTES):
             self._prefetch(record, _INT64(offset))
 
     def write_scaled(

@@ -60,8 +60,12 @@ def repack(masks: Bools, where: Bools, words: Ints) -> None:
 
 @fast_kernel
 def pack_all(masks: Bools, words: Ints) -> None:
-    for row in range(len(masks)):
-        pack(masks[row], words[row])
+    if masks.shape[1] == _BYTE:  # The smallest games' masks are read faster at a constant length.
+        for row in range(len(masks)):
+            words[row, 0] = bits_where(masks, row * _BYTE, _BYTE, True)
+    else:
+        for row in range(len(masks)):
+            pack(masks[row], words[row])
 
 
 @fast_kernel
@@ -69,9 +73,7 @@ def pack(mask: Bools, words: Ints) -> None:
     whole, rest = len(mask) >> 6, len(mask) & (_WORD - _BYTE)
     for word in range(whole):
         words[word] = bits_where(mask, word * _WORD, _WORD, True)
-    if rest == _BYTE:  # The smallest games' masks are read faster at a constant length.
-        words[whole] = bits_where(mask, whole * _WORD, _BYTE, True)
-    elif rest:
+    if rest:
         words[whole] = bits_where(mask, whole * _WORD, rest, True)
 
 
@@ -85,21 +87,27 @@ def draw_legal(words: Ints, seed: int, number: int) -> Ints:
 @entry_point
 def _draw_legal(words: Ints, seed: np.uint64, number: int, actions: Ints) -> None:
     key = stream(seed, _RANDOM_ACTIONS, number)
-    for row in range(len(words)):
-        actions[row] = draw_one(words[row], key, row)
+    if words.shape[1] == 1:  # As `draw_one`, in two passes, so that LLVM vectorizes the first.
+        for row in range(len(words)):
+            actions[row] = below(key, row, count_bits(int(words.flat[row])))
+        for row in range(len(words)):
+            actions[row] = _nth_legal(words[row], actions[row])
+    else:
+        for row in range(len(words)):
+            actions[row] = draw_one(words[row], key, row)
 
 
 @fast_kernel
 def draw_one(words: Ints, key: np.uint64, draw: int) -> int:
     """A legal action of one packed mask, by draw number `draw` of a stream."""
-    if len(words) == 1 and words[0] >> _BYTE == 0:
-        return int(_NTH_BIT[words[0], below(key, draw, count_bits(words[0]))])
     return _nth_legal(words, below(key, draw, _count_legal(words)))
 
 
 @fast_kernel
 def _nth_legal(words: Ints, nth: int) -> int:
     """The legal action that has `nth` before it."""
+    if len(words) == 1 and words[0] >> _BYTE == 0:
+        return int(_NTH_BIT[words[0], nth])
     word = 0
     while word < len(words) - 1 and count_bits(words[word]) <= nth:
         word, nth = word + 1, nth - count_bits(words[word])
@@ -128,6 +136,8 @@ def _nth_bit(bits: int, nth: int) -> int:
 @entry_point
 def first_illegal(words: Ints, where: Bools, actions: Ints) -> tuple[int, int]:
     """The row and seat of the first action that its packed mask forbids, or (-1, -1)."""
+    if words.shape[2] == 1 and _all_legal(words, actions):
+        return -1, -1
     for row in range(len(words)):
         if where[row]:
             for seat in range(words.shape[1]):
@@ -135,6 +145,16 @@ def first_illegal(words: Ints, where: Bools, actions: Ints) -> tuple[int, int]:
                 if not (0 <= word < words.shape[2] and words[row, seat, word] >> bit & 1):
                     return row, seat
     return -1, -1
+
+
+@long_loop_kernel
+def _all_legal(words: Ints, actions: Ints) -> bool:
+    """For masks of one word. It never leaves early, so that LLVM vectorizes it."""
+    legal = 1
+    for index in range(actions.size):
+        word, bit = actions.flat[index] >> 6, actions.flat[index] & (_WORD - 1)
+        legal &= (word == 0) & words.flat[index] >> bit
+    return bool(legal)
 
 
 def sole_actions(words: Ints, rows: Ints) -> Ints:

@@ -120,3 +120,20 @@ def test_fast_kernels_can_call_each_other_and_print(capsys):
 
     kernel(lambda number: show(is_even(number)))(8)
     assert capsys.readouterr().out == "1\n"
+
+
+@pytest.mark.parametrize("width", [3, 40, 64, 130])
+def test_in_many_rows_each_draw_is_legal_and_one_illegal_action_is_found(width):
+    masks = padded_masks((37, 3), width)
+    masks[..., 1:width] = RANDOM.integers(2, size=(37, 3, width - 1))
+    masks[..., width - 1] = True
+    words, where = packed(masks), np.ones(37, bool)
+    actions = draw_legal(words, 0, 0)
+    assert np.take_along_axis(masks, actions[..., None], -1).all()
+    assert first_illegal(words, where, actions) == (-1, -1)
+    for row, seat in np.ndindex(actions.shape):
+        for illegal in (0, actions[row, seat] - 192, actions[row, seat] + 192):
+            changed = actions.copy()
+            changed[row, seat] = illegal
+            assert first_illegal(words, where, changed) == (row, seat)
+            assert first_illegal(words, np.arange(37) != row, changed) == (-1, -1)
