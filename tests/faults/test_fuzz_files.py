@@ -18,6 +18,7 @@ from runnerup.benchmarks.schema.results_file import save_results
 from runnerup.benchmarks.studies.curves import curves_of_run
 from runnerup.cli import main
 from runnerup.cli.arguments import values_from
+from runnerup.train.learner.divergence import DivergedError
 from runnerup.train.learner.trainer import Experiment, Trainer
 from runnerup.train.recipes import fitted, settings_for
 from runnerup.train.runs import logs
@@ -65,7 +66,12 @@ def test_a_checkpoint(run, scratch, data):
         logs.Table(scratch / "progress.csv").update(trainer.history)
         logs.Board(scratch / "tensorboard", []).update(trainer.history)
         steps = trainer.steps_done
-        assert trainer.advance()["steps"] > steps
+        try:
+            assert trainer.advance()["steps"] > steps
+        except DivergedError:  # A run can really reach huge numbers, so they are loaded.
+            with np.load(path) as file:
+                entries = np.concatenate([file[name].ravel() for name in file if name != "header"])
+            assert 1e3 < np.abs(entries).max() <= 1e12
 
 
 @examples(3)
