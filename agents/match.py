@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numba.core import event
 
-from runnerup.agents.catalogue import AgentSource, name_of
+from runnerup.agents.naming.catalogue import AgentSource, name_of
 from runnerup.agents.seating import agents_for
 from runnerup.agents.text import TextAgent
 from runnerup.base.arrays import Floats, Ints, Words

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from runnerup.agents.baselines import baselines_of
-from runnerup.agents.files import AgentFile, pinned_file
+from runnerup.agents.naming.files import AgentFile, pinned_file
 from runnerup.base import checks
 from runnerup.base.arrays import Floats, Ints
 from runnerup.envs.core.agent import Agent, DeclinedError

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Sequence
 from typing import Any
 
-from runnerup.agents.catalogue import AgentSource, agent_from, copy_of, name_of
+from runnerup.agents.naming.catalogue import AgentSource, agent_from, copy_of, name_of
 from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.game import Game
 

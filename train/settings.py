@@ -22,8 +22,8 @@ from pydantic import (
 )
 
 from runnerup.agents.baselines import BASIC
-from runnerup.agents.catalogue import name_of
-from runnerup.agents.files import AgentFile
+from runnerup.agents.naming.catalogue import name_of
+from runnerup.agents.naming.files import AgentFile
 from runnerup.agents.policies.kinds import FLAT
 from runnerup.base import checks
 from runnerup.base.arrays import Json

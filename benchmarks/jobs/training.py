@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from runnerup.agents.catalogue import AgentSource, name_of
-from runnerup.agents.files import AgentFile
+from runnerup.agents.naming.catalogue import AgentSource, name_of
+from runnerup.agents.naming.files import AgentFile
 from runnerup.base.importing import is_import_path, with_classes_named
 from runnerup.base.paths import PathName
 from runnerup.benchmarks.jobs.pool import Needs

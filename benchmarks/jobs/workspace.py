@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from runnerup.agents.baselines import BASIC
-from runnerup.agents.catalogue import AgentSource
+from runnerup.agents.naming.catalogue import AgentSource
 from runnerup.agents.seating import Keeper
 from runnerup.base import checks
 from runnerup.base.arrays import Json

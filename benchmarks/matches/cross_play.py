@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Iterator, Mapping
 
-from runnerup.agents.catalogue import AgentSource, Opponents
+from runnerup.agents.naming.catalogue import AgentSource, Opponents
 from runnerup.benchmarks.matches.duplicate import Match
 from runnerup.benchmarks.matches.summaries import Side, paired_differences
 from runnerup.benchmarks.schema.games import is_solo

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from runnerup.agents.catalogue import AgentSource, name_of
 from runnerup.agents.match import EFFORTS, Rotations, play_rotations
+from runnerup.agents.naming.catalogue import AgentSource, name_of
 from runnerup.agents.seating import Keeper
 from runnerup.base import checks
 from runnerup.base.archives import read_archive, write_archive

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from runnerup.agents.catalogue import AgentSource
+from runnerup.agents.naming.catalogue import AgentSource
 from runnerup.benchmarks.matches.duplicate import Match
 from runnerup.benchmarks.schema.outcome import Payoffs
 from runnerup.benchmarks.stats.tally import Tally

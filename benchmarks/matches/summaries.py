@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from runnerup.agents.catalogue import AgentSource, name_of
+from runnerup.agents.naming.catalogue import AgentSource, name_of
 from runnerup.base.arrays import Bools, Floats
 from runnerup.benchmarks.matches.duplicate import Match
 from runnerup.benchmarks.schema.games import is_solo

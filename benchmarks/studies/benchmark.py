@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from runnerup.agents.catalogue import agent_from
+from runnerup.agents.naming.catalogue import agent_from
 from runnerup.base import checks
 from runnerup.base.paths import PathName
 from runnerup.base.text import as_command

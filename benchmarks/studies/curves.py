@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from runnerup.agents.catalogue import AgentSource, weights_path
+from runnerup.agents.naming.catalogue import AgentSource, weights_path
 from runnerup.agents.policies.weights_file import FILE_IN_RUN
 from runnerup.base.reading import read_text, reading
 from runnerup.benchmarks.schema.games import is_solo

@@ -3,8 +3,8 @@
 import dataclasses
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from runnerup.agents.catalogue import AgentSource, held_out_behind, name_of, pinned
-from runnerup.agents.listing import Listed, checkpoints_in, split_label
+from runnerup.agents.naming.catalogue import AgentSource, held_out_behind, name_of, pinned
+from runnerup.agents.naming.listing import Listed, checkpoints_in, split_label
 from runnerup.base import checks
 from runnerup.base.text import listed
 from runnerup.benchmarks.matches.summaries import labels_of

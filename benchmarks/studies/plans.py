@@ -12,8 +12,8 @@ from typing import Any
 
 import cloudpickle
 
-from runnerup.agents.catalogue import AgentSource, name_of
-from runnerup.agents.files import AgentFile, TrustedFile, content_of
+from runnerup.agents.naming.catalogue import AgentSource, name_of
+from runnerup.agents.naming.files import AgentFile, TrustedFile, content_of
 from runnerup.base.arrays import Json
 from runnerup.base.importing import is_import_path, module_of
 from runnerup.envs.core.game import Game

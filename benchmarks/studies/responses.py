@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from runnerup.agents.catalogue import AgentSource, agent_from, pinned
-from runnerup.agents.files import AgentFile
+from runnerup.agents.naming.catalogue import AgentSource, agent_from, pinned
+from runnerup.agents.naming.files import AgentFile
 from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.benchmarks.jobs import training
 from runnerup.benchmarks.jobs.progress import share_of

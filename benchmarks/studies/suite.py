@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from runnerup.agents.catalogue import AgentSource, agent_from
+from runnerup.agents.naming.catalogue import AgentSource, agent_from
 from runnerup.base import checks
 from runnerup.base.faults import AgentError
 from runnerup.base.paths import PathName

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from runnerup.agents.baselines import rule_based_agents
-from runnerup.agents.catalogue import AgentSource, agent_from, name_of, pinned
 from runnerup.agents.exploitability import nash_conv
+from runnerup.agents.naming.catalogue import AgentSource, agent_from, name_of, pinned
 from runnerup.base import checks
 from runnerup.base.arrays import Json
 from runnerup.base.paths import PathName

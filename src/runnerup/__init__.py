@@ -16,7 +16,7 @@ from runnerup import command_start as _command_start  # noqa: F401
 # isort: split
 from runnerup import built_in as _built_in
 from runnerup import moved as _moved
-from runnerup.agents.catalogue import make_agent
+from runnerup.agents.naming.catalogue import make_agent
 from runnerup.envs import catalogue as _catalogue
 from runnerup.envs.catalogue import games, make_game, register_game
 from runnerup.envs.core.agent import Agent

@@ -4,7 +4,7 @@ from typing import Any
 
 from gymnasium.vector import AutoresetMode
 
-from runnerup.agents.catalogue import Opponents, line_up_of
+from runnerup.agents.naming.catalogue import Opponents, line_up_of
 from runnerup.base.paths import PathName
 from runnerup.envs.adapters.aec import AecEnv
 from runnerup.envs.adapters.gym_env import GymEnv

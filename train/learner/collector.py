@@ -7,7 +7,7 @@ import dataclasses
 
 import numpy as np
 
-from runnerup.agents.catalogue import AgentSource, name_of, own_agent
+from runnerup.agents.naming.catalogue import AgentSource, name_of, own_agent
 from runnerup.base.arrays import Bools, Floats, Ints
 from runnerup.base.faults import AgentError
 from runnerup.envs.core import raw

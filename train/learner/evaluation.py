@@ -3,8 +3,8 @@
 import math
 
 from runnerup.agents.baselines import rule_based_agents
-from runnerup.agents.catalogue import AgentSource
 from runnerup.agents.match import Rotations, play_rotations
+from runnerup.agents.naming.catalogue import AgentSource
 from runnerup.base.arrays import Json
 from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.game import Game

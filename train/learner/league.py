@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from runnerup.agents.baselines import rule_based_agents
-from runnerup.agents.catalogue import (
+from runnerup.agents.naming.catalogue import (
     AgentSource,
     Opponents,
     agent_from,
@@ -19,7 +19,7 @@ from runnerup.agents.catalogue import (
     own_agent,
     pinned,
 )
-from runnerup.agents.files import AgentFile
+from runnerup.agents.naming.files import AgentFile
 from runnerup.base import checks
 from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.game import Game, require_game

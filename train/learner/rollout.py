@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from runnerup.agents.catalogue import AgentSource, pinned
+from runnerup.agents.naming.catalogue import AgentSource, pinned
 from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Ints
 from runnerup.envs.core import raw

@@ -11,8 +11,8 @@ from typing import Any, Self
 import numpy as np
 import torch
 
-from runnerup.agents.catalogue import AgentSource, held_out_behind
 from runnerup.agents.exploitability import nash_conv
+from runnerup.agents.naming.catalogue import AgentSource, held_out_behind
 from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.base.arrays import Ints, Json
 from runnerup.base.faults import blaming

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias
 
-from runnerup.agents.listing import checkpoints_in
+from runnerup.agents.naming.listing import checkpoints_in
 from runnerup.agents.policies.weights_file import FILE_IN_RUN, save_weights
 from runnerup.base.arrays import Json
 from runnerup.base.locks import FolderInUseError, check_still_held

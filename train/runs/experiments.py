@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from runnerup.agents.baselines import BASIC
-from runnerup.agents.catalogue import AgentSource, agent_from, name_of, needs_trust, pinned
-from runnerup.agents.files import TrustedFile
+from runnerup.agents.naming.catalogue import AgentSource, agent_from, name_of, needs_trust, pinned
+from runnerup.agents.naming.files import TrustedFile
 from runnerup.agents.policies.agent import NetworkAgent, Policy
 from runnerup.agents.solving import check_solvable
 from runnerup.base import checks

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from runnerup.agents.baselines import BASIC
-from runnerup.agents.files import AgentFile, TrustedFile, content_of
+from runnerup.agents.naming.files import AgentFile, TrustedFile, content_of
 from runnerup.base import checks
 from runnerup.base.arrays import Json
 from runnerup.base.reading import checked_format, parse_json, read_json, read_text, reading

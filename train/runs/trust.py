@@ -7,7 +7,7 @@ from typing import NoReturn
 import torch
 from sb3_contrib import MaskablePPO
 
-from runnerup.agents.catalogue import AgentSource
+from runnerup.agents.naming.catalogue import AgentSource
 from runnerup.base import checks
 from runnerup.base.importing import already_imported, import_paths_in, is_import_path
 from runnerup.train.learner.league import UNNAMED

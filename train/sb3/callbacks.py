@@ -8,7 +8,7 @@ import numpy as np
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 
-from runnerup.agents.catalogue import Opponents
+from runnerup.agents.naming.catalogue import Opponents
 from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.base import checks
 from runnerup.train.learner.league import PAST, SELF, Deferred, League, Member, draw_opponents

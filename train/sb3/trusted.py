@@ -6,7 +6,7 @@ from typing import Any
 
 from sb3_contrib import MaskablePPO
 
-from runnerup.agents.files import TrustedFile
+from runnerup.agents.naming.files import TrustedFile
 from runnerup.agents.policies.agent import NetworkAgent, Policy
 from runnerup.agents.policies.weights_file import (
     FILE_IN_RUN,

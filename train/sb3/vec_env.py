@@ -10,7 +10,7 @@ import numpy as np
 from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
-from runnerup.agents.catalogue import Opponents, line_up_of
+from runnerup.agents.naming.catalogue import Opponents, line_up_of
 from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Ints, Words
 from runnerup.base.paths import PathName

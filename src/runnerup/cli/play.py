@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from runnerup.agents.baselines import rule_based_agents
-from runnerup.agents.catalogue import weights_path
+from runnerup.agents.naming.catalogue import weights_path
 from runnerup.base import checks
 from runnerup.base.text import as_command
 from runnerup.cli.arguments import (

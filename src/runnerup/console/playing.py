@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rich.text import Text
 
-from runnerup.agents.catalogue import AgentSource, make_agent
+from runnerup.agents.naming.catalogue import AgentSource, make_agent
 from runnerup.console.screen import Screen
 from runnerup.console.seating import agents_in
 from runnerup.envs.core.player import Player

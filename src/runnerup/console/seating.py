@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from runnerup.agents.catalogue import AgentSource, agent_from, name_of, pinned
 from runnerup.agents.match import play_match
+from runnerup.agents.naming.catalogue import AgentSource, agent_from, name_of, pinned
 from runnerup.base.arrays import Ints
 from runnerup.envs.core.player import Player
 from runnerup.envs.core.records import Record

@@ -3,7 +3,7 @@
 import importlib.util
 from typing import Any
 
-from runnerup.agents.catalogue import AgentSource
+from runnerup.agents.naming.catalogue import AgentSource
 from runnerup.envs.catalogue import make_game
 from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.game import Game, require_game

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from open_spiel.python.policy import Policy
 
-from runnerup.agents.catalogue import AgentSource, pinned
 from runnerup.agents.exploitability import tabular_player
+from runnerup.agents.naming.catalogue import AgentSource, pinned
 from runnerup.agents.sampling import SamplingAgent
 from runnerup.base import checks
 from runnerup.base.arrays import Floats, Ints

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TypeAlias, TypeGuard
 
 from runnerup.agents import population
-from runnerup.agents.files import AgentFile, content_of, pinned_file
 from runnerup.agents.heuristic import heuristic_agent
+from runnerup.agents.naming.files import AgentFile, content_of, pinned_file
 from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.agents.policies.weights_file import (
     FILE_IN_RUN,

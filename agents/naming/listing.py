@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from runnerup.agents.catalogue import AgentSource
+from runnerup.agents.naming.catalogue import AgentSource
 from runnerup.agents.policies.weights_file import FILE_IN_RUN
 from runnerup.base.paths import checked_path
 

@@ -1,0 +1,1 @@
+"""From what a user calls an agent to the agent."""
