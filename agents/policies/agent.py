@@ -24,7 +24,7 @@ class Policy(Protocol):
 
 
 class NetworkAgent:
-    """Plays the legal action with the highest logit if `greedy`, and else samples the softmax."""
+    """Plays the first legal action with the highest logit if `greedy`, and else samples."""
 
     def __init__(self, network: Policy, greedy: bool) -> None:
         self.network = network

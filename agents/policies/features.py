@@ -33,8 +33,6 @@ class Features:
         notes: the class of a record that the kernel may use as it likes. A field `<name>_at`
             starts as the index of the observation's field `<name>`, or -1 if there is none.
         any_options: the options that may differ between training and play.
-        precision: that of the exported network's sums. In float32, equal groups get logits that
-            differ by rounding, and a greedy agent's choice among them depends on the batch.
     """
 
     describe: Callable[[Any, Any, Floats, Ints, Floats], None]
@@ -43,7 +41,6 @@ class Features:
     actions_per_group: int = 1
     notes: type = EmptyRecord
     any_options: tuple[str, ...] = ()
-    precision: str = "float64"
 
     def __post_init__(self) -> None:
         if not is_kernel(self.describe):

@@ -20,6 +20,14 @@ class Layer:
     weights: Floats  # [inputs, outputs]
     biases: Floats
 
+    def __call__(self, inputs: Floats) -> Floats:
+        """Each row is a product of its own, so equal rows get equal outputs, in any batch.
+
+        One product of the whole matrix would round a row according to its place among the others.
+        """
+        outputs: Floats = (inputs[:, None] @ self.weights)[:, 0] + self.biases
+        return outputs
+
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Network:
@@ -70,8 +78,8 @@ class Network:
         *hidden, last = self.layers
         with np.errstate(over="ignore", invalid="ignore"):
             for layer in hidden:
-                inputs = np.maximum(inputs @ layer.weights + layer.biases, 0)
-            outputs: Floats = (inputs @ last.weights + last.biases).astype(np.float32, copy=False)
+                inputs = np.maximum(layer(inputs), 0)
+            outputs = last(inputs).astype(np.float32, copy=False)
         if not np.isfinite(outputs).all():
             raise ValueError("the network's outputs are not finite: its weights are far too large")
         return outputs

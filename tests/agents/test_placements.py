@@ -41,3 +41,14 @@ def test_candidates_are_the_legal_placements_with_the_shortest_border_and_are_de
             fitting = (ways.any(axis=-1) & ~(ways & ~empty).any(axis=-1)).any(axis=(1, 2)).sum()
             assert 4 * row[features.OUTLINE + features.REGIONS :][:7].sum() == fitting
     assert checked > 40
+
+
+def test_of_placements_with_equal_features_ppo_plays_the_first():
+    view, ties = GAME.new_batch(64, seed=0).view(0), 0
+    played = runnerup.make_agent("ppo", GAME).act(view)
+    listed, values = described(features.PLACEMENTS, GAME, view.observations)
+    for action, actions, rows in zip(played, listed[..., 0], values, strict=True):
+        equals = actions[(rows == rows[actions == action]).all(axis=1)]
+        assert action == equals.min()
+        ties += len(equals) > 1
+    assert ties > 32

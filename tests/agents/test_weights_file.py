@@ -47,6 +47,16 @@ def test_greedy_overrides_the_file_and_is_for_trained_policies_only(path):
         runnerup.make_agent("heuristic", GAME, greedy=True)
 
 
+@pytest.mark.parametrize("name", ["ppo", "selfplay"])
+@pytest.mark.parametrize("game", ["why_first", "pod_racing", "second_chance"])
+def test_a_row_gets_the_very_same_logits_alone_and_in_a_batch(game, name):
+    game = runnerup.make_game(game)
+    network, view = runnerup.make_agent(name, game).network, game.new_batch(37, seed=0).view(0)
+    seen, masks = view.observations, view.masks
+    alone = [network.logits(game, seen[[row]], masks[[row]])[0] for row in range(len(seen))]
+    assert np.array_equal(network.logits(game, seen, masks), alone)
+
+
 def test_other_options_are_refused(path):
     with pytest.raises(ValueError, match="trained for stages=5, not stages=2"):
         runnerup.make_agent(path, runnerup.make_game("why_first", stages=2))

@@ -148,10 +148,4 @@ def write_context(
         out[SIZES + 5] = setup.num_sheets - observation[describer.sheet_at] * SHEET_SCALE
 
 
-PLACEMENTS = Features(
-    describe=describe,
-    notes=Describer,
-    size=NUM_FEATURES,
-    groups=CANDIDATES,
-    precision="float32",  # The play of `ppo` is frozen with its rounding.
-)
+PLACEMENTS = Features(describe=describe, notes=Describer, size=NUM_FEATURES, groups=CANDIDATES)
