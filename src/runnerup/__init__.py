@@ -1,7 +1,6 @@
 """Tabletop games as fast, exact environments for multi-agent reinforcement learning."""
 
 import importlib
-import sys
 from pathlib import Path
 from types import ModuleType
 
@@ -15,7 +14,6 @@ from runnerup import command_start as _command_start  # noqa: F401
 
 # isort: split
 from runnerup import built_in as _built_in
-from runnerup import moved as _moved
 from runnerup.agents.naming.catalogue import make_agent
 from runnerup.envs import catalogue as _catalogue
 from runnerup.envs.catalogue import games, make_game, register_game
@@ -54,7 +52,6 @@ __all__ = [
 for _game in _built_in.GAMES:
     register_game(_game)
 _catalogue.find_installed_games()
-sys.meta_path.append(_moved.MovedModules())
 
 
 def __getattr__(name: str) -> ModuleType:

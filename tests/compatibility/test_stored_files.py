@@ -3,24 +3,19 @@
 import csv
 import json
 import pickle
-import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
+import torch
+from sb3_contrib import MaskablePPO
 
 import runnerup
-from runnerup.benchmarks import load_results, run_benchmark, run_exploit, run_sweep
+from runnerup.benchmarks import load_results
 from runnerup.benchmarks.schema.results_file import save_results
 
 GAME = runnerup.make_game("why_first", stages=1, num_players=3)
 KINDS = ["benchmark", "suite", "exploit", "sweep"]
-
-
-@pytest.fixture(autouse=True)
-def stored(tmp_path, monkeypatch):
-    shutil.copytree(Path(__file__).parent / "stored" / "1", tmp_path, dirs_exist_ok=True)
-    shutil.copytree(Path(__file__).parent / "stored" / "2", tmp_path / "2")
-    monkeypatch.chdir(tmp_path)
 
 
 def content_of(path):
@@ -91,42 +86,24 @@ def test_a_config_gives_the_settings_that_it_did():
     assert holds_all_of(*(content_of(f"{run}/run.json")["config"] for run in ("again", "run")))
 
 
+@pytest.mark.parametrize("folder", ["records", "3/records"])
 @pytest.mark.parametrize("game", ["why_first", "pod_racing", "second_chance", "first_to_reverse"])
-def test_a_record_replays_to_its_result(game):
-    runnerup.load_record(f"records/{game}.json").save("again.json")
-    assert holds_all_of(content_of("again.json"), content_of(f"records/{game}.json"))
+def test_a_record_replays_to_its_result(folder, game):
+    runnerup.load_record(f"{folder}/{game}.json").save("again.json")
+    assert holds_all_of(content_of("again.json"), content_of(f"{folder}/{game}.json"))
 
 
-@pytest.mark.parametrize("file", [*(f"results/{kind}" for kind in KINDS), "2/results"])
+@pytest.mark.parametrize(
+    "file", [*(f"{each}results/{kind}" for each in ("", "3/") for kind in KINDS), "2/results"]
+)
 def test_results_lose_nothing(file):
     save_results(load_results(f"{file}.json"), Path())
     assert holds_all_of(content_of("results.json"), content_of(f"{file}.json"))
 
 
-@pytest.mark.parametrize("folder", ["unfinished", "2/unfinished"])
-def test_an_unfinished_benchmark_keeps_its_jobs(folder):
-    job = Path(folder, "jobs/match-0-deal-0.npz")
-    before = job.read_bytes()  # It holds the seconds that it took, so playing it again would show.
-    resumed = run_benchmark(GAME, ["heuristic"], deals=40, out=folder, report=False)
-    assert job.read_bytes() == before
-    assert resumed == run_benchmark(GAME, ["heuristic"], deals=40)
-
-
-def test_an_unfinished_sweep_and_an_unfinished_exploit_keep_their_jobs():
-    settings = {"hidden_layers": [4], "games_per_rollout": 8, "evaluations": 0}
-    before = {job: job.read_bytes() for job in Path().glob("unfinished-*/jobs/*")}
-    assert len(before) == 3
-    sweep = {"seeds": [0], "settings": settings | {"steps": 50}, "against": ["random"], "deals": 4}
-    with pytest.raises(ValueError, match="another unfinished run"):
-        run_sweep(GAME, "unfinished-sweep", **sweep | {"deals": 5})
-    run_sweep(GAME, "unfinished-sweep", report=False, **sweep)
-    exploit = {"steps": 50, "deals": 4, "search_deals": 0, "settings": settings}
-    run_exploit(GAME, "random", out="unfinished-exploit", report=False, **exploit)
-    assert {job: job.read_bytes() for job in before} == before
-
-
-def test_pickled_games_states_and_batches_go_on():
-    for name, (game, state, batch) in pickle.loads(Path("objects.pickle").read_bytes()).items():
+@pytest.mark.parametrize("file", ["objects.pickle", "3/objects.pickle"])
+def test_pickled_games_states_and_batches_go_on(file):
+    for name, (game, state, batch) in pickle.loads(Path(file).read_bytes()).items():
         new = runnerup.make_game(f"{name}-v0").new_batch(1, seed=0)
         new.step(new.random_actions())
         assert (game, state.position()) == (new.game, new.state(0).position())
@@ -135,20 +112,43 @@ def test_pickled_games_states_and_batches_go_on():
         assert batch.observations.tolist() == new.observations.tolist()
 
 
-def test_pickled_agents_environments_layouts_and_results_go_on():
-    old = pickle.loads(Path("others.pickle").read_bytes())
-    view, env = GAME.new_batch(6, seed=0).view(0), old["env"]
-    assert [agent.act(view).tolist() for agent in old["agents"]] == old["actions"]
-    seen = [env.step(env.unwrapped.action_masks().argmax())[0].tolist() for _ in range(4)]
-    assert seen == old["observations"]
-    assert env.reset()[0].shape == (old["layout"].size,)
-    assert old["results"].agents == run_benchmark(GAME, ["random"], deals=4).agents
-    reroll = runnerup.make_game("first_to_reverse", reroll=True, turnarounds=[2, 3, 4, 5])
-    view = reroll.new_batch(20, seed=0).view(0)
-    assert (old["solution"].agent.act(view) == runnerup.make_agent("exact", reroll).act(view)).all()
-
-
 def test_a_saved_model_of_the_placement_policy_plays_as_it_did():
     game = runnerup.make_game("second_chance", num_players=1)
     agent = runnerup.train.TrustedModel("placements.zip")(game)
     assert agent.act(game.new_batch(6, seed=0).view(0)).tolist() == [28, 36, 40, 40, 19, 37]
+
+
+def assert_is_the_stored_policy(model, name):
+    stored = content_of("3/policies.json")[name]
+    seen, masks = torch.tensor(stored["observations"]), np.array(stored["masks"], bool)
+    with torch.no_grad():
+        chances = model.policy.get_distribution(seen, masks).distribution.probs
+        values = model.policy.predict_values(seen).flatten()
+    np.testing.assert_allclose(chances, stored["probabilities"], atol=1e-5)
+    np.testing.assert_allclose(values, stored["values"], atol=1e-5)
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize(
+    "name", ["algorithm", "defaults", "finished", "league", "magnet", "policy", "taught"]
+)
+def test_a_run_of_the_third_set_opens_whole_and_goes_on_with_its_own_settings(name):
+    run = Path("3/runs", name)
+    assert_is_the_stored_policy(runnerup.train.load_model(run, trust=True), name)
+    before, settings = steps_logged(run), content_of(run / "run.json")["config"]
+    runnerup.train.resume_training(run, steps=settings["steps"] + 100, trust=True)
+    assert steps_logged(run)[: len(before)] == before
+    assert steps_logged(run)[-1] >= settings.pop("steps") + 100
+    del settings["extensions"]
+    assert holds_all_of(content_of(run / "run.json")["config"], settings)
+
+
+@pytest.mark.parametrize("name", ["defaults", "magnet", "policy"])
+def test_a_saved_model_of_the_third_set_is_whole(name):
+    assert_is_the_stored_policy(MaskablePPO.load(f"3/models/{name}.zip"), name)
+
+
+def test_a_config_of_the_third_set_gives_the_settings_that_it_did():
+    runnerup.train.train_agent("why_first", "again", options=GAME.options, config="3/config.toml")
+    again, first = (content_of(f"{run}/run.json")["config"] for run in ("again", "3/runs/finished"))
+    assert holds_all_of(again, first)
