@@ -117,6 +117,15 @@ def test_openspiel_finds_the_same_nash_conv(name, agent):
     assert nash_conv(game, agent) == pytest.approx(theirs)
 
 
+def test_the_policy_of_an_agent_is_its_play_whatever_its_probabilities_say():
+    game = preset("tiny3")
+    agent = runnerup.make_agent("random", game)
+    agent.act = runnerup.make_agent("heuristic", game).act
+    theirs = exploitability.nash_conv(to_openspiel(game), to_openspiel_policy(game, agent))
+    assert theirs == pytest.approx(nash_conv(game, "heuristic"))
+    assert theirs != pytest.approx(nash_conv(game, "random"))
+
+
 def test_a_table_from_openspiels_cfr_has_a_nash_conv_of_ours():
     game, solver = preset("tiny3"), cfr.CFRPlusSolver(to_openspiel(preset("tiny3")))
     solver.evaluate_and_update_policy()

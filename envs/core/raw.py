@@ -45,6 +45,12 @@ def view_of_rows(batch: Batch, seat: int, rows: Ints | None) -> View:
     return View(batch.game, batch._tables, batch._masks, seat, rows)
 
 
+def rows_of_view(view: View, rows: Ints) -> View:
+    """Of one that has no paused rows."""
+    for_each_seat = view._masks[:, None].repeat(view.game.num_players, axis=1)
+    return View(view.game, view._tables, for_each_seat, view.seat, rows)
+
+
 def setups(game: Game) -> Records:
     """An array of the game's one setup."""
     return game._setups

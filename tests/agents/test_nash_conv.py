@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 
 import runnerup
-from runnerup.agents import AgentError, SearchAgent, best_responses, nash_conv, solve
+from runnerup.agents import AgentError, SearchAgent, best_responses, nash_conv, solve, tabular
 from runnerup.agents.games.why_first import cfr, solver
 from runnerup.agents.games.why_first.tree import tree_of
 from runnerup.agents.match import play_match
+from runnerup.agents.policies.agent import NetworkAgent
+from runnerup.agents.policies.network import Layer, Network
 from runnerup.cli import main
 
 
@@ -120,6 +122,79 @@ class Remembering:
 def test_an_agent_with_chance_or_memory_is_refused(agent):
     with pytest.raises(AgentError, match="two answers in one state"):
         nash_conv(TINY, agent)
+
+
+class Claiming:
+    """It gives the probabilities of `exact`, but samples from what `bend` makes of them."""
+
+    def __init__(self, bend):
+        self.probabilities, self.bend = solve(TINY).agent.probabilities, bend
+        self.rng = np.random.default_rng(0)
+
+    def act(self, view):
+        sums = self.bend(self.probabilities(view), view).cumsum(axis=1)
+        return (sums <= sums[:, -1:] * self.rng.random((len(view), 1))).sum(axis=1)
+
+
+def likeliest(chances, view):
+    return np.eye(TINY.num_actions)[chances.argmax(axis=1)]
+
+
+def test_an_agent_that_samples_its_probabilities_gets_their_figure():
+    assert nash_conv(TINY, Claiming(lambda chances, _: chances)) == nash_conv(TINY, "exact")
+
+
+def test_an_agent_that_plays_its_likeliest_move_gets_the_figure_of_that_play():
+    assert nash_conv(TINY, Claiming(likeliest)) == pytest.approx(0.357, abs=0.001)
+
+
+def test_a_network_whose_act_is_replaced_gets_the_figure_of_that_act():
+    game = why_first(preset="tiny3")
+    layer = Layer(np.zeros((game.observation_size, game.num_actions)), np.zeros(game.num_actions))
+    uniform, greedy = (NetworkAgent(Network("flat", [layer]), each) for each in (False, True))
+    honest = nash_conv(game, uniform)
+    uniform.act = greedy.act
+    assert nash_conv(game, uniform) == nash_conv(game, greedy) != honest
+
+
+@pytest.mark.parametrize(
+    "bend",
+    [
+        pytest.param(lambda chances, _: chances**2, id="colder"),
+        pytest.param(lambda chances, _: chances**0.8, id="warmer"),
+        pytest.param(lambda chances, view: chances + 0.002 * view.masks, id="exploring"),
+    ],
+)
+def test_an_agent_that_samples_other_probabilities_is_refused(bend):
+    with pytest.raises(AgentError, match=r"act\(view\) does not follow its probabilities"):
+        nash_conv(TINY, Claiming(bend))
+
+
+def test_a_contradiction_in_one_state_that_random_games_miss_is_found():
+    met = np.concatenate([view.observations for view in tabular._views_of_random_games(TINY, 0)])
+    tree = tree_of(TINY)
+    *_, last = next(iter(tree.views(tree.levels[-1], 0)))
+    unmet = ~(last.observations[:, None] == met).all(axis=2).any(axis=1)
+    rare = last.observations[unmet][0]
+
+    def bend(chances, view):
+        is_rare = (view.observations == rare).all(axis=1, keepdims=True)
+        return np.where(is_rare, likeliest(view.masks * (2 - chances), view), chances)
+
+    with pytest.raises(AgentError, match="does not follow"):
+        nash_conv(TINY, [Claiming(bend), "exact"])
+
+
+def test_a_memory_that_only_act_writes_is_seen():
+    class Noting(Remembering):
+        mood = True
+
+        def probabilities(self, view):
+            lowest, highest = view.masks.argmax(axis=1), view.masks.cumsum(axis=1).argmax(axis=1)
+            return np.eye(TINY.num_actions)[np.where(self.mood, lowest, highest)]
+
+    with pytest.raises(AgentError, match="two answers in one state"):
+        nash_conv(TINY, Noting())
 
 
 def test_solve_prints_what_remains(capsys):

@@ -28,7 +28,7 @@ def to_openspiel(game: Game | str) -> Any:
 def to_openspiel_policy(game: Game | str, agent: AgentSource) -> Any:
     """An agent, or the one of that name, as an OpenSpiel `Policy` for `to_openspiel(game)`.
 
-    As for `nash_conv`, it must have no memory, and be deterministic or give `probabilities`.
+    As for `nash_conv`, it must have no memory, and be deterministic or play by its `probabilities`.
     """
     bridged_game = to_openspiel(game)
     from runnerup.shims.openspiel.policies import AgentPolicy

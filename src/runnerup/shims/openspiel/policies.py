@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from open_spiel.python.policy import Policy
 
-from runnerup.agents.exploitability import tabular_player
 from runnerup.agents.naming.catalogue import AgentSource, pinned
 from runnerup.agents.sampling import SamplingAgent
+from runnerup.agents.tabular import tabular_player
 from runnerup.base import checks
 from runnerup.base.arrays import Floats, Ints
 from runnerup.envs.core.recall import BEFORE_THE_GAME, next_key
