@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numba.core import event
 
-from runnerup.agents.naming.catalogue import AgentSource, name_of
-from runnerup.agents.seating import agents_for
+from runnerup.agents.naming.catalogue import AgentSource, resolve_all
+from runnerup.agents.seating import Seating
 from runnerup.agents.text import TextAgent
 from runnerup.base.arrays import Floats, Ints, Words
 from runnerup.envs.core.agent import Agent
@@ -62,18 +62,23 @@ def play_match(
 
 
 def play_rotations(
-    game: Game, line_up: Sequence[AgentSource], seeds: Words, recorded: int = 0
+    game: Game,
+    line_up: Sequence[AgentSource],
+    seeds: Words,
+    recorded: int = 0,
+    seating: Seating | None = None,
 ) -> Rotations:
     """Play each deal once with each rotation, and keep the actions of the first `recorded`."""
-    players = game.num_players
+    players, specs = game.num_players, resolve_all(line_up)
     wins, returns = np.zeros((2, len(seeds), players, players))
     effort = np.zeros((players, EFFORTS))
     steps: list[list[Ints]] = []
     for rotation in range(players):
-        seated = [line_up[(seat - rotation) % players] for seat in range(players)]
-        names = [*map(name_of, seated)]
+        seated = [specs[(seat - rotation) % players] for seat in range(players)]
+        names = [spec.label for spec in seated]
         table = f"{game.name} with {', '.join(names)} in the seats"
-        line = [Player(*each, table) for each in zip(agents_for(seated, game), names, strict=True)]
+        agents = (seating or Seating()).agents_for(seated, game)
+        line = [Player(*each, table) for each in zip(agents, names, strict=True)]
         for seat, player in enumerate(line):
             player.reseed(derive_seed(int(seeds[0]), Purpose.AGENT, rotation * players + seat))
         by_seat = np.zeros_like(effort)

@@ -5,44 +5,35 @@ import secrets
 from collections.abc import Sequence
 from typing import Any
 
-from runnerup.agents.naming.catalogue import AgentSource, agent_from, copy_of, name_of
+from runnerup.agents.naming.spec import AgentSpec
 from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.game import Game
 
-_Kept = dict[tuple[Game, int], Agent]
 
+class Seating:
+    """Keeps the reusable agents that it makes. Each worker gets one for all its jobs."""
 
-class Keeper:
-    """Holds a source's reusable agents, by game and seat. Each worker gets one for all its jobs."""
-
-    def __init__(self, source: AgentSource, token: str | None = None) -> None:
-        self.source, self.__name__ = source, name_of(source)
-        self.kept: _Kept = {} if token is None else _kept_on_this_worker(token)
+    def __init__(self, token: str | None = None) -> None:
         self._token = token or secrets.token_hex(8)
-
-    def __call__(self, game: Game) -> Agent:
-        return agent_from(self.source, game)
+        self._reusable: dict[tuple[str, Game, int], Agent] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Keeper, (self.source, self._token)
+        return _on_this_worker, (self._token,)
+
+    def agents_for(self, seated: Sequence[AgentSpec], game: Game) -> list[Agent]:
+        """No two seats share one."""
+        agents: list[Agent] = []
+        for seat, spec in enumerate(seated):
+            key = spec.identity, game, seat
+            if (agent := self._reusable.get(key)) is None:
+                is_taken = any(spec.content is each for each in [*agents, *self._reusable.values()])
+                agent = spec.own_agent(game) if is_taken else spec(game)
+            if getattr(agent, "reusable", False) is True:
+                self._reusable[key] = agent
+            agents.append(agent)
+        return agents
 
 
-def agents_for(seated: Sequence[AgentSource], game: Game) -> list[Agent]:
-    """No two seats share one."""
-    agents: list[Agent] = []
-    for seat, given in enumerate(seated):
-        source, kept = (given.source, given.kept) if isinstance(given, Keeper) else (given, {})
-        if (game, seat) in kept:
-            agents.append(kept[game, seat])
-            continue
-        agent = agent_from(source, game)
-        is_taken = agent is source and any(agent is other for other in [*agents, *kept.values()])
-        agents.append(copy_of(agent) if is_taken else agent)
-        if getattr(agent, "reusable", False) is True:
-            kept[game, seat] = agents[-1]
-    return agents
-
-
-@functools.lru_cache(maxsize=64)  # As many as one study can name.
-def _kept_on_this_worker(_token: str) -> _Kept:
-    return {}
+@functools.lru_cache(maxsize=1)
+def _on_this_worker(token: str) -> Seating:
+    return Seating(token)

@@ -1,32 +1,28 @@
-"""Agents by name."""
+"""From what a user gives as an agent to its spec."""
 
-import copy
 import functools
-import inspect
+import hashlib
 import os
-import warnings
-from collections.abc import Callable, Sequence
+import pkgutil
+import zipfile
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TypeAlias, TypeGuard
+from typing import TypeAlias
 
 from runnerup.agents import population
 from runnerup.agents.heuristic import heuristic_agent
 from runnerup.agents.naming.files import AgentFile, content_of, pinned_file
+from runnerup.agents.naming.spec import AgentSpec, Kind
+from runnerup.agents.naming.spec import is_agent as is_agent
 from runnerup.agents.policies.agent import NetworkAgent
-from runnerup.agents.policies.weights_file import (
-    FILE_IN_RUN,
-    held_out_in,
-    runs_code,
-    shipped_agent,
-)
+from runnerup.agents.policies.weights_file import FILE_IN_RUN, runs_code, shipped_agent
 from runnerup.agents.random import RandomAgent
 from runnerup.agents.search import SearchAgent
 from runnerup.agents.solving import exact_agent
 from runnerup.base import checks
-from runnerup.base.faults import AgentError, blaming
-from runnerup.base.importing import imported, is_import_path
+from runnerup.base.importing import is_import_path
 from runnerup.base.paths import PathName, checked_path
-from runnerup.envs.core.agent import Agent, DeclinedError
+from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.game import Game, require_game
 from runnerup.envs.core.player import Player
 from runnerup.envs.kernels.streams import given_or_fresh
@@ -34,8 +30,16 @@ from runnerup.envs.kernels.streams import given_or_fresh
 AgentSource: TypeAlias = PathName | Agent | Callable[[Game], Agent]
 Opponents: TypeAlias = AgentSource | Sequence[AgentSource]
 
-_BUILT_IN: dict[str, Callable[[Game], Agent]] = {
-    "random": lambda game: RandomAgent(),
+BUILT_IN = "builtin@"  # Before a name, it says that no folder of that name is meant.
+_TRUSTED_MODEL = "runnerup.train:TrustedModel"  # Named, since it needs torch.
+
+
+def _random_agent(_game: Game) -> Agent:
+    return RandomAgent()
+
+
+_MAKERS: dict[str, Callable[[Game], Agent]] = {
+    "random": _random_agent,
     "heuristic": heuristic_agent,
     "search": SearchAgent,
     "ppo": functools.partial(shipped_agent, "ppo"),
@@ -53,117 +57,111 @@ def make_agent(
     distribution. By default it does as its file says.
     """
     seed = given_or_fresh(seed)
-    agent = agent_from(name, game)
+    require_game(game)
+    spec = resolve(name)
+    agent = spec(game)
     if greedy is not None:
         if not isinstance(agent, NetworkAgent):
-            raise ValueError(f"greedy is for trained policies, and {name_of(name)} is none")
+            raise ValueError(f"greedy is for trained policies, and {spec.label} is none")
         agent = NetworkAgent(agent.network, checks.flag("greedy", greedy))
-    Player(agent, name_of(name), game.name).reseed(seed)
+    Player(agent, spec.label, game.name).reseed(seed)
     return agent
 
 
-def pinned(sources: Sequence[AgentSource], other_names: Sequence[str] = ()) -> list[AgentSource]:
-    """With each file among them read now, and once however often it is named."""
-    files: dict[object, AgentFile] = {}
+def resolve(source: AgentSource, trust: bool = False, also: Sequence[str] = ()) -> AgentSpec:
+    """A file is read now, and no code is run. A spec stays itself.
 
-    def pin(source: AgentSource) -> AgentSource:
-        if not (path := None if source in other_names else weights_path(source, other_names)):
-            return source
-        named = source if isinstance(source, AgentFile) else AgentFile(name_of(source), path)
-        if (key := (type(named), named.__name__, path)) not in files:
-            files[key] = pinned_file(named)
-        return files[key]
-
-    return [*map(pin, sources)]
-
-
-def agent_from(source: AgentSource, game: Game, other_names: Sequence[str] = ()) -> Agent:
-    """A new agent from a name or from a callable that takes the game. An agent stays itself."""
-    require_game(game)
-    if is_agent(source):
+    With `trust`, a file may be one that runs code. `also` has what else a misspelt name may have
+    been meant for.
+    """
+    if isinstance(source, AgentSpec):
         return source
-    make = _find(source, other_names) if isinstance(source, str | os.PathLike) else source
-    if callable(make) and not _takes_one_argument(make):
-        raise ValueError(
-            f"{name_of(source)} is called with the game, and must take just that: "
-            "give a class __init__(self, game)"
-        )
-    if not callable(make):
-        agent: object = None
-    elif isinstance(make, AgentFile) or _is_ours(source):
-        agent = make(game)
+    if isinstance(source, AgentFile):
+        return _of_file(source)
+    if not isinstance(source, str | os.PathLike):
+        name = str(getattr(source, "__name__", type(source).__name__))
+        return AgentSpec(Kind.OBJECT, name, name, source, f"object {id(source)}")
+    if isinstance(source, str) and is_built_in(source):
+        refuse_if_shadowed(source, f"{BUILT_IN}{source.lower()} for the built-in agent")
+        return built_in(source)
+    if is_import_path(source):
+        return AgentSpec(Kind.IMPORTED, source, source, source, source)
+    path = _weights_path(source, also)
+    if trust and runs_code(path):
+        return _of_file(pkgutil.resolve_name(_TRUSTED_MODEL)(source))
+    return _of_file(AgentFile(source, path))
+
+
+def resolve_all(
+    sources: Iterable[AgentSource], trust: bool = False, also: Sequence[str] = ()
+) -> list[AgentSpec]:
+    """A file is read once, however often it is named."""
+    sources = [*sources]
+    keys = [each if isinstance(each, str | Path) else id(each) for each in sources]
+    distinct = dict(zip(keys, sources, strict=True))
+    specs = {key: resolve(source, trust, also) for key, source in distinct.items()}
+    return [specs[key] for key in keys]
+
+
+def built_in(name: str) -> AgentSpec:
+    """Whatever the current folder holds. It is for the names that we chose, or stored."""
+    if name.lower().startswith(BUILT_IN):
+        name = name[len(BUILT_IN) :]
+    if population.is_member(name):
+        make: Callable[[Game], Agent] = functools.partial(population.member, name)
     else:
-        agent = _made_by_a_user(make, name_of(source), game)
-    if not isinstance(agent, Agent):
+        make = _MAKERS[checks.one_of("built-in agent", name.lower(), _MAKERS)]
+    return AgentSpec(Kind.BUILT_IN, name, name, make, name.lower())
+
+
+def is_built_in(name: str) -> bool:
+    return name.lower() in _MAKERS or name.lower().startswith((BUILT_IN, population.PREFIX))
+
+
+def refuse_if_shadowed(name: str, other_remedy: str) -> None:
+    """For a name with a meaning of its own, which a run in the current folder may have too."""
+    if _holds_weights(name):
         raise ValueError(
-            f"{checks.shown(source)} is no agent: it must have act(view), "
-            "or be a callable that takes the game and returns something that has"
+            f"{checks.shown(name)} is ambiguous, since the current folder has an agent of that "
+            f"name too: write {os.curdir}{os.sep}{name} for that one, or {other_remedy}"
         )
-    return agent
 
 
-def _made_by_a_user(make: Callable[[Game], object], name: str, game: Game) -> object:
-    try:
-        with blaming(lambda: f"{game.name}: making the agent {name}", DeclinedError, AgentError):
-            return make(game)
-    except DeclinedError as error:
-        raise DeclinedError(f"{name} declines {game.name}: {error}") from error
-
-
-def _takes_one_argument(make: Callable[..., object]) -> bool:
-    try:
-        inspect.signature(make).bind(None)
-    except TypeError:
-        return False
-    except ValueError:  # It has no signature to look at.
-        pass
-    return True
-
-
-def is_agent(source: object) -> TypeGuard[Agent]:
-    return isinstance(source, Agent) and not isinstance(source, type)
-
-
-def copy_of(agent: Agent) -> Agent:
-    """For another seat: one object in two seats would remember both hands."""
-    remedy = "so give a callable that makes one from the game"
-    with blaming(lambda: f"{name_of(agent)} can't be copied for each seat, {remedy}. It"):
-        return copy.deepcopy(agent)
-
-
-def own_agent(source: AgentSource, game: Game) -> Agent:
-    """One that shares no memory with any other, even if `source` is an agent itself."""
-    agent = agent_from(source, game)
-    return copy_of(agent) if agent is source else agent
+def word_for(spec: AgentSpec) -> str:
+    """What names it in a command that is run in the current folder."""
+    is_shadowed = spec.kind is Kind.BUILT_IN and _holds_weights(spec.name)
+    return BUILT_IN + spec.name if is_shadowed else spec.name
 
 
 def line_up_of(opponents: Opponents, game: Game) -> tuple[list[Callable[[], Agent]], list[str]]:
-    """For each seat but the learner's, what makes its agent, and its name."""
+    """For each seat but the learner's, what makes its agent, and its label."""
     count = game.num_players - 1
     given = opponents if isinstance(opponents, list | tuple) else [opponents] * count
-    sources = pinned(checks.items("opponents", given, count))
-    return [functools.partial(agent_from, each, game) for each in sources], [*map(name_of, sources)]
+    specs = resolve_all(checks.items("opponents", given, count))
+    return [functools.partial(spec, game) for spec in specs], [spec.label for spec in specs]
 
 
-def name_of(source: AgentSource) -> str:
-    if isinstance(source, str | os.PathLike):
-        return os.fspath(source)
-    return str(getattr(source, "__name__", type(source).__name__))
+def path_as_name(path: PathName) -> str:
+    """One that can't be taken for a built-in agent, for `module:name` or for a flag."""
+    name = os.fspath(path)
+    is_mistakable = is_built_in(name) or is_import_path(name) or name.startswith("-")
+    return f"{os.curdir}{os.sep}{name}" if is_mistakable else name
 
 
-def weights_path(source: AgentSource, other_names: Sequence[str] = ()) -> Path | None:
-    """The file that `source` names, itself or through a run's folder, if it names one.
+def _of_file(named: AgentFile) -> AgentSpec:
+    file, name = pinned_file(named), path_as_name(named.__name__)
+    return AgentSpec(Kind.FILE, name, name, file, hashlib.sha256(content_of(file)).hexdigest())
 
-    `other_names` are what else a misspelt name may have been meant for.
-    """
-    if isinstance(source, AgentFile):
-        return source.file
-    if not isinstance(source, str | os.PathLike):
-        return None
-    if isinstance(source, str) and _is_run_named_selfplay(source):
-        warnings.warn(f"{source} is the run in this folder, not the built-in agent", stacklevel=1)
-    elif isinstance(source, str) and (_is_ours(source) or is_import_path(source)):
-        return None
+
+def _holds_weights(name: str) -> bool:
+    """A run, its checkpoints, weights or a saved model. A user's package `search` is none."""
+    path = checked_path("an agent's name", name)
+    if os.path.isdir(path):  # noqa: PTH112
+        return any(path.glob("agent*.npz"))
+    return os.path.isfile(path) and zipfile.is_zipfile(path)  # noqa: PTH113
+
+
+def _weights_path(source: PathName, also: Sequence[str]) -> Path:
     path = checked_path("an agent's name", source)
     if path.suffix == ".py":
         raise ValueError(f"name the agent in {checks.shown(path.name)} as module:name")
@@ -175,40 +173,55 @@ def weights_path(source: AgentSource, other_names: Sequence[str] = ()) -> Path |
     if not os.path.isfile(path):  # noqa: PTH113
         if os.sep in os.fspath(source):
             raise ValueError(f"unknown agent {checks.shown(str(path))}: no such folder or file")
-        known, also = [*_BUILT_IN, *other_names], ["a run's folder", "module:name"]
-        raise checks.unknown("agent", os.fspath(source), known, also)
+        others = ["a run's folder", "module:name"]
+        raise checks.unknown("agent", os.fspath(source), [*_MAKERS, *also], others)
     return path
 
 
-def _is_ours(name: object) -> bool:
-    return isinstance(name, str) and (name.lower() in _BUILT_IN or population.is_member(name))
+# What follows serves the callers that don't take specs yet, and goes with the last of them.
+
+
+def pinned(sources: Sequence[AgentSource], other_names: Sequence[str] = ()) -> list[AgentSource]:
+    named = [each for each in sources if each not in other_names]
+    specs = dict(zip(map(id, named), resolve_all(named, also=other_names), strict=True))
+    return [
+        each
+        if id(each) not in specs or isinstance(each, AgentSpec)
+        else specs[id(each)].file or each
+        for each in sources
+    ]
+
+
+def agent_from(source: AgentSource, game: Game, other_names: Sequence[str] = ()) -> Agent:
+    return resolve(source, also=other_names)(game)
+
+
+def own_agent(source: AgentSource, game: Game) -> Agent:
+    return resolve(source).own_agent(game)
+
+
+def name_of(source: AgentSource) -> str:
+    if isinstance(source, AgentSpec):
+        return source.label
+    if isinstance(source, str | os.PathLike):
+        return os.fspath(source)
+    return str(getattr(source, "__name__", type(source).__name__))
+
+
+def weights_path(source: AgentSource) -> Path | None:
+    file = resolve(source).file
+    return file.file if file else None
 
 
 def held_out_behind(source: AgentSource) -> list[str]:
-    """The held-out opponents that a pinned source is, or was trained with."""
-    if population.is_member(source):
-        return [str(source).lower()]
-    return held_out_in(content_of(source)) if isinstance(source, AgentFile) else []
-
-
-def _is_run_named_selfplay(name: str) -> bool:
-    """Users' runs had this name before our agent did, and it must go on meaning them."""
-    return name.lower() == "selfplay" and Path(name, FILE_IN_RUN).is_file()
+    if isinstance(source, str | os.PathLike) and not population.is_member(source):
+        return []
+    return resolve(source).held_out
 
 
 def needs_trust(name: str) -> bool:
-    """Whether it is a file or a run that can't be loaded without running code."""
     try:
         path = weights_path(name)
         return path is not None and runs_code(path)
-    except ValueError:  # Loading it will say what is wrong.
+    except ValueError:
         return False
-
-
-def _find(name: PathName, other_names: Sequence[str]) -> Callable[[Game], Agent]:
-    if path := weights_path(name, other_names):
-        return AgentFile(name, path)
-    if population.is_member(name):
-        return functools.partial(population.member, str(name))
-    make: Callable[[Game], Agent] = _BUILT_IN.get(str(name).lower()) or imported("agent", str(name))
-    return make

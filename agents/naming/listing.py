@@ -17,16 +17,6 @@ class Listed:
     vouched: Callable[[AgentSource], AgentSource] = lambda source: source
 
 
-def split_label(source: AgentSource) -> tuple[str | None, AgentSource]:
-    """`GRU=mine:Agent` has one. A run such as `lr=0.1` is still that run."""
-    label, _, name = source.partition("=") if isinstance(source, str) else ("", "", "")
-    if label and name and os.sep not in label:
-        path = checked_path("an agent's name", source)
-        # Unlike Path's own, this says no to a name that is too long.
-        return (None, source) if os.path.exists(path) else (label, name)  # noqa: PTH110
-    return None, source
-
-
 def checkpoints_in(source: object) -> dict[int, Path]:
     """The files of a run's folder `checkpoints`, by their steps and in that order, or else none."""
     if not isinstance(source, str | os.PathLike):

@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from runnerup.agents.baselines import BASIC
-from runnerup.agents.naming.catalogue import AgentSource
-from runnerup.agents.seating import Keeper
+from runnerup.agents.seating import Seating
 from runnerup.base import checks
 from runnerup.base.arrays import Json
 from runnerup.base.locks import holding
@@ -37,12 +36,7 @@ class Workspace:
     folder: Path | None
     pool: Pool | None
     cautions: list[str]
-    _keepers: dict[object, Keeper] = dataclasses.field(default_factory=dict)
-
-    def keeper_of(self, source: AgentSource) -> Keeper:
-        return self._keepers.setdefault(
-            source if isinstance(source, str) else id(source), Keeper(source)
-        )
+    seating: Seating = dataclasses.field(default_factory=Seating)
 
     def run(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Any]]:
         return self.pool.run(jobs) if self.pool else run_here(jobs)

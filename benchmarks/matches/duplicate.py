@@ -9,7 +9,7 @@ import numpy as np
 
 from runnerup.agents.match import EFFORTS, Rotations, play_rotations
 from runnerup.agents.naming.catalogue import AgentSource, name_of
-from runnerup.agents.seating import Keeper
+from runnerup.agents.seating import Seating
 from runnerup.base import checks
 from runnerup.base.archives import read_archive, write_archive
 from runnerup.base.arrays import Ints, Json, Words
@@ -58,12 +58,14 @@ class _Deals:
     first: int
     count: int
     stage: str
-    keepers: Sequence[Keeper]  # The line-up.
+    seating: Seating
 
     def __call__(self) -> Rotations:
         match = self.match
         deals_to_record = -(-match.records // match.game.num_players) - self.first
-        return play_rotations(match.game, self.keepers, self.seeds, max(deals_to_record, 0))
+        return play_rotations(
+            match.game, match.line_up, self.seeds, max(deals_to_record, 0), self.seating
+        )
 
     def __str__(self) -> str:
         agents = ", ".join(map(name_of, self.match.agents))
@@ -112,9 +114,8 @@ def play_matches(
 
     def unfinished() -> Iterator[_Deals]:
         for number, match in enumerate(matches):
-            keepers = [*map(space.keeper_of, match.line_up)]
             for first, size in job_bounds(match.deals):
-                job = _Deals(number, match, first, size, stage, keepers)
+                job = _Deals(number, match, first, size, stage, space.seating)
                 played = (earlier or {}).get((number, first, size))
                 if played := played or (_load(job, space.folder) if space.folder else None):
                     count(job, played)

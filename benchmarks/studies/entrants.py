@@ -4,7 +4,8 @@ import dataclasses
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from runnerup.agents.naming.catalogue import AgentSource, held_out_behind, name_of, pinned
-from runnerup.agents.naming.listing import Listed, checkpoints_in, split_label
+from runnerup.agents.naming.labels import split_label
+from runnerup.agents.naming.listing import Listed, checkpoints_in
 from runnerup.base import checks
 from runnerup.base.text import listed
 from runnerup.benchmarks.matches.summaries import labels_of

@@ -1,7 +1,6 @@
 """The shipped agent `selfplay`. docs/results.md has its exact figures."""
 
 import shlex
-import shutil
 import zlib
 
 import numpy as np
@@ -63,13 +62,3 @@ def test_it_met_no_other_agent_and_had_no_teacher():
 def test_it_refuses_options_that_it_does_not_fit():
     with pytest.raises(ValueError, match=r"selfplay has no weights .*stages=5, not stages=2"):
         runnerup.make_agent("selfplay", runnerup.make_game("why_first", num_players=3, stages=2))
-
-
-def test_a_users_run_of_that_name_keeps_it(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    game = runnerup.make_game("why_first")
-    (tmp_path / "selfplay").mkdir()
-    assert runnerup.make_agent("selfplay", game).network.policy == "figures"
-    shutil.copy(SHIPPED / "why_first-4p.npz", "selfplay/agent.npz")
-    with pytest.warns(UserWarning, match="not the built-in agent"):
-        assert runnerup.make_agent("selfplay", game).network.policy == "flat"

@@ -13,7 +13,8 @@ from typing import Annotated, Any
 from cyclopts import Parameter, Token
 
 from runnerup.agents.naming.catalogue import AgentSource, needs_trust
-from runnerup.agents.naming.listing import Listed, split_label
+from runnerup.agents.naming.labels import split_label
+from runnerup.agents.naming.listing import Listed
 from runnerup.base import checks
 from runnerup.base.paths import checked_path
 from runnerup.envs.catalogue import make_game

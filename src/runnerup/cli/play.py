@@ -5,8 +5,8 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from runnerup.agents.baselines import rule_based_agents
-from runnerup.agents.naming.catalogue import weights_path
+from runnerup.agents.naming.labels import labelled_word_for, resolve_labelled
+from runnerup.agents.naming.spec import AgentSpec, Kind
 from runnerup.base import checks
 from runnerup.base.text import as_command
 from runnerup.cli.arguments import (
@@ -14,7 +14,6 @@ from runnerup.cli.arguments import (
     Trust,
     TypedPath,
     WholeNumber,
-    agents_from,
     dated_path,
     game_from,
 )
@@ -60,19 +59,24 @@ def play(
         record = _unfinished(resume, game, changes_the_game=seed is not None or bool(option))
     elif game is not None:
         record = Record(game_from(game, option), seed)
-        opponents = opponents or rule_based_agents(record.game)[-1:]
     else:
         raise ValueError("name a game, or a record to go on with: play GAME, or play --resume FILE")
 
     own_seat = record.players.index(_PERSON) if _PERSON in record.players else None
     seat = raw.checked_seat(record.game, (own_seat or 0) if seat is None else seat)
-    _take_seats(record, seat, opponents)
+    others = [each for each in range(record.game.num_players) if each != seat]
+    if opponents is None and resume is not None:
+        specs = [_stored_agent(record.players[each], trust) for each in others]
+    else:
+        specs = filled("--opponents", opponents, record.game, len(others), trust)
+    words = [*map(labelled_word_for, specs)]  # Not just labels: the game may go on from these.
+    record.players = [*words[:seat], _PERSON, *words[seat:]]
     # Only a game that was begun with `play` goes on in its own file.
     path = save or (resume if seat == own_seat else None)
     path = path or dated_path("records", record.game.name, ".json")
 
     screen = Screen()
-    Sitting(record, seat, screen, agents_from(record.players, trust)).play(path)
+    Sitting(record, seat, screen, dict(zip(others, specs, strict=True))).play(path)
     if record.done:
         purpose, command = "see it again", "runnerup replay"
     else:
@@ -91,22 +95,13 @@ def _unfinished(path: Path, game: str | None, changes_the_game: bool) -> Record:
     return record
 
 
-def _take_seats(record: Record, seat: int, opponents: list[str] | None) -> None:
-    if opponents is None:
-        opponents = record.players[:seat] + record.players[seat + 1 :]
-        for name in opponents:
-            if not _is_safe_agent(name):
-                raise ValueError(
-                    f"the record has {checks.shown(name)} in a seat: name the --opponents"
-                )
-    else:
-        opponents = filled("--opponents", opponents, record.game.num_players - 1)
-    record.players = [*opponents[:seat], _PERSON, *opponents[seat:]]
-
-
-def _is_safe_agent(name: str) -> bool:
+def _stored_agent(name: str, trust: bool) -> AgentSpec:
     """Built in, or weights. A file from someone else must not choose what code is imported."""
+    refusal = f"the record has {checks.shown(name)} in a seat: name the --opponents"
     try:
-        return weights_path(name) is not None or ":" not in name
-    except ValueError:
-        return False
+        (spec,) = resolve_labelled([name], trust)
+    except ValueError as error:
+        raise ValueError(f"{refusal} ({error})") from error
+    if spec.kind is Kind.IMPORTED:
+        raise ValueError(refusal)
+    return spec

@@ -1,13 +1,11 @@
 """`runnerup watch`"""
 
-from runnerup.agents.baselines import rule_based_agents
 from runnerup.cli.arguments import (
     Assignments,
     Names,
     Trust,
     TypedPath,
     WholeNumber,
-    agents_from,
     game_from,
 )
 from runnerup.console.screen import Screen
@@ -16,14 +14,12 @@ from runnerup.console.showing import Outputs, check_new, print_steps
 from runnerup.envs.core.records import Record
 from runnerup.envs.render.scene import scenes_of
 
-_BY_DEFAULT = ["heuristic"]
-
 
 def watch(
     game: str,
     /,
     *,
-    agents: Names = _BY_DEFAULT,
+    agents: Names | None = None,
     seed: WholeNumber | None = None,
     seat: WholeNumber | None = None,
     save: TypedPath | None = None,
@@ -39,8 +35,8 @@ def watch(
     Args:
         game: One of `runnerup games`.
         agents: From seat 0 on: `random`, `heuristic`, `search`, `ppo`, `selfplay`, `exact`, a run's
-            folder or `module:name`. The last fills the seats that are left. A game with no
-            heuristic has `random` by default.
+            folder or `module:name`. The last fills the seats that are left. The default is
+            `heuristic`, or `random` if the game has none. `GRU=mine:Agent` gives a label.
         seed: Decides the deal and the agents' random choices; by default, a new one.
         seat: Show only what this seat knows; by default, all cards are shown.
         save: Save the record in this new file.
@@ -53,9 +49,9 @@ def watch(
     outputs, screen = Outputs(gif, html, window, delay), Screen()
     check_new(gif, html, save)
     rules = game_from(game, option)
-    agents = rule_based_agents(rules)[-1:] if agents is _BY_DEFAULT else agents
-    record = Record(rules, seed, filled("--agents", agents, rules.num_players))
-    play_out(record, agents_from(record.players, trust))
+    specs = filled("--agents", agents, rules, rules.num_players, trust)
+    record = Record(rules, seed, [spec.label for spec in specs])
+    play_out(record, specs)
     scenes = scenes_of(record, seat)
     if save:
         record.save(save)

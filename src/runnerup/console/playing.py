@@ -1,12 +1,13 @@
 """A person in one seat, against agents in the others."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from rich.text import Text
 
-from runnerup.agents.naming.catalogue import AgentSource, make_agent
+from runnerup.agents.naming.catalogue import built_in, make_agent, resolve
+from runnerup.agents.naming.spec import AgentSpec
 from runnerup.console.screen import Screen
 from runnerup.console.seating import agents_in
 from runnerup.envs.core.player import Player
@@ -28,12 +29,12 @@ class Sitting:
     """All that it prints comes from scenes that the person's seat is looking at."""
 
     def __init__(
-        self, record: Record, seat: int, screen: Screen, sources: Sequence[AgentSource]
+        self, record: Record, seat: int, screen: Screen, rivals: Mapping[int, AgentSpec]
     ) -> None:
         self._record = record
         self._seat = seat
         self._screen = screen
-        self._rivals = agents_in(record, set(range(record.game.num_players)) - {seat}, sources)
+        self._rivals = agents_in(record, rivals)
         # A step compiles now, and not after a prompt, where typing ahead would go astray.
         trial = record.game.new_state(0)
         trial.step({each: trial.legal_actions(each)[0] for each in trial.to_act})
@@ -88,7 +89,7 @@ class Sitting:
     def _obey(self, command: str, adviser: str | None, picker: Picker) -> None:
         screen = self._screen
         if command == "hint":
-            self._hint(adviser or _ADVISER, picker)
+            self._hint(adviser, picker)
         elif command == "board":
             screen.show(position_text(self._scene), "")
         elif command in ("help", "?"):
@@ -97,14 +98,15 @@ class Sitting:
         else:
             raise EOFError
 
-    def _hint(self, name: str, picker: Picker) -> None:
+    def _hint(self, name: str | None, picker: Picker) -> None:
         """The adviser gets this seat's views, and a seed that owes nothing to the deal's."""
         try:
             game = self._record.game
-            adviser = Player(make_agent(name, game, seed=0), name, game.name)
+            spec = resolve(name) if name else built_in(_ADVISER)
+            adviser = Player(make_agent(spec, game, seed=0), spec.label, game.name)
             *_, advice = (int(adviser.act(each.view(self._seat))[0]) for each in self._scene.states)
         except (ValueError, OSError) as error:
             self._screen.show(f"No hint: {error}")
             return
         picker.select(advice)
-        self._screen.show(f"{name} suggests '{picker.names[advice]}'. Enter plays it.")
+        self._screen.show(f"{spec.label} suggests '{picker.names[advice]}'. Enter plays it.")
