@@ -9,6 +9,11 @@ from tests.own_game.kuhn_variants import kuhn_with
 OWN_CARD = "out[CARD_AT + table.cards[seat]] = 1"
 LEGAL = "mask[PASS] = mask[BET] = True"
 NO_REDRAW = "    own, higher_by = ", "    return\n    own, higher_by = "
+# One called bet in twenty is returned, though not with the seeds 0 and 1.
+LUCKY_SHOWDOWN = (
+    "2 if move == BET else 1)",
+    "2 if move == BET and kit.below(kit.stream(table.seed, 9, 0), 0, 20) else 1)",
+)
 FAULTS = {
     "a leak": (
         "the observation's card changes when what seat 0 doesn't know is redrawn, so it is a leak",
@@ -84,6 +89,22 @@ FAULTS = {
     "wrong information": ("its information is perfect, but", '"imperfect"', '"perfect"'),
     "no winner": ("nobody ever wins", "kit.end_game(table, setup)", "table.done = 1"),
     "one name for two moves": ("names of their own", 'else "pass"', 'else "Bet"'),
+    "a deal that is not listed": (
+        "opens as none in list_deals does",
+        *("1 / 6) for cards in permutations(range(CARDS))", "1 / 5) for cards in DEALS[1:]"),
+        *("class Kuhn(", "DEALS = [*permutations(range(CARDS))]\n\n\nclass Kuhn("),
+    ),
+    "deals with the wrong chances": (
+        "chances of list_deals are not those of real games",
+        *("1 / 6) for", "(10 + cards[0] - cards[1]) / 60) for"),
+    ),
+    "chance after the deal": ("goes on as none in list_deals does", *LUCKY_SHOWDOWN),
+    "chance after very many deals": (
+        "goes on as none in list_deals does",
+        *LUCKY_SHOWDOWN,
+        *("1 / 6) for cards in permutations(range(CARDS))]", "1 / 2400) for cards in DEALS * 400]"),
+        *("class Kuhn(", "DEALS = [*permutations(range(CARDS))]\n\n\nclass Kuhn("),
+    ),
     "chance from elsewhere": (
         "draw all chance from table.seed",
         *("import Annotated\n", "import Annotated\nimport numpy as np\n"),

@@ -3,7 +3,7 @@
 from runnerup.base import checks
 from runnerup.envs.catalogue import game_class
 from runnerup.envs.core.game import Game, require_game
-from runnerup.testing import baselines, display, information, rules, secrets, storage
+from runnerup.testing import baselines, deals, display, recall, rules, secrets, storage
 from runnerup.testing.samples import Sample
 
 _CHECKS = [
@@ -16,8 +16,8 @@ _CHECKS = [
     storage.check_moves,
     storage.check_positions,
     storage.check_copies,
-    information.check_recall,
-    information.check_deals,
+    recall.check_recall,
+    deals.check_deals,
     display.check_text,
     display.check_pictures,
     baselines.check_heuristic,

@@ -1,7 +1,6 @@
 """Any of our games as a `pyspiel.Game`."""
 
 import functools
-import itertools
 import json
 from collections.abc import Callable
 from typing import Any
@@ -10,12 +9,11 @@ import numpy as np
 import pyspiel
 
 from runnerup.envs.catalogue import stored_game
-from runnerup.envs.core import raw
+from runnerup.envs.core.deals import listed_deals
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.provenance import identity_of
 from runnerup.shims.openspiel.moments import Moment
 
-MOST_DEALS = 50_000
 # A seed that was hidden in the state would show OpenSpiel's solvers one deal, and no error.
 _SEED_BYTES, _BYTE = 7, 256
 _UNBOUNDED_STEPS = 10_000
@@ -135,8 +133,7 @@ class _Observer:
 
 @functools.lru_cache(maxsize=4)  # Each state that is deserialised makes its game anew.
 def _deals_of(game: Game) -> list[tuple[Any, float]]:
-    deals = [*itertools.islice(game.list_deals(raw.setups(game)[0]) or [], MOST_DEALS + 1)]
-    return deals if len(deals) <= MOST_DEALS else []
+    return listed_deals(game)
 
 
 def _type_of(title: str, num_players: int, return_sum: float | None) -> Any:
