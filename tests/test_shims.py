@@ -91,8 +91,7 @@ def test_a_copy_keeps_the_shim_and_the_game(make, clone):
     twin = clone(env)
     assert type(twin) is type(env)
     assert twin.unwrapped.game_state.position() == env.unwrapped.game_state.position()
-    with pytest.warns(UserWarning, match="copy of a seeded"):
-        np.testing.assert_equal(twin.reset(), env.reset())
+    np.testing.assert_equal(twin.reset(seed=4), env.reset(seed=4))
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import numpy as np
 from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats
 from runnerup.envs.adapters import spaces
+from runnerup.envs.adapters.reset_options import checked_reset_options
 from runnerup.envs.adapters.single_seat import SingleSeat
 from runnerup.envs.core.records import Record
 from runnerup.envs.core.state import State
@@ -49,6 +50,7 @@ class GymEnv(gymnasium.Env[Floats, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Floats, dict[str, Any]]:
+        checked_reset_options(self.game, options)
         if seed is None and self._learner.started:
             self._learner.start_next()
         else:

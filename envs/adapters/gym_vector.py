@@ -10,6 +10,7 @@ from gymnasium.vector.utils import batch_space
 from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Ints
 from runnerup.envs.adapters import spaces
+from runnerup.envs.adapters.reset_options import checked_reset_options
 from runnerup.envs.adapters.single_seat import SingleSeat
 from runnerup.envs.core import raw
 from runnerup.envs.kernels.streams import Purpose, derive_seeds, given_or_fresh
@@ -59,7 +60,7 @@ class GymVectorEnv(VectorEnv[Floats, Ints, Any]):
         options: dict[str, Any] | None = None,
     ) -> tuple[Floats, dict[str, Any]]:
         """One seed is hashed for each row, as in a batch; a list gives each row its own."""
-        reset_mask = checks.mapping("options", {} if options is None else options).get("reset_mask")
+        reset_mask = checked_reset_options(self.game, options, ["reset_mask"]).get("reset_mask")
         if reset_mask is not None:
             if seed is not None:
                 raise ValueError("a seed starts all rows anew, so it can't go with reset_mask")

@@ -10,6 +10,7 @@ from runnerup.base.arrays import Floats, Ints
 from runnerup.base.paths import PathName
 from runnerup.envs.adapters import spaces
 from runnerup.envs.adapters.referee import Referee
+from runnerup.envs.adapters.reset_options import checked_reset_options
 from runnerup.envs.adapters.seeding import Seeding
 from runnerup.envs.adapters.spectator import Spectator
 from runnerup.envs.core import raw
@@ -19,6 +20,7 @@ from runnerup.envs.core.state import State
 from runnerup.envs.kernels.streams import Purpose, derive_seed
 
 _MOST_CYCLES = 2**63 - 1
+_FROM_THE_CHECKER = "options"  # PettingZoo's API tests pass this key to `reset`.
 
 
 class MultiSeat:
@@ -59,9 +61,6 @@ class MultiSeat:
         self._seeding = Seeding()
         self._cycles = 0
 
-    def __setstate__(self, saved: dict[str, Any]) -> None:
-        vars(self).update({"_seeding": Seeding(), **saved})  # An older release's has none.
-
     @property
     def max_cycles(self) -> int | None:
         """After this many of the game's steps it is truncated; never, if None."""
@@ -100,7 +99,8 @@ class MultiSeat:
     def close(self) -> None:
         self._spectator.close()
 
-    def _start_game(self, seed: int | None) -> None:
+    def _start_game(self, seed: int | None, options: object) -> None:
+        checked_reset_options(self.game, options, [_FROM_THE_CHECKER])
         if seed is None and self._state is not None:
             last = self._state.seed ^ self._seeding.salt()
             self._state = self.game.new_state(derive_seed(last, Purpose.NEXT_GAME))

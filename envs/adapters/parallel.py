@@ -19,7 +19,7 @@ class ParallelEnv(MultiSeat, PettingZooParallelEnv[str, dict[str, Any], int]):
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[_ByAgent, _ByAgent]:
-        self._start_game(seed)
+        self._start_game(seed, options)
         state = self.game_state
         return self._observations(state), self._infos(state, [False] * self.game.num_players)
 

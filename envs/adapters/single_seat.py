@@ -4,15 +4,13 @@ The Gymnasium environments and the Stable-Baselines3 one are thin layers over th
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Ints, Words
-from runnerup.base.faults import AgentError
-from runnerup.envs.adapters.line_ups import LineUp, Rival
+from runnerup.envs.adapters.line_ups import LineUp
 from runnerup.envs.adapters.referee import Referee
 from runnerup.envs.adapters.seeding import Seeding
 from runnerup.envs.adapters.spectator import Spectator
@@ -20,8 +18,6 @@ from runnerup.envs.core import raw
 from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.batch import Batch
 from runnerup.envs.core.game import Game
-from runnerup.envs.core.player import Player
-from runnerup.envs.core.view import View
 from runnerup.envs.kernels.streams import Purpose, derive_from_each, derive_seed
 
 
@@ -57,14 +53,6 @@ class SingleSeat:
         self._batch: Batch | None = None
         self._between_turns = False
 
-    def __setstate__(self, saved: dict[str, Any]) -> None:
-        vars(self).update({"_seeding": Seeding(), **saved})  # An older release's has none.
-        if "_line_ups" not in saved:  # Pickled by a release that had one line-up.
-            line_up = LineUp([], saved["_names"], self._fixed_seat)
-            line_up.rivals().extend(Rival(agent, *where) for *where, agent in saved["_opponents"])
-            line_up.seated, line_up.is_seeded = np.True_, True
-            self._line_ups = [line_up]
-
     @property
     def started(self) -> bool:
         return self._batch is not None
@@ -88,17 +76,19 @@ class SingleSeat:
         self._rows = np.arange(len(batch))
         self._unpaid = np.zeros(len(batch))
         self.seats: Ints = np.zeros(len(batch), np.int64)
-        self._seed, self._num_seeded = int(batch.seeds[0]), 0
-        for line_up in self._line_ups:
-            line_up.is_seeded = False
+        self._seed_opponents(salt=0)
         self._sit_down(np.ones(len(batch), np.bool_))
 
     def start_next(self, where: Bools | None = None) -> None:
         """Go on to the next game, in all rows or in some."""
         where = np.ones(len(self.batch), np.bool_) if where is None else where
         if where.any():
-            raw.tables(self.batch)["seed"][where] ^= np.uint64(self._seeding.salt())
+            salt = self._seeding.salt()
+            raw.tables(self.batch)["seed"][where] ^= np.uint64(salt)
             self.batch.reset(where)
+            # A copy's opponents part from the original's too, once that changes no game under way.
+            if salt != self._opponents_salt and where.all():
+                self._seed_opponents(salt)
             self._sit_down(where)
 
     def swap_opponents(
@@ -129,6 +119,11 @@ class SingleSeat:
         self._play_to_next_turn(live, self._skip_forced)
         rewards, self._unpaid = self._unpaid, np.zeros(len(batch))
         return rewards, batch.done, substituted
+
+    def _seed_opponents(self, salt: int) -> None:
+        self._seed, self._num_seeded, self._opponents_salt = int(self.batch.seeds[0]), 0, salt
+        for line_up in self._line_ups:
+            line_up.is_seeded = False
 
     def _sit_down(self, where: Bools) -> None:
         if self._fixed_seat is None:
@@ -184,21 +179,10 @@ class SingleSeat:
                 if (its_rows := playing & is_its_seat).any():
                     view = raw.view_of_rows(batch, rival.seat, line_up.rows)
                     raw.pause(view, ~its_rows)
-                    answer = _ask(line_up.player(rival, self.game), view)[its_rows]
+                    answer = line_up.player(rival, self.game).act(view)[its_rows]
                     actions[self._rows[rows][its_rows], rival.seat] = answer
         rewards, _ = batch.step(actions, where)
         self._unpaid += rewards[self._rows, self.seats]
         if self.spectator.is_on:
             for row in self._rows[where].tolist():
                 self.spectator.note(row, actions[row].tolist())
-
-
-def _ask(opponent: Player, view: View) -> Ints:
-    """Programs catch their opponents' own exceptions around a step, so those only get a note."""
-    try:
-        return opponent.act(view)
-    except AgentError as error:
-        if not isinstance(own := error.__cause__, Exception):
-            raise
-        own.add_note(str(error))
-    raise own

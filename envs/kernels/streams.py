@@ -34,6 +34,7 @@ class Purpose(IntEnum):
     ROLLOUT = 108
     LEARNING_CURVE = 109
     TRIAL = 110
+    COPY = 111
 
 
 # A derived seed's top two bits say what it is for, so that the deals of evaluation can never be

@@ -131,7 +131,7 @@ def test_the_sb3_environment_is_the_vector_one(game):
 @pytest.mark.parametrize("kind", ["aec", "parallel"])
 def test_registered_and_reset_goes_on_to_new_games(game, kind):
     env = pettingzoo.make(kind, env_id(game), **game.options)
-    env.reset(seed=np.int64(1), options={"unknown": 1})
+    env.reset(seed=np.int64(1))
     env.reset()
     batch = game.new_batch(seeds=[1])
     batch.reset()

@@ -1,8 +1,9 @@
 """The environments behave as each library's own do."""
 
 import copy
+import os
 import pickle
-import warnings
+from collections import Counter
 
 import gymnasium
 import numpy as np
@@ -10,6 +11,7 @@ import pytest
 from gymnasium.envs.registration import EnvSpec
 
 import runnerup
+from runnerup.envs.adapters import seeding
 from runnerup.shims import for_rllib, for_tianshou
 
 ID = "runnerup/why_first-v0"
@@ -22,9 +24,13 @@ MAKERS = {
 }
 
 
+def present_deal(env):
+    return env._learner.batch.seeds.tolist()[0] if hasattr(env, "_learner") else env.game_state.seed
+
+
 def next_deal(env):
     env.reset()
-    return env._learner.batch.seeds.tolist()[0] if hasattr(env, "_learner") else env.game_state.seed
+    return present_deal(env)
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
@@ -38,17 +44,73 @@ def test_copies_of_an_environment_that_was_never_seeded_go_on_to_different_games
     assert len({next_deal(each) for each in copies for _ in range(2)}) == 8
 
 
-@pytest.mark.parametrize("kind", MAKERS)
-def test_a_seeded_copy_goes_on_to_the_same_games_and_warns_once(kind):
+def seeded(kind):
     env = MAKERS[kind]()
     if kind == "sb3":
         env.seed(0)
     env.reset(**{} if kind == "sb3" else {"seed": 0})
-    twin = copy.deepcopy(env)
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        assert [next_deal(env), next_deal(env)] == [next_deal(twin), next_deal(twin)]
-    assert ["copy of a seeded" in str(each.message) for each in caught] == [True]
+    return env
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize("kind", MAKERS)
+def test_copies_of_a_seeded_environment_go_on_to_different_games_repeatably(kind):
+    def deals_of_a_family():
+        env = seeded(kind)
+        pickled = pickle.dumps(env)
+        copies = [copy.deepcopy(env), pickle.loads(pickled), pickle.loads(pickled)]
+        family = [env, *copies, copy.deepcopy(copies[0])]
+        assert len({present_deal(each) for each in family}) == 1
+        return [next_deal(each) for each in family for _ in range(2)]
+
+    deals, never_copied = deals_of_a_family(), seeded(kind)
+    assert len(set(deals)) == 10
+    assert deals == deals_of_a_family()
+    assert deals[:2] == [next_deal(never_copied), next_deal(never_copied)]
+
+
+@pytest.mark.parametrize("kind", MAKERS)
+def test_seeded_copies_in_other_processes_differ_too_and_warn_once(kind, monkeypatch):
+    pickled, deals = pickle.dumps(seeded(kind)), set()
+    for process in (-1, -2):
+        monkeypatch.setattr(os, "getpid", lambda process=process: process)
+        monkeypatch.setattr(seeding, "_COPIES", Counter())
+        twin = pickle.loads(pickled)
+        with pytest.warns(UserWarning, match="seeded in another process") as caught:
+            deals |= {next_deal(twin), next_deal(twin)}
+        assert len(caught) == 1
+    assert len(deals) == 4
+
+
+def test_the_opponents_of_copies_go_on_to_different_choices():
+    class Drawing:
+        def reseed(self, seed):
+            seeds.append(seed)
+
+        def act(self, view):
+            return view.masks.argmax(axis=1)
+
+    seeds, env = [], gymnasium.make(ID, opponents=Drawing(), seat=0)
+    env.reset(seed=0)
+    for each in [env, copy.deepcopy(env), copy.deepcopy(env)] * 2:
+        each.reset()
+    assert len(seeds) == len(set(seeds)) == 3 * 3
+
+
+@pytest.mark.parametrize("kind", ["aec", "parallel", "gym", "vector"])
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"num_players": 3}, "can't change num_players: give it when you make"),
+        ({"reset_masks": np.array([True, False])}, "no option 'reset_masks'"),
+        ([3], "options must"),
+    ],
+)
+def test_reset_refuses_options_that_it_would_ignore_and_keeps_its_game(kind, options, message):
+    env = seeded(kind)
+    with pytest.raises(ValueError, match=message):
+        env.reset(options=options)
+    assert present_deal(env) == present_deal(seeded(kind))
 
 
 def test_copies_of_an_unseeded_vector_environment_part_as_their_games_end():

@@ -8,6 +8,7 @@ import pytest
 from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers.vector import NormalizeObservation, RecordEpisodeStatistics
 
+from runnerup.agents import AgentError
 from tests.support import assert_frequencies
 
 ID = "runnerup/why_first-v0"
@@ -115,7 +116,7 @@ def test_after_an_opponent_fails_between_turns_only_a_reset_goes_on():
     env = gymnasium.make("runnerup/first_to_reverse-v0", opponents=opponent, seat=0)
     env.reset(seed=0)
     opponent.is_broken = True
-    with pytest.raises(ZeroDivisionError):
+    with pytest.raises(AgentError, match=r"Failing.* raised ZeroDivisionError"):
         step_lowest(env)
     opponent.is_broken = False
     with pytest.raises(ValueError, match=r"call reset\(\) first"):
