@@ -141,8 +141,6 @@ def _misfit(header: Json, game: Game) -> str | None:
     make: Any = type(game)
     trained, options = make().options | dict(trained), game.options
     for key in option_names(game):
-        if key == "preset":
-            continue  # It only names the others.
         if trained.get(key) == options.get(key) or key in free_options(header["policy"], game):
             continue
         as_trained, as_asked = (

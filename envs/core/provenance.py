@@ -28,8 +28,9 @@ def versions_with(*more_packages: str) -> dict[str, str]:
 def changed_options(game: Game) -> Json:
     """Those that are not the defaults, or the name of a preset that stands for them."""
     make: Any = type(game)
-    if (preset := game.options.get("preset")) and make(preset=preset) == game:
-        return {"preset": preset}
+    with contextlib.suppress(ValueError):  # A user's preset may need other options beside it.
+        if (preset := game.options.get("preset")) and make(preset=preset) == game:
+            return {"preset": preset}
     return changes(make().options, game.options)
 
 

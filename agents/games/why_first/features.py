@@ -187,5 +187,5 @@ FIGURES = Features(
     size=CARDS + MAX_ROUNDS * CARD,
     groups=_count_figures,
     actions_per_group=MAX_ROUNDS,
-    any_options=("num_players",),
+    any_options=("num_players", "preset"),  # A preset only names the other options.
 )
