@@ -22,12 +22,9 @@ def recipes_of(game: Game) -> dict[str, Mapping[str, Any]]:
 
 def settings_for(game: Game, given: Mapping[str, Any]) -> Settings:
     """The recipe that `given` names, or else the game's default one, changed by `given`."""
-    recipes, policy = recipes_of(game), given.get("policy")
-    # A default recipe is tuned for its own features, and a user's class reads raw observations.
-    is_class = isinstance(policy, type) or is_import_path(policy)
-    offered = baselines_of(game)
+    recipes, offered = recipes_of(game), baselines_of(game)
     defaults = dict(offered.defaults(game)) if offered.defaults else {}
-    default = BASIC if is_class else defaults.get("recipe", offered.default_recipe)
+    default = defaults.get("recipe", offered.default_recipe)
     name = checks.named("recipe", given.get("recipe", default), recipes)
     return fitted(game, validated(merged(defaults | dict(recipes[name]), given) | {"recipe": name}))
 

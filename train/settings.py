@@ -1,8 +1,4 @@
-"""The settings of a training run.
-
-Every recipe is a change to these defaults, and an older run's manifest lacks the newer settings.
-So a default never changes, and that of a new setting keeps the behaviour from before it.
-"""
+"""The settings of a training run. Every recipe is a change to these defaults."""
 
 import functools
 import json
@@ -65,7 +61,7 @@ def _storable(keywords: Json) -> Json:
 
 def _with_sound_stock_keywords(keywords: Json) -> Json:
     """MaskablePPO itself would take any value, and fail on it only in its first update."""
-    for name in ("clip_range_vf", "max_grad_norm", "target_kl"):
+    for name in ("clip_range_vf", "target_kl"):
         value = keywords.get(name)
         if value is not None and not is_import_path(value):
             checks.real(f"{THE_VALUE}.{name}", value, 1e-9, 1e9)
@@ -108,7 +104,7 @@ class Settings(BaseModel):
     )
 
     opponents: Annotated[tuple[_Name, ...], entries(1, 32), BeforeValidator(_listed)] = _setting(
-        ("random",), "agents, `self`, `past` or `league`"
+        ("self",), "agents, `self`, `past` or `league`"
     )
     allow_held_out: StrictBool = _setting(
         False, "lets held-out opponents into training, which the run and its results then say"
@@ -134,7 +130,7 @@ class Settings(BaseModel):
     policy_kwargs: _Keywords = _setting({}, "further keywords for a policy class")
     init: _Name = _setting("", "a trained policy to fine-tune, in its own architecture")
     greedy: StrictBool = _setting(
-        True, "the exported agent plays its most likely action; if false, it samples"
+        False, "the exported agent plays its most likely action, where otherwise it samples"
     )
 
     shaping: _Weight = _setting(
@@ -169,6 +165,9 @@ class Settings(BaseModel):
         0.0, "the weight of a KL penalty toward a moving average of the policy's weights"
     )
     magnet_rate: _Share = _setting(0.05, "how far that average moves after each rollout")
+    max_grad_norm: Annotated[float, Between(1e-9, 1e9)] = _setting(
+        0.5, "each minibatch's gradient is clipped to this norm"
+    )
     vf_coef: _Weight = _setting(0.5, "the weight of the value loss")
     clip_range: _Weight = _setting(0.2, "PPO's clipping range")
     gae_lambda: _Share = _setting(0.8, "GAE's lambda, for each of a seat's own decisions")
@@ -199,5 +198,13 @@ class Settings(BaseModel):
 
 
 def validated(values: Mapping[str, Any]) -> Settings:
+    keywords = values.get("algorithm_kwargs")
+    if isinstance(keywords, Mapping) and "max_grad_norm" in keywords:  # As stored configs have it.
+        others = dict(keywords)
+        values = {
+            **values,
+            "max_grad_norm": others.pop("max_grad_norm"),
+            "algorithm_kwargs": others,
+        }
     with in_one_line(Settings, "", key="setting"):
         return Settings.model_validate(dict(values))

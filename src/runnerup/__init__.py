@@ -1,5 +1,8 @@
 """Tabletop games as fast, exact environments for multi-agent reinforcement learning."""
 
+from runnerup import command_start as _command_start  # noqa: F401
+
+# isort: split
 import importlib
 from pathlib import Path
 from types import ModuleType
@@ -10,9 +13,6 @@ __version__ = "0.1.0"
 if (Path(__file__).parent / "envs").is_file():
     __path__.append(str(Path(__file__).parents[2]))
 
-from runnerup import command_start as _command_start  # noqa: F401
-
-# isort: split
 from runnerup import built_in as _built_in
 from runnerup.agents.naming.catalogue import make_agent
 from runnerup.envs import catalogue as _catalogue

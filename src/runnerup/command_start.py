@@ -1,8 +1,20 @@
 """What the command `runnerup` must do before the slow imports. A library's user gets none of it."""
 
+# ruff: noqa: E402
+
+import sys
+
+# While Python is still looking for the module, its first argument is `-m`.
+_ARGUMENTS = getattr(sys, "argv", None) or [""]
+_IS_RUN_AS_A_MODULE = _ARGUMENTS[0] == "-m" and sys.orig_argv[-len(_ARGUMENTS)] in (
+    "runnerup",
+    "-mrunnerup",
+)
+if _IS_RUN_AS_A_MODULE and not sys.flags.safe_path:
+    del sys.path[0]  # The current folder, whose files would replace any library, even those below.
+
 import os
 import signal
-import sys
 import threading
 import traceback
 from pathlib import Path
@@ -11,13 +23,6 @@ from typing import Any
 
 INTERRUPTED = 130
 _SHOW_THE_CURSOR = b"\x1b[?25h"
-
-
-def _is_the_command() -> bool:
-    arguments = getattr(sys, "argv", None) or [""]
-    if arguments[0] == "-m":  # Python is still looking for the module.
-        return sys.orig_argv[-len(arguments)] in ("runnerup", "-mrunnerup")
-    return Path(arguments[0]).name in ("runnerup", "runnerup.exe")
 
 
 def _interrupt(_signal: int, frame: FrameType | None) -> None:
@@ -36,7 +41,7 @@ def _interrupt_again(unraisable: Any) -> None:
         sys.__unraisablehook__(unraisable)
 
 
-if _is_the_command():
+if _IS_RUN_AS_A_MODULE or Path(_ARGUMENTS[0]).name in ("runnerup", "runnerup.exe"):
     os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")  # macOS reads it when NumPy is imported.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, _interrupt)

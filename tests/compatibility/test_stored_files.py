@@ -32,6 +32,10 @@ def holds_all_of(new, old):
     return new == old
 
 
+def with_clipping_moved(settings):
+    return settings | {"max_grad_norm": settings["algorithm_kwargs"].pop("max_grad_norm", 0.5)}
+
+
 def steps_logged(run):
     with Path(run, "progress.csv").open() as file:
         return [int(row["steps"]) for row in csv.DictReader(file)]
@@ -82,7 +86,10 @@ def test_a_run_with_soaps_state_goes_on_and_keeps_its_curves_first_point():
 
 
 def test_a_config_gives_the_settings_that_it_did():
-    runnerup.train.train_agent("why_first", "again", options=GAME.options, config="config.toml")
+    then = {"recipe": "basic", "greedy": True}  # It leaves these to the defaults.
+    runnerup.train.train_agent(
+        "why_first", "again", options=GAME.options, config="config.toml", **then
+    )
     assert holds_all_of(*(content_of(f"{run}/run.json")["config"] for run in ("again", "run")))
 
 
@@ -115,6 +122,7 @@ def test_pickled_games_states_and_batches_go_on(file):
 def test_a_saved_model_of_the_placement_policy_plays_as_it_did():
     game = runnerup.make_game("second_chance", num_players=1)
     agent = runnerup.train.TrustedModel("placements.zip")(game)
+    agent.greedy = True
     assert agent.act(game.new_batch(6, seed=0).view(0)).tolist() == [28, 36, 40, 40, 19, 37]
 
 
@@ -140,7 +148,7 @@ def test_a_run_of_the_third_set_opens_whole_and_goes_on_with_its_own_settings(na
     assert steps_logged(run)[: len(before)] == before
     assert steps_logged(run)[-1] >= settings.pop("steps") + 100
     del settings["extensions"]
-    assert holds_all_of(content_of(run / "run.json")["config"], settings)
+    assert holds_all_of(content_of(run / "run.json")["config"], with_clipping_moved(settings))
 
 
 @pytest.mark.parametrize("name", ["defaults", "magnet", "policy"])
@@ -151,4 +159,4 @@ def test_a_saved_model_of_the_third_set_is_whole(name):
 def test_a_config_of_the_third_set_gives_the_settings_that_it_did():
     runnerup.train.train_agent("why_first", "again", options=GAME.options, config="3/config.toml")
     again, first = (content_of(f"{run}/run.json")["config"] for run in ("again", "3/runs/finished"))
-    assert holds_all_of(again, first)
+    assert holds_all_of(again, with_clipping_moved(first))

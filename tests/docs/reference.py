@@ -6,7 +6,7 @@ import re
 
 import runnerup
 from runnerup.envs.core.provenance import as_typed, changes
-from runnerup.train.recipes import recipes_of
+from runnerup.train.recipes import recipes_of, settings_for
 from runnerup.train.settings import Settings
 from tests.docs.pages import table
 from tests.public import (
@@ -81,32 +81,27 @@ def modules():
 
 
 def settings():
-    defaults = Settings().as_json()
-    return table(
-        ["setting", "default", "meaning"],
-        [
-            [
-                f"`{name}`",
-                f"`{as_typed(defaults[name])}`" * (defaults[name] not in ("", {}, [])),
-                field.description,
-            ]
-            for name, field in Settings.model_fields.items()
-        ],
-    )
+    defaults = [settings_for(runnerup.make_game(name), {}).as_json() for name in runnerup.games()]
+    rows = []
+    for name, field in Settings.model_fields.items():
+        values = [
+            f"`{as_typed(each[name])}`" for each in defaults if each[name] not in ("", {}, [])
+        ]
+        shown = values[:1] if len(set(values)) == 1 else values
+        rows.append([f"`{name}`", ", ".join(shown), field.description])
+    return table(["setting", "default", "meaning"], rows)
 
 
 def recipes():
-    rows = [
-        [
-            game.title,
-            f"`{name}`",
-            " ".join(f"`{key}={as_typed(value)}`" for key, value in own.items()),
-        ]
-        for game in map(runnerup.make_game, runnerup.games())
-        for name, recipe in recipes_of(game).items()
-        for own in [changes(Settings().as_json(), dict(recipe))]
-    ]
-    return table(["game", "recipe", "what it changes"], rows)
+    rows = []
+    for game in map(runnerup.make_game, runnerup.games()):
+        default = settings_for(game, {}).as_json()
+        for name in recipes_of(game):
+            own = changes(default, settings_for(game, {"recipe": name}).as_json())
+            if own.pop("recipe", None):
+                changed = " ".join(f"`{key}={as_typed(value)}`" for key, value in own.items())
+                rows.append([game.title, f"`{name}`", changed])
+    return table(["game", "recipe", "how it differs from `quick`"], rows)
 
 
 def all_commands():

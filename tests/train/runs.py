@@ -16,6 +16,10 @@ def weights(run):
         return {name: array.tobytes() for name, array in file.items() if name != "header"}
 
 
+def contents_of(run):
+    return {path: path.read_bytes() for path in run.rglob("*") if path.is_file()}
+
+
 def manifest(run):
     return json.loads((run / "run.json").read_text())
 

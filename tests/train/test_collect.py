@@ -90,6 +90,36 @@ def test_a_snapshot_is_frozen_and_each_seat_gets_its_own_copy():
     assert (seen, [member.name for member in league.members]) == ({True}, ["past@5"])
 
 
+def test_extras_keep_their_values_whatever_the_type_of_the_first():
+    def policy(asked):
+        return highest(asked), {"odds": [1 if first else 0.5 for first in asked.episode_starts]}
+
+    rollout = collect(League(GAME), policy, 2, 0)
+    assert rollout.extras["odds"].tolist() == np.where(rollout.episode_starts, 1, 0.5).tolist()
+
+
+def test_extras_whose_shape_changes_are_refused():
+    def policy(asked):
+        return highest(asked), {"odds": np.ones((len(asked.masks), 1 + asked.episode_starts[0]))}
+
+    with pytest.raises(ValueError, match=r"not {'odds': \(1,\)} and {'odds': \(2,\)}"):
+        collect(League(GAME), policy, 2, 0)
+
+
+@pytest.mark.parametrize(
+    "meet",
+    [
+        lambda name: League(runnerup.make_game("why_first"), name),
+        lambda name: collect(League(runnerup.make_game("why_first")), highest, 2, 0, teacher=name),
+        lambda name: runnerup.train.make_vec_env("why_first", 2, opponents=name),
+        lambda name: runnerup.train.make_vec_env("why_first", 2).set_attr("opponents", [name] * 3),
+    ],
+)
+def test_meeting_a_held_out_opponent_is_remarked(meet):
+    with pytest.warns(UserWarning, match="population@shadow is held out"):
+        meet("population@shadow")
+
+
 def test_a_game_with_no_choice_gives_an_empty_rollout():
     rollout = collect(League(runnerup.make_game("first_to_reverse")), highest, 2, 0)
     assert (len(rollout), rollout.padded(rollout.masks).shape) == (0, (0, 0, 3))

@@ -81,7 +81,7 @@ def test_ctrl_c_prints_the_command_that_goes_on(monkeypatch, capsys):
     def interrupted(self):
         return signal.raise_signal(signal.SIGINT) if self.history else advance(self)
 
-    command = "train why_first --steps 400 --set games_per_rollout=8 --set evaluations=0 --out"
+    command = "train why_first --steps 400 --set games_per_rollout=2 --set evaluations=0 --out"
     with monkeypatch.context() as patch:
         patch.setattr(trainer.Trainer, "advance", interrupted)
         with pytest.raises(SystemExit, match="130"):
@@ -173,6 +173,7 @@ def test_a_running_tensorboard_follows_a_run_that_resumes_from_an_earlier_checkp
     reader = EventAccumulator("run/tensorboard")
     before = on_the_board(reader)
     shutil.copy("early.npz", "run/checkpoint.npz")
+    Path("run/progress.csv").unlink()
     resume_training("run", steps=1000)
     assert len(before) < len(steps_in("run"))
     assert (

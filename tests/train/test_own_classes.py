@@ -25,6 +25,7 @@ SMALL = {"hidden_layers": [8], "games_per_rollout": 32, "batch_size": 64, "evalu
 LEAGUE = SMALL | {"steps": 1500, "opponents": "league", "snapshot_every": 1, "evaluations": 2}
 EXAMPLE = {"policy": "own_network:Policy", "algorithm": "own_network:MagnetPPO"}
 RESTLESS = {"policy": classes.Noisy, "algorithm": classes.Restless, "policy_kwargs.dropout": 0.1}
+RESTLESS |= {"recipe": "basic"}
 TUNER = {
     "recipe": "basic",
     "algorithm": classes.Tuner,
@@ -95,7 +96,7 @@ def test_its_class_is_imported_only_if_it_is_trusted(run, monkeypatch, capsys):
         "benchmark why_first --agents theirs --deals 2 --workers 1",
         "watch why_first --agents theirs",
         "play why_first --opponents theirs",
-        "train why_first --init theirs --steps 1 --set games_per_rollout=2 --out tuned",
+        "train why_first --init theirs --recipe basic --steps 1 --out tuned",
         "train why_first --opponents theirs --steps 1 --set games_per_rollout=2 --out rival",
     ]
     for command in commands:
@@ -129,7 +130,7 @@ def test_a_sweep_varies_its_keywords_on_workers():
 
 
 def test_it_is_exploited_by_a_response_of_a_class_too(run):
-    settings = SMALL | {"init": TrustedModel(run)}
+    settings = SMALL | {"init": TrustedModel(run), "optimizer": "adam"}
     del settings["hidden_layers"]
     results = run_exploit(
         GAME, TrustedModel(run), steps=1, deals=4, search_deals=0, settings=settings, out="out"
@@ -144,6 +145,7 @@ def test_it_is_exploited_by_a_response_of_a_class_too(run):
     [
         (classes.OnlyForward, "would not be exported as it is trained: its forward differs"),
         (classes.Unregistered, "would not be exported as it is trained"),
+        (classes.Noisy, "chooses its own optimizer needs the setting optimizer=adam"),
         (classes.Fixed, "multiple values for keyword argument 'net_arch'.*pass on"),
         (type("Local", (classes.Fixed,), {}), "policy must name what is defined at the top level"),
     ],
@@ -177,3 +179,24 @@ def test_a_stored_run_can_call_nothing_of_its_own_choice_unless_it_is_trusted(ru
     with pytest.raises(ValueError, match=r"is code that the run names.*trust=True"):
         load_model(rival).env.reset()
     assert load_model(rival, trust=True).env.reset().any()
+
+
+@pytest.mark.parametrize("path", ["stranger:make", "builtins:print"])
+@pytest.mark.parametrize("role", ["opponents", "teacher", "init"])
+def test_resuming_runs_no_agents_code_unless_it_is_trusted(role, path, monkeypatch):
+    monkeypatch.delitem(sys.modules, "stranger", raising=False)
+    Path("stranger.py").write_text(
+        "import runnerup\nopen('ran', 'w').close()\n"
+        "def make(game): return runnerup.make_agent('first', game)"
+    )
+    first = train(Path.cwd() / "first", evaluations=0)
+    stored = manifest(first)
+    stored["config"] |= {role: path, "teacher_steps": int(role == "teacher")}
+    Path("theirs").mkdir()
+    Path("theirs/run.json").write_text(json.dumps(stored))
+    with pytest.raises(ValueError, match=f"names '{path}'.*pass --trust"):
+        resume_training("theirs")
+    assert not Path("ran").exists()
+    if path == "stranger:make":
+        assert (resume_training("theirs", trust=True) / "agent.npz").exists()
+        assert Path("ran").exists()

@@ -13,7 +13,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 import runnerup
 from runnerup.cli import main
 from runnerup.train import load_model, resume_training, train_agent
-from tests.train.runs import manifest, repeated, stopped, weights
+from tests.train.runs import contents_of, manifest, repeated, stopped, weights
 
 OPTIONS = {"stages": 1}
 SETTINGS = {
@@ -147,6 +147,29 @@ def test_a_loaded_model_has_the_runs_steps_and_learns_on_against_its_league(unbr
     assert met == {"self", "past", "heuristic", "random"}
 
 
+@pytest.mark.parametrize(
+    "lost", [[], ["agent.npz"], ["agent.npz", "progress.csv"], ["checkpoints/*"]]
+)
+def test_a_run_that_has_lost_its_checkpoint_is_not_started_again(unbroken, tmp_path, lost):
+    run = shutil.copytree(unbroken, tmp_path / "run")
+    for path in [each for pattern in ["checkpoint.npz", *lost] for each in run.glob(pattern)]:
+        path.unlink()
+    before = contents_of(run)
+    with pytest.raises(ValueError, match=r"has lost its checkpoint\.npz"):
+        resume_training(run)
+    assert contents_of(run) == before
+
+
+def test_an_earlier_checkpoint_does_not_replace_a_later_agent(unbroken, tmp_path):
+    run = shutil.copytree(unbroken, tmp_path / "run")
+    resume_training(run, steps=7000)
+    shutil.copy(unbroken / "checkpoint.npz", run)
+    before = contents_of(run)
+    with pytest.raises(ValueError, match=r"trained for 7,\d+ steps, but .* is of step 6,"):
+        resume_training(run)
+    assert contents_of(run) == before
+
+
 def test_a_damaged_checkpoint_is_named_and_left_alone(unbroken, tmp_path):
     (tmp_path / "run.json").write_bytes((unbroken / "run.json").read_bytes())
     (tmp_path / "checkpoint.npz").write_bytes(b"half")
@@ -162,4 +185,4 @@ def test_flags_beat_a_users_file_which_beats_the_games(tmp_path, encoding):
     run = train_agent("second_chance", tmp_path / "run", config=tmp_path / "mine.toml", seed=2)
     config = json.loads((run / "run.json").read_text())["config"]
     stated = [config[key] for key in ("steps", "seed", "games_per_rollout", "policy")]
-    assert stated == [1, 2, 10, "placements"]
+    assert stated == [1, 2, 10, "lookahead"]

@@ -1,7 +1,6 @@
 """Schedules, SOAP, numbers of players, and what a run logs as it learns."""
 
 import csv
-import json
 
 import numpy as np
 import pytest
@@ -10,11 +9,12 @@ from sb3_contrib import MaskablePPO
 
 import runnerup
 from runnerup.benchmarks.studies.curves import curves_of_run
-from runnerup.train import load_model, resume_training, train_agent
+from runnerup.train import TrustedModel, load_model, resume_training, train_agent
 from runnerup.train.learner.optimizers import load_optimizer
 from runnerup.train.learner.schedules import ent_decay_at, learning_rate_at
 from runnerup.train.learner.trainer import Experiment, Trainer
 from runnerup.train.recipes import settings_for
+from runnerup.train.runs.experiments import new_experiment
 from runnerup.train.settings import validated
 from tests.train.runs import stopped, weights
 
@@ -130,17 +130,41 @@ def test_a_curve_starts_untrained_with_bands_and_the_logs_have_the_league(tmp_pa
         assert mean == pytest.approx(float(row["mean_return"]))
 
 
-def test_a_config_file_changes_basic_unless_it_names_a_recipe(tmp_path):
-    for text, recipe in [("steps = 1", "basic"), ('steps = 1\nrecipe = "quick"', "quick")]:
-        (config := tmp_path / "config.toml").write_text(text)
-        run = train_agent("why_first", tmp_path / recipe, config=config, evaluations=0, **SHORT)
-        assert json.loads((run / "run.json").read_text())["config"]["recipe"] == recipe
+@pytest.mark.parametrize("name", ["why_first", "pod_racing", "second_chance"])
+def test_a_file_a_flag_and_a_policy_class_all_change_the_default_recipe(name, tmp_path):
+    game, own = runnerup.make_game(name), "sb3_contrib.ppo_mask:MlpPolicy"
+    (config := tmp_path / "config.toml").write_text("seed = 1")
+    by_flag = new_experiment(game, None, {"seed": 1}).settings
+    assert (by_flag.recipe, by_flag.opponents, by_flag.greedy) == ("quick", ("self",), False)
+    assert new_experiment(game, config, {}).settings == by_flag
+    of_a_class = new_experiment(game, config, {"policy": own}).settings
+    assert of_a_class.as_json() == by_flag.as_json() | {"policy": own}
 
 
-def test_a_policy_class_starts_from_basic():
-    own = {"policy": "sb3_contrib.ppo_mask:MlpPolicy"}
-    assert settings_for(GAME, own).recipe == "basic"
-    assert settings_for(GAME, own | {"recipe": "quick"}).optimizer == "soap"
+@pytest.mark.parametrize("greedy", [False, True])
+def test_a_saved_model_plays_as_its_run_does(greedy, tmp_path):
+    run = train_agent("why_first", tmp_path / "run", steps=1, evaluations=0, greedy=greedy, **SHORT)
+    load_model(run).save(file := tmp_path / "model.zip")
+    view = GAME.new_batch(20, seed=0).view(0)
+    saved, exported = (runnerup.make_agent(each, GAME) for each in (TrustedModel(file), run))
+    np.testing.assert_allclose(saved.probabilities(view), exported.probabilities(view), atol=1e-5)
+    assert (saved.probabilities(view).max(axis=1) == 1).all() == greedy
+
+
+def test_gradients_are_clipped_as_the_settings_say():
+    assert trainer_with().model.max_grad_norm == 0.5
+    for name in ("max_grad_norm", "algorithm_kwargs.max_grad_norm"):
+        trainer = trainer_with(**{name: 2})
+        assert trainer.model.max_grad_norm == trainer.settings.max_grad_norm == 2
+
+
+def test_a_run_on_the_cpu_touches_no_gpu(monkeypatch):
+    touched = []
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    for name in ("get_rng_state", "set_rng_state", "manual_seed_all", "_lazy_init"):
+        monkeypatch.setattr(torch.cuda, name, lambda *_, name=name: touched.append(name))
+    assert trainer_with().advance()["steps"] == 128
+    assert touched == []
 
 
 def test_a_loaded_model_gives_an_idle_seat_its_wait(tmp_path):
@@ -153,7 +177,7 @@ def test_a_loaded_model_gives_an_idle_seat_its_wait(tmp_path):
 
 def test_a_few_seconds_of_self_play_learn():
     game = runnerup.make_game("why_first")
-    given = {"opponents": "self", "steps": 150_000, "games_per_rollout": 64, "evaluations": 1}
+    given = {"greedy": True, "steps": 150_000, "games_per_rollout": 64, "evaluations": 1}
     trainer = Trainer(Experiment(game, settings_for(game, given)))
     while not trainer.finished:
         trainer.advance()

@@ -14,7 +14,9 @@ from runnerup.train.recipes import settings_for
 
 
 def trained(game, **settings):
-    trainer = Trainer(Experiment(game, settings_for(game, {"evaluations": 0} | settings)))
+    trainer = Trainer(
+        Experiment(game, settings_for(game, {"evaluations": 0, "greedy": True} | settings))
+    )
     while not trainer.finished:
         trainer.advance()
     return trainer
@@ -155,6 +157,20 @@ def test_a_warm_start_imitates_the_teacher():
     view = batch.view(1)
     agrees = agent.act(view) == runnerup.make_agent("heuristic", game).act(view)
     assert agrees[view.masks[:, 1]].mean() > 0.85
+
+
+def test_a_teachers_move_that_the_features_do_not_list_teaches_nothing():
+    game = runnerup.make_game("second_chance", num_players=1, sheets=1)
+    trainer = trained(game, steps=1, teacher="random", teacher_steps=1, games_per_rollout=16)
+    policy, buffer = trainer.model.policy, trainer.model.rollout_buffer
+    seen, taught = torch.tensor(buffer.observations), torch.tensor(buffer.actions)
+    chances = policy.get_distribution(seen, buffer.action_masks).distribution.probs
+    is_unlisted = chances[range(len(taught)), taught] == 0
+    _, log_probs, _ = policy.evaluate_actions(seen, taught, buffer.action_masks)
+    assert log_probs.isneginf().tolist() == is_unlisted.tolist()
+    share = trainer.history[0]["unlisted_teacher_moves"]
+    assert 0.3 < share == pytest.approx(is_unlisted.float().mean().item())
+    assert trainer.history[0]["imitation_loss"] < np.log(32) + 0.01
 
 
 def test_the_league_meets_most_those_who_beat_the_learner():

@@ -34,8 +34,6 @@ class DecisionBuffer(MaskableRolloutBuffer):
         )
         self.returns = self.values + self.advantages
         self._rng = rng
-        # It is this order that is shuffled, and so it is part of what a run's seed means.
-        self._as_played = rollout.times.argsort(kind="stable")
 
     def get(self, batch_size: int | None = None) -> Iterator[Any]:  # type: ignore[override]
         """Minibatches of nearly one size: a last small one would take a full, noisy step."""
@@ -51,7 +49,7 @@ class DecisionBuffer(MaskableRolloutBuffer):
         size = self.buffer_size
         # Normalising a minibatch of one would divide by a deviation that isn't a number.
         count = max(min(round(size / (batch_size or size)), size // 2), 1)
-        for rows in np.array_split(self._as_played[self._rng.permutation(size)], count):
+        for rows in np.array_split(self._rng.permutation(size), count):
             yield MaskableRolloutBufferSamples(**self._picked(arrays, rows))
 
     def _picked(self, arrays: Any, rows: Ints) -> Any:

@@ -84,12 +84,7 @@ class League:
         for name in (each for each in sources if isinstance(each, str | AgentFile)):
             if name not in TRAINING_OPPONENTS:
                 agent_from(name, game, TRAINING_OPPONENTS)  # A bad name should fail now.
-        if held_out := [name for each in sources for name in held_out_behind(each)]:
-            warnings.warn(
-                f"{held_out[0]} is held out for evaluation: a learner that meets it can't be "
-                "compared on the suite population",
-                stacklevel=2,
-            )
+        warn_of_held_out(sources)
         self.game = game
         self.members = [
             Member(name_of(each), None if each == SELF else each)
@@ -114,6 +109,16 @@ class League:
         if len(snapshots) == self._most_snapshots:
             self.members.remove(min(snapshots, key=lambda member: member.strength))
         self.members.append(Member(f"{PAST}@{steps}", frozen, is_snapshot=True))
+
+
+def warn_of_held_out(sources: Iterable[AgentSource]) -> None:
+    """For the caller of whatever calls this. Files among them must be pinned."""
+    if held_out := [name for each in sources for name in held_out_behind(each)]:
+        warnings.warn(
+            f"{held_out[0]} is held out for evaluation: a learner that meets it can't be "
+            "compared on the suite population",
+            stacklevel=3,
+        )
 
 
 def league_figures(league: League) -> dict[str, float]:

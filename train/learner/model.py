@@ -18,7 +18,7 @@ _STOCK_ENVS, _STOCK_STEPS = 512, 40
 _LONGEST_CAUSE = 300
 _FROM_THE_SETTINGS = [
     *("batch_size", "n_epochs", "learning_rate", "ent_coef"),
-    *("vf_coef", "clip_range", "gae_lambda", "gamma"),
+    *("vf_coef", "clip_range", "gae_lambda", "gamma", "max_grad_norm"),
 ]
 _NEVER_USED = ["policy", "env", "seed", "rollout_buffer_class", "rollout_buffer_kwargs"]
 
@@ -42,6 +42,8 @@ def new_model(architecture: Architecture, settings: Settings) -> MaskablePPO:
         return algorithm(policy_class, env, **keywords)
     except (TypeError, AssertionError) as error:
         cause = checks.shortened(str(error), _LONGEST_CAUSE)
+        if "multiple values for keyword argument 'optimizer" in cause:
+            cause += ". A policy that chooses its own optimizer needs the setting optimizer=adam"
         raise ValueError(
             f"{algorithm.__name__} can't be made with its keywords: {cause}"
         ) from error

@@ -16,7 +16,7 @@ from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Ints
 from runnerup.envs.core import raw
 from runnerup.train.learner.collector import Collector, Decisions
-from runnerup.train.learner.league import League, draw_opponents
+from runnerup.train.learner.league import League, draw_opponents, warn_of_held_out
 
 
 @dataclasses.dataclass(frozen=True)
@@ -106,7 +106,9 @@ def collect(
     games, seed = raw.checked_batch_size(league.game, games, "games"), checks.seed(seed)
     asking = checks.flag("skip_forced", skip_forced), checks.flag("global_states", global_states)
     shaping = checks.real("shaping", shaping, 0, 100)
-    teacher = None if teacher is None else pinned([teacher])[0]
+    if teacher is not None:
+        (teacher,) = pinned([teacher])
+        warn_of_held_out([teacher])
 
     start, policy_seconds = time.perf_counter(), 0.0
     opponents = draw_opponents(league, games, np.random.default_rng(seed))
@@ -156,17 +158,22 @@ def _by_trajectory(steps: list[_Step], mean_return: float, environment_seconds: 
     rows_by_step = np.split(rows, np.cumsum([len(each) for each in asked])[:-1])
 
     def joined(parts: Sequence[Any]) -> Any:
-        if (first := next((part for part in parts if part is not None), None)) is None:
+        if not (given := [part for part in parts if part is not None]):
             return None
-        whole = np.empty((len(rows), *first.shape[1:]), first.dtype)
+        whole = np.empty((len(rows), *given[0].shape[1:]), np.result_type(*given))
         for its_rows, part in zip(rows_by_step, parts, strict=True):
             if len(its_rows):
                 whole[its_rows] = part
         return whole
 
-    names = {tuple(sorted(step.extras)) for step in steps if len(step.actions)}
-    if len(names) > 1:
-        raise ValueError(f"the policy must always return the same extras, not {sorted(names)}")
+    forms = {
+        tuple(sorted((name, array.shape[1:]) for name, array in step.extras.items()))
+        for step in steps
+        if len(step.actions)
+    }
+    if len(forms) > 1:
+        found = " and ".join(str(dict(each)) for each in sorted(forms)[:2])
+        raise ValueError(f"the policy must always return the same extras and shapes, not {found}")
     return Rollout(
         **{
             name: joined([vars(step.decisions)[name] for step in steps])
@@ -178,7 +185,7 @@ def _by_trajectory(steps: list[_Step], mean_return: float, environment_seconds: 
         teacher_actions=joined([step.teacher_actions for step in steps]),
         extras={
             name: joined([step.extras.get(name) for step in steps])
-            for name in min(names, default=())
+            for name, _ in min(forms, default=())
         },
         mean_return=mean_return,
         environment_seconds=environment_seconds,

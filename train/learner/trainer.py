@@ -72,7 +72,7 @@ class Trainer:
         self.experiment = experiment
         self.game, settings = experiment.game, experiment.settings
         opponents = [
-            name if name in TRAINING_OPPONENTS else Deferred(name, experiment.agent_named(name))
+            name if name in TRAINING_OPPONENTS else self._deferred(name)
             for name in settings.opponents
         ]
         self.league = League(self.game, opponents, settings.snapshots)
@@ -80,7 +80,10 @@ class Trainer:
         self.history: list[Json] = []  # One row a rollout.
         self.first_point: Json = {}  # Of the curve, before any training.
         self.architecture = architecture_for(self.game, settings)
-        with seeded(settings.seed, settings.threads), self._blaming_own_classes(ValueError):
+        with (
+            seeded(settings.seed, settings.threads, settings.device),
+            self._blaming_own_classes(ValueError),
+        ):
             self.model = new_model(self.architecture, settings)
             self.first_attributes = dict(vars(self.model))
             check_export(self.architecture, self.model.policy)
@@ -109,7 +112,7 @@ class Trainer:
         settings, before, start = self.settings, self.steps_done, time.perf_counter()
         seed = derive_seed(settings.seed, Purpose.ROLLOUT, len(self.history))
         is_taught = before < settings.teacher_steps
-        with seeded(seed, settings.threads):
+        with seeded(seed, settings.threads, settings.device):
             if self.league.has_past and len(self.history) % settings.snapshot_every == 0:
                 self.league.add_snapshot(NetworkAgent(self.agent().network, greedy=False), before)
             self.model.policy.set_training_mode(False)
@@ -121,7 +124,7 @@ class Trainer:
                 settings.games_per_rollout,
                 seed,
                 shaping=settings.shaping,
-                teacher=self.experiment.agent_named(settings.teacher) if is_taught else None,
+                teacher=self._deferred(settings.teacher) if is_taught else None,
             )
             # One advantage can't be normalised.
             losses = self._learn(rollout, seed) if len(rollout) > 1 else {}
@@ -141,6 +144,9 @@ class Trainer:
             raise ValueError(f"the learner never has a choice in {self.game}: nothing to learn")
         return row
 
+    def _deferred(self, name: str) -> Deferred:
+        return Deferred(name, self.experiment.agent_named(name))
+
     def _decide(self, game: Game, decisions: Decisions) -> tuple[Ints, dict[str, Any]]:
         # A user's algorithm may want the observations themselves.
         is_stock, device = not self.settings.algorithm, self.model.device
@@ -154,8 +160,7 @@ class Trainer:
     def _learn(self, rollout: Rollout, seed: int) -> dict[str, float]:
         model, settings, done = self.model, self.settings, self.steps_done
         planned = settings.planned_steps(done)
-        rng = np.random.default_rng(seed)
-        rng.random()  # The league drew the opponents with this one.
+        rng = np.random.default_rng([seed, 1])  # The league's draws have `seed` itself.
         model.rollout_buffer = DecisionBuffer(rollout, settings.reward_scale, model, rng)
         model.num_timesteps = done + len(rollout)
         model._current_progress_remaining = max(1 - model.num_timesteps / planned, 0)  # noqa: SLF001

@@ -59,14 +59,15 @@ def dagger_update(model: MaskablePPO, learning_rate: float) -> dict[str, float]:
                 batch.observations, batch.actions, batch.action_masks
             )
             value_loss = torch.nn.functional.mse_loss(values.flatten(), batch.returns)
-            imitation_loss = -log_probs.mean()
+            is_playable = ~log_probs.isneginf()  # The policy's features may not list a move.
+            imitation_loss = -log_probs[is_playable].sum() / is_playable.sum().clamp(min=1)
             policy.optimizer.zero_grad()
             torch.autograd.backward(imitation_loss + model.vf_coef * value_loss)
             torch.nn.utils.clip_grad_norm_(policy.parameters(), model.max_grad_norm)
             policy.optimizer.step()
-            losses.append((imitation_loss.item(), value_loss.item()))
-    means = dict(
-        zip(["imitation_loss", "value_loss"], np.mean(losses, axis=0).tolist(), strict=True)
-    )
+            unlisted = 1 - is_playable.float().mean()
+            losses.append((imitation_loss.item(), value_loss.item(), unlisted.item()))
+    names = "imitation_loss", "value_loss", "unlisted_teacher_moves"
+    means = dict(zip(names, np.mean(losses, axis=0).tolist(), strict=True))
     check_losses(means)
     return means

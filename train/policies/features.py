@@ -64,10 +64,10 @@ class FeaturePolicy(MaskableActorCriticPolicy):
     def evaluate_actions(
         self, obs: Any, actions: Tensor, action_masks: Any = None
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """An action that no group lists, as a teacher's may be, counts as the first legal one."""
+        """An action that no group lists, as a teacher's may be, has a log probability of -inf."""
         listed, choice, values = self._judge(obs, action_masks)
-        picked = (2 * (listed == actions[:, None]) + (listed >= 0)).argmax(dim=1)
-        return values, choice.log_prob(picked), choice.entropy()
+        is_listed, picked = (listed == actions[:, None]).max(dim=1)
+        return values, choice.log_prob(picked).where(is_listed, -torch.inf), choice.entropy()
 
     def get_distribution(self, obs: Any, action_masks: Any = None) -> MaskableDistribution:
         """Where the masks forbid all that the features list, it is uniform over what they allow."""

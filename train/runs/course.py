@@ -22,7 +22,7 @@ from runnerup.train.runs.checkpoint import Checkpoint, checkpoint_of, load_check
 from runnerup.train.runs.manifest import MANIFEST, command_for, held_out_of
 
 CHECKPOINT = "checkpoint.npz"
-_BOARD, _STAGES = "tensorboard", "checkpoints"
+_BOARD, _STAGES, _PROGRESS = "tensorboard", "checkpoints", "progress.csv"
 _SECONDS_BETWEEN_SAVES = 10
 
 OnProgress: TypeAlias = Callable[[int, int, float], None]
@@ -60,6 +60,21 @@ def run_to_the_end(
     return folder
 
 
+def refuse_to_train_over(folder: Path, steps: int) -> None:
+    """`steps` are the checkpoint's. A kill leaves neither the agent nor its log ahead of those."""
+    if not (folder / CHECKPOINT).exists():
+        if (folder / FILE_IN_RUN).exists() or any(checkpoints_in(folder / _STAGES)):
+            raise ValueError(
+                f"{folder} has lost its {CHECKPOINT}, and starting again would replace its trained "
+                "agents. To train on from one of them, start a new run with --init"
+            )
+    elif (logged := logs.last_steps(folder / _PROGRESS)) > steps:
+        raise ValueError(
+            f"{folder} was trained for {logged:,} steps, but its {CHECKPOINT} is of step "
+            f"{steps:,}. To go back there and lose the later agents, delete {_PROGRESS}"
+        )
+
+
 def discard(folder: Path) -> None:
     with contextlib.suppress(OSError, FolderInUseError):
         check_still_held(folder)
@@ -75,7 +90,7 @@ class _Files:
         self._rows = [*filter(None, [trainer.first_point, *trainer.history])]
         self._curve = [*filter(None, map(point_in, self._rows))]
         self._board = logs.Board(folder / _BOARD, self._rows)
-        self._tables = logs.Table(folder / "progress.csv"), logs.Table(folder / "curve.csv")
+        self._tables = logs.Table(folder / _PROGRESS), logs.Table(folder / "curve.csv")
         self._whole: Checkpoint | None = None
         self._saved_at = time.monotonic()
         # An older release's checkpoint holds all the rows itself.
@@ -87,6 +102,10 @@ class _Files:
     def add(self, row: Json) -> Json:
         """Returns its point of the curve, if it has one."""
         trainer = self._trainer
+        if trainer.history:
+            self._whole = checkpoint_of(trainer)
+            if len(trainer.history) == 1:  # So a trained agent with no checkpoint has lost it.
+                self._save_checkpoint(self._whole)
         if point := point_in(row):
             check_still_held(self._folder)
             (self._folder / _STAGES).mkdir(exist_ok=True)
@@ -94,10 +113,8 @@ class _Files:
             self._curve.append(point)
         self._rows.append(row)
         self._board.update(self._rows)
-        if trainer.history:
-            self._whole = checkpoint_of(trainer)
-            if time.monotonic() - self._saved_at > _SECONDS_BETWEEN_SAVES:
-                self.save(trainer)
+        if trainer.history and time.monotonic() - self._saved_at > _SECONDS_BETWEEN_SAVES:
+            self.save(trainer)
         return point
 
     def save(self, trainer: Trainer) -> None:

@@ -4,7 +4,6 @@ import dataclasses
 from collections.abc import Mapping
 from typing import Any
 
-from runnerup.agents.baselines import BASIC
 from runnerup.agents.naming.catalogue import AgentSource, agent_from, name_of, needs_trust, pinned
 from runnerup.agents.naming.files import TrustedFile
 from runnerup.agents.policies.agent import NetworkAgent, Policy
@@ -38,8 +37,7 @@ def new_experiment(
             f"{game.name} as printed has nothing to decide, so nothing to learn: "
             f"train on its variant with {as_command(as_flags('--option', dict(variant)))}"
         )
-    # A file is kept, so its meaning must not change with the game's default recipe.
-    given = ({"recipe": BASIC} | read_settings(file) if file else {}) | dict(flags)
+    given = (read_settings(file) if file else {}) | dict(flags)
     settings = settings_for(game, given)
     agents = _vouched_for(given) | (trusted_agents(settings) if trust else {})
     agents |= {name: known[name] for name in agents_named(settings) if known and name in known}

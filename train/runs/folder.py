@@ -17,7 +17,14 @@ from runnerup.envs.catalogue import game_with
 from runnerup.train.learner.league import draw_opponents
 from runnerup.train.learner.trainer import Experiment, Trainer
 from runnerup.train.runs.checkpoint import load_checkpoint
-from runnerup.train.runs.course import CHECKPOINT, OnEvaluation, OnProgress, discard, run_to_the_end
+from runnerup.train.runs.course import (
+    CHECKPOINT,
+    OnEvaluation,
+    OnProgress,
+    discard,
+    refuse_to_train_over,
+    run_to_the_end,
+)
 from runnerup.train.runs.experiments import (
     agents_named,
     check_agents,
@@ -33,7 +40,11 @@ from runnerup.train.runs.manifest import (
     read_manifest,
     warn_of_changed_files,
 )
-from runnerup.train.runs.trust import refuse_strange_classes, unavailable_opponents
+from runnerup.train.runs.trust import (
+    refuse_strange_agents,
+    refuse_strange_classes,
+    unavailable_opponents,
+)
 from runnerup.train.sb3.callbacks import seat_opponents
 from runnerup.train.settings import validated
 
@@ -80,15 +91,17 @@ def resume_training(
 ) -> Path:
     """Go on from the last checkpoint, to the very weights that an unbroken run ends with.
 
-    `steps` extends the run, finished or not, to that many in all. A run that names classes of its
-    own needs `trust`, unless they are imported already.
+    `steps` extends the run, finished or not, to that many in all. A run that names code as
+    `module:name` needs `trust`, unless that is a class that is imported already.
     """
     folder = checked_path("run", run)
     read_manifest(folder)  # Now too, so that no lock is left in a folder that isn't a run's.
     with holding(folder):
         experiment = _with_files_that_are_left(_stored_experiment(folder, trust))
+        if not trust:
+            refuse_strange_agents(experiment.settings, folder)
         warn_of_changed_files(folder, experiment)
-        trainer = _restored(experiment, folder)
+        trainer = _ready_to_go_on(experiment, folder)
         if steps is not None:
             _extend(trainer, steps, folder)
         return run_to_the_end(trainer, folder, on_progress, on_evaluation)
@@ -100,7 +113,7 @@ def train_or_resume(experiment: Experiment, folder: Path) -> None:
             warn_of_changed_files(folder, experiment)
         else:
             _begin(experiment, folder)
-        run_to_the_end(_restored(experiment, folder), folder, None, None)
+        run_to_the_end(_ready_to_go_on(experiment, folder), folder, None, None)
 
 
 def load_model(run: PathName, *, trust: bool = False) -> MaskablePPO:
@@ -118,6 +131,7 @@ def load_model(run: PathName, *, trust: bool = False) -> MaskablePPO:
     trainer = _restored(experiment, folder)
     rows, rng = trainer.model.n_envs, np.random.default_rng(experiment.settings.seed)
     seat_opponents(trainer.model, draw_opponents(trainer.league, rows, rng, draws=rows))
+    vars(trainer.model)["greedy"] = experiment.settings.greedy  # For its file, if it is saved.
     return trainer.model
 
 
@@ -162,6 +176,12 @@ def _restored(experiment: Experiment, folder: Path) -> Trainer:
         return _untrained(experiment)
     trainer = Trainer(experiment)
     load_checkpoint(folder / CHECKPOINT, trainer)
+    return trainer
+
+
+def _ready_to_go_on(experiment: Experiment, folder: Path) -> Trainer:
+    trainer = _restored(experiment, folder)
+    refuse_to_train_over(folder, trainer.steps_done)
     return trainer
 
 

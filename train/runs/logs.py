@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 import time
 import warnings
 from abc import ABC, abstractmethod
@@ -11,12 +12,20 @@ from pathlib import Path
 from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 from tensorboard.summary.writer.record_writer import RecordWriter
 
+from runnerup.base.archives import MAX_MEGABYTES
 from runnerup.base.arrays import Json
 from runnerup.base.locks import check_still_held
+from runnerup.base.reading import read_text
 from runnerup.base.writing import write_atomically
 from runnerup.train.learner.evaluation import is_in_the_curve
 
 _EVENTS = "events.out.tfevents."
+
+
+def last_steps(table: Path) -> int:
+    """Of a `Table`'s file, or 0. A kill may have cut its last row short."""
+    text = read_text(table, MAX_MEGABYTES) if table.is_file() else ""
+    return max(map(int, re.findall(r'^"?(\d{1,18})\b', text, re.MULTILINE)), default=0)
 
 
 class _Log(ABC):

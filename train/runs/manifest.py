@@ -88,13 +88,15 @@ def read_manifest(folder: Path) -> tuple[Game, Settings]:
 
 
 def command_for(experiment: Experiment) -> str:
-    """The command that trains these weights. It leans only on what is frozen."""
+    """The command that trains these weights. It leans on no default that a release may change."""
     game, settings = experiment.game, experiment.settings
     recipe = settings.recipe if settings.recipe in recipes_of(game) else BASIC
     words = ["runnerup", "train", game.id, "--recipe", recipe, "--steps", str(settings.steps)]
     words += ["--seed", str(settings.seed), "--opponents", *settings.opponents]
     words += as_flags("--option", changed_options(game))
     changed = changes(settings_for(game, {"recipe": recipe}).as_json(), settings.as_json())
+    changed["greedy"] = settings.greedy
     words += as_flags("--set", {key: changed[key] for key in changed if key not in _FLAGS})
-    words += ["--trust"] * any(isinstance(each, TrustedFile) for each in experiment.agents.values())
+    if any(isinstance(each, TrustedFile) for each in experiment.agents.values()):
+        words.append("--trust")
     return as_command(words)

@@ -21,15 +21,30 @@ def classes_in(settings: Settings) -> list[str]:
     return import_paths_in(settings.model_dump(include={"policy", "algorithm", *KEYWORD_TABLES}))
 
 
+def agents_in_code(settings: Settings) -> list[str]:
+    return import_paths_in([*settings.opponents, settings.teacher, settings.init])
+
+
 def refuse_strange_classes(settings: Settings, run: Path) -> None:
     """A part of a model that this process has imported already is no stranger."""
     for path in classes_in(settings):
         named = already_imported(path)
         if not (isinstance(named, type) and issubclass(named, _PARTS_OF_A_MODEL)):
-            raise ValueError(
-                f"{run} names {checks.shown(path)}, and loading it imports that code. "
-                + _IF_YOU_TRUST_IT
-            )
+            _refuse(path, run)
+
+
+def refuse_strange_agents(settings: Settings, run: Path) -> None:
+    """Nor is a class of agents. A function may be anything, and would be called."""
+    for path in agents_in_code(settings):
+        named = already_imported(path)
+        if not (isinstance(named, type) and hasattr(named, "act")):
+            _refuse(path, run)
+
+
+def _refuse(path: str, run: Path) -> NoReturn:
+    raise ValueError(
+        f"{run} names {checks.shown(path)}, and loading it imports that code. {_IF_YOU_TRUST_IT}"
+    )
 
 
 def unavailable_opponents(settings: Settings, trust: bool) -> dict[str, AgentSource]:

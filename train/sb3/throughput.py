@@ -14,7 +14,13 @@ from runnerup.train.learner.trainer import Experiment, Trainer
 from runnerup.train.recipes import settings_for
 from runnerup.train.sb3.stock import learn_one_rollout, stock_model
 
-_SETTINGS = {"recipe": BASIC, "threads": 1, "evaluations": 0, "steps": 10**12}
+_SETTINGS = {
+    "recipe": BASIC,
+    "opponents": "random",
+    "threads": 1,
+    "evaluations": 0,
+    "steps": 10**12,
+}
 
 
 @dataclasses.dataclass(frozen=True)

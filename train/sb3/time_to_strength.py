@@ -61,7 +61,7 @@ def _learner(game: Game, recipe: str | None, **changes: int) -> _Learner:
         while True:
             learn_one_rollout(model)
             yield model.num_timesteps, lambda: NetworkAgent(TorchPolicy(model.policy, {}), True)
-    given = {"recipe": recipe, "opponents": "self", "steps": PLANNED_STEPS, "evaluations": 0}
+    given = {"recipe": recipe, "greedy": True, "steps": PLANNED_STEPS, "evaluations": 0}
     trainer = Trainer(Experiment(game, settings_for(game, given | changes)))
     while True:
         yield trainer.advance()["steps"], trainer.agent

@@ -16,6 +16,7 @@ from runnerup.agents.policies.weights_file import (
     weights_in,
 )
 from runnerup.base.arrays import Json
+from runnerup.base.current_folder import searching_the_current_folder
 from runnerup.base.faults import blaming
 from runnerup.base.importing import is_import_path
 from runnerup.base.paths import PathName, checked_path
@@ -31,7 +32,8 @@ class TrustedModel(TrustedFile):
     """Names the agent in a MaskablePPO file, or in a run whose policy is a class of its own.
 
     Whatever code it holds or names will run, so never pass one from someone whom you don't trust.
-    A MaskablePPO file plays greedily, gets plain observations, and is checked only for its sizes.
+    A MaskablePPO file gets plain observations, and is checked only for its sizes. It samples,
+    unless it was saved from a greedy run.
     """
 
     def __init__(self, path: PathName) -> None:
@@ -51,7 +53,11 @@ class TrustedModel(TrustedFile):
 def _sb3_agent(content: bytes, path: Path, game: Game) -> NetworkAgent:
     # With its seed, loading would reseed the global generators. And we need no rollout buffer.
     unused = {"seed": None, "n_steps": 2, "n_envs": 1}
-    with blaming(lambda: f"{path} can't be loaded as a MaskablePPO model: it"), undisturbed():
+    with (
+        blaming(lambda: f"{path} can't be loaded as a MaskablePPO model: it"),
+        searching_the_current_folder(),
+        undisturbed(),
+    ):
         model = MaskablePPO.load(io.BytesIO(content), device="cpu", custom_objects=unused)
     sizes = model.observation_space.shape, getattr(model.action_space, "n", None)
     if sizes != ((game.observation_size,), game.num_actions):
@@ -59,7 +65,8 @@ def _sb3_agent(content: bytes, path: Path, game: Game) -> NetworkAgent:
             f"{path} takes observations of shape {sizes[0]} and has {sizes[1]} "
             f"actions, but {game.name} has ({game.observation_size},) and {game.num_actions}"
         )
-    return NetworkAgent(TorchPolicy(model.policy, model.policy_kwargs), greedy=True)
+    greedy = getattr(model, "greedy", False) is True  # `load_model` gives it its run's.
+    return NetworkAgent(TorchPolicy(model.policy, model.policy_kwargs), greedy)
 
 
 def _any_policy(header: Json, arrays: dict[str, Any], game: Game) -> Policy:

@@ -67,11 +67,10 @@ _LONG = _ANNEALED | {
 
 
 def _defaults(game: Game) -> dict[str, Any]:
-    """On a preset any recipe trains by self-play, and samples, since an equilibrium must mix."""
     if (preset := game.options.get("preset")) is None:
         return {}
     recipe = "magnet" if preset.startswith("tiny") else "annealed_long"
-    return {"recipe": recipe, "opponents": "self", "greedy": False, "nash_conv": True}
+    return {"recipe": recipe, "nash_conv": True}
 
 
 BASELINES = Baselines(

@@ -9,6 +9,7 @@ from typing import Any, TypeGuard
 import numpy as np
 
 from runnerup.base import checks
+from runnerup.base.current_folder import searching_the_current_folder
 from runnerup.base.faults import blaming
 
 _IMPORT_PATH = re.compile(r"([^\W\d][\w.]*):([^\W\d]\w*)")
@@ -32,7 +33,10 @@ def imported(role: str, path: str) -> Any:
     """`role` says in an error what it was to be."""
     name = path.partition(":")[2]
     try:
-        with blaming(lambda: f"importing the {role} {path}", ImportError, SyntaxError):
+        with (
+            blaming(lambda: f"importing the {role} {path}", ImportError, SyntaxError),
+            searching_the_current_folder(),
+        ):
             module = importlib.import_module(module_of(path))
     except (ImportError, SyntaxError) as error:
         cause = checks.shortened(f"{path}: {error}", _LONGEST_CAUSE)

@@ -46,8 +46,6 @@ _USAGE_ERROR = 2
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command. A user's mistake is one line on standard error, and a non-zero exit."""
-    if "" not in sys.path:
-        sys.path.append("")  # As under `python -m`, a `module:name` agent may be in this folder.
     try:
         _app()(arguments, print_error=False, exit_on_error=False, result_action="return_none")
     except CycloptsError as error:

@@ -30,7 +30,7 @@ def demo(
     checks.integer("deals", deals, 1, MOST_DEALS)  # Now, and not after a minute of training.
     game = make_game("why_first")
     folder = out or dated_path("runs", game.name)
-    train_with_progress(game.name, folder, {"steps": steps, "seed": seed, "opponents": "self"})
+    train_with_progress(game.name, folder, {"steps": steps, "seed": seed})
     saved = folder / "benchmark"
     with measured("Playing ", saved) as update:
         results = run_benchmark(

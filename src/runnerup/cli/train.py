@@ -46,7 +46,7 @@ def train(
         seed: Decides the deals, the first weights and all exploration; by default 0.
         out: A new folder for the run; by default, one in `runs`.
         option: A game option, such as `num_players=3`. Repeat it for more.
-        opponents: Agents, `self`, `past` or `league`; by default `random`, or `self` on a preset.
+        opponents: Agents, `self`, `past` or `league`; by default `self`.
         init: A trained policy to fine-tune, such as `ppo` or a run, in its own architecture.
         config: A TOML file of settings.
         set: One setting, such as `learning_rate=1e-3`. Repeat it for more.
@@ -88,7 +88,7 @@ def train_with_progress(game: str, folder: Path, settings: dict[str, Any], **key
 
 def _with_progress(run: Callable[..., Path], folder: Path, trust: bool) -> None:
     from runnerup.train.runs.manifest import MANIFEST, read_manifest
-    from runnerup.train.runs.trust import classes_in
+    from runnerup.train.runs.trust import agents_in_code, classes_in
 
     try:
         with progress_bar("Training", 1) as update:
@@ -99,7 +99,8 @@ def _with_progress(run: Callable[..., Path], folder: Path, trust: bool) -> None:
             update(1)
     except KeyboardInterrupt as error:
         if (folder / MANIFEST).is_file():
-            flags = ["--trust"] * bool(trust or classes_in(read_manifest(folder)[1]))
+            settings = read_manifest(folder)[1]
+            flags = ["--trust"] if trust or classes_in(settings) or agents_in_code(settings) else []
             command = as_command(["runnerup", "train", "--resume", str(folder), *flags])
             error.add_note(f"(The run is saved. To go on: {command})")
         raise
