@@ -2,20 +2,31 @@
 
 import copy
 import random
-import re
-from collections.abc import Callable, Collection
+import warnings
+from collections.abc import Callable
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from runnerup.agents.replies import move_chosen_in
 from runnerup.base import checks
 from runnerup.base.arrays import Ints
 from runnerup.envs.core.agent import check_same_game
 from runnerup.envs.core.game import Game, require_game
 from runnerup.envs.core.view import View
 
-_ASK = "Answer with one of the legal moves, exactly as it is written."
-_ASK_AGAIN = "Your last answer named no legal move. Write one of them, and nothing else."
+_ASK = (
+    "Choose one of the legal moves, exactly as it is written. You may reason first. "
+    "End with a line that has nothing else: Final answer: <move>"
+)
+_ASK_AGAIN = (
+    "Your last answer was no legal move, or not in the right form. Choose one of the legal moves, "
+    "exactly as it is written, and reply with this one line: Final answer: <move>"
+)
+_PLAYS_AT_RANDOM = (
+    "A TextAgent got no legal 'Final answer: <move>' in two replies, and plays a random move "
+    "instead. Its reply_counts, and a benchmark's results, say how often that happens."
+)
 
 
 class ReplyCounts(NamedTuple):
@@ -25,10 +36,12 @@ class ReplyCounts(NamedTuple):
 
 
 class TextAgent:
-    """Plays the legal move that a function from prompt to reply names last.
+    """Plays the move that a function from prompt to reply chooses.
 
-    A prompt has the rules, the seat's knowledge and its legal moves. If the reply names none, it
-    asks again once, and then plays a seeded random one. It doesn't ask about a forced move.
+    A prompt has the rules, the seat's knowledge and its legal moves. The reply's last line
+    `Final answer: <move>` decides, or a JSON `move`, or a reply that is only a move. Thinking, as
+    between `<think>` and `</think>`, is ignored. If there is no such answer, or an illegal one, it
+    asks again once, and then plays a seeded random move. It doesn't ask about a forced move.
 
     Args:
         reply: takes a prompt and returns text.
@@ -67,10 +80,12 @@ class TextAgent:
                 [f"{self._rules}\n\n{facts[row]}\n{request}" for row in open_rows]
             )
             for row, reply in zip(list(open_rows), replies, strict=True):
-                if (name := move_named_in(reply, moves[row])) is not None:
+                if (name := move_chosen_in(reply, moves[row])) is not None:
                     actions[row] = moves[row][name]
                     open_rows.remove(row)
             counts.append(len(open_rows))
+        if open_rows and not self.reply_counts.played_at_random:
+            warnings.warn(_PLAYS_AT_RANDOM, stacklevel=1)
         for row in open_rows:
             actions[row] = self._rng.choice(list(moves[row].values()))
         self.reply_counts = ReplyCounts(*map(sum, zip(self.reply_counts, counts, strict=True)))
@@ -89,18 +104,3 @@ class TextAgent:
             if not isinstance(reply, str):
                 raise ValueError(f"a reply must be text, not {checks.shown(reply)}")
         return list(replies)
-
-
-def move_named_in(reply: str, names: Collection[str]) -> str | None:
-    """The last one, and of two that end there the longer. An echo of the whole list names none."""
-    text, ends = _plain(reply), {}
-    for name in names:
-        # So that "bid 1" is not read in "bid 10", nor "1 on 2" in "-1 on 2".
-        if found := list(re.finditer(rf"(?<![\w+-]){re.escape(_plain(name))}(?!\w|\.\d)", text)):
-            ends[name] = found[-1].end(), len(name)
-    is_echo = len(ends) == len(names) > 2
-    return None if is_echo else max(ends, key=ends.__getitem__, default=None)
-
-
-def _plain(text: str) -> str:
-    return " ".join(re.sub(r"[*`_]", " ", text.lower().replace("\N{MINUS SIGN}", "-")).split())

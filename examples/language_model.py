@@ -17,7 +17,9 @@ def main(deals: int = 32, model: str = "HuggingFaceTB/SmolLM2-135M-Instruct") ->
     generate.tokenizer.padding_side = "left"
 
     def reply(prompts: list[str]) -> list[str]:
-        chats = [[{"role": "user", "content": prompt}] for prompt in prompts]
+        # The model goes on from these words, so it spends no tokens on reasoning.
+        begun = {"role": "assistant", "content": "Final answer:"}
+        chats = [[{"role": "user", "content": prompt}, begun] for prompt in prompts]
         answers = generate(chats, max_new_tokens=12, do_sample=False, batch_size=8)
         return [answer[0]["generated_text"][-1]["content"] for answer in answers]
 
@@ -27,7 +29,12 @@ def main(deals: int = 32, model: str = "HuggingFaceTB/SmolLM2-135M-Instruct") ->
         game, {model: agent, "random": "random"}, deals=deals
     )
     print("win share against random:", results.agents[0].win_share)
-    print(results.timing[0])
+    timing = results.timing[0]
+    print(
+        f"Of {timing.asked} choices, {timing.asked_again} were asked again, "
+        f"and {timing.played_at_random} were then played at random."
+    )
+    print(f"A decision took {timing.processor_seconds_per_decision:.1f} seconds of CPU time.")
 
 
 if __name__ == "__main__":
