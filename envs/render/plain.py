@@ -27,7 +27,7 @@ def status(scene: Scene) -> str:
 def outcome(scene: Scene) -> str:
     winners = [scene.who(seat) for seat in scene.state.winners]
     returns = listed(f"{each:g}" for each in scene.state.returns)
-    return f"{won(winners) if winners else 'nobody won'}; the returns are {returns}"
+    return f"{won(winners) if winners else 'nobody won'}; the returns, by seat, are {returns}"
 
 
 def events(scene: Scene) -> list[str]:
@@ -48,8 +48,12 @@ def board(scene: Scene) -> list[str]:
 
 
 def rules(scene: Scene) -> str:
-    own = scene.part("HOW_TO_PLAY")
-    return "" if own is HOW_TO_PLAY else str(own)
+    own, traits = scene.part("HOW_TO_PLAY"), scene.game.traits
+    aim = (
+        "Make the sum of your rewards as high as you can. "
+        f"It will be from {traits.min_return:g} to {traits.max_return:g}."
+    )
+    return aim if own is HOW_TO_PLAY else f"{own}\n{aim}"
 
 
 def details(scene: Scene) -> list[str]:

@@ -14,6 +14,17 @@ Everyone races out from space 0 with their own dice. As soon as a pawn reaches i
 (U), all head back, and the first one home wins. A pawn that would land on another stays where it \
 is. As printed, the game has no decisions; with --option reroll=true you may roll once more."""
 
+_RULES = """\
+The seats take turns, and each moves its pawn out from space 0 by the sum of its own dice. A pawn \
+that reaches its own turnaround (U) spends the rest of its roll on the way back, and from then on \
+all pawns head for 0. A pawn that would land on another stays where it is, and turns nobody \
+around; only space 0 holds several. On the way back, a pawn that reaches or passes 0 is home.
+The first one home gets a reward of 1. The others play on, but get 0 whatever their places."""
+_WITH_REROLL = """\
+Having seen your roll, either take it ('move'), or roll all your dice once more ('reroll') and \
+take that roll."""
+_WITHOUT_REROLL = "You have to take your roll ('move'), so there is nothing to decide."
+
 _SPACES_A_ROW = 60
 
 
@@ -34,6 +45,15 @@ def board(scene: Scene) -> list[Text]:
             Text.assemble(name_tag(scene, seat), f"  {where:9} ", faint(f"{racer} {turn}"))
         )
     return lines
+
+
+def rules(scene: Scene) -> str:
+    return f"{_RULES}\n{_WITH_REROLL if scene.game.options['reroll'] else _WITHOUT_REROLL}"
+
+
+def details(scene: Scene) -> list[str]:
+    """The status and the board leave nothing out."""
+    return []
 
 
 def picker(scene: Scene) -> Menu:

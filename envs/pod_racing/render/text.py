@@ -1,14 +1,20 @@
 """Pod Racing in a terminal."""
 
+import itertools
 import re
 
 from rich.text import Text
 
+from runnerup.base.text import listed
 from runnerup.envs.pod_racing.render import story
 from runnerup.envs.pod_racing.table import (
     GRID_SPACES,
     LIST_BURSTSHIP,
     OPEN,
+    PRINTED_DECKS,
+    PRIZE,
+    RACERS,
+    READY,
     SEATS,
     SHIPS,
     SOLAR_SYSTEM,
@@ -19,7 +25,7 @@ from runnerup.envs.render.pickers import Menu
 from runnerup.envs.render.scene import Scene
 from runnerup.envs.render.style import SEAT_COLOURS
 from runnerup.envs.render.text import NAME_COLUMNS, faint, name_tag, patch, side_by_side
-from runnerup.envs.render.wording import ordinal
+from runnerup.envs.render.wording import counted, ordinal
 
 HOW_TO_PLAY = """\
 You race a Burstship (B) and a Controlship (C), and the first ship over the line wins. First bid \
@@ -29,7 +35,30 @@ A pack that is one space short of the next chases up to it, and whoever leads a 
 among their cards.
 Asteroids (A) hold a move to 5, and Flux (F) makes it at least 4; there is no chasing in either. \
 From the Stands (S) a pack closes a gap of two. A space holds two ships, or in a Solar System (O) \
-just one."""
+just one.
+The winner gets 1, and the player whose better ship is placed worst gets -1. Every bid is paid, \
+and garnets count toward the reward."""
+
+_RULES = """\
+Each player has a Burstship (B) and a Controlship (C): 2B is seat 2's Burstship.
+First, in secret, bid garnets for your Burstship and then for your Controlship ('bid 3'), together \
+no more than you have. Then list the ten starting spots for each, best first and one at a time \
+('spot 7'); 'spot rest' adds the others in rising order. Spots 1 and 2 are on space 4, and so on \
+back to 9 and 10 on space 0; the odd one is ahead. Each ship gets the first free spot on its list. \
+Higher bids choose first, then bids that are a greater share of their owner's garnets, then by \
+lot, though a Burstship goes before its owner's Controlship.
+In each turn every ship draws three cards, and its discards are shuffled when its deck runs out. \
+All at once choose a card for each ship: 'play 9 4' is 9 for the Burstship and 4 for the \
+Controlship. A played card is gone for good, and the others are discarded. A ship with no cards \
+gets a 2. The ships move by their cards, leader first. A space holds two ships, or in a Solar \
+System (O) just one, and a ship whose target is full stops on the nearest space behind it with \
+room. From a Flux Zone (F) a card counts as at least 4. A move in or into an Asteroid Field (A) is \
+at most 5, or just enough to reach its first space.
+Then, from the rear, each pack (a run of occupied spaces) closes a gap of one space to the next, \
+but not in, into or out of Asteroids or Flux. A pack whose front is in the Stands (S) also closes \
+a gap of two, and its front ships pay for either with a 2 in their discards. Last, every ship on \
+the front space of a pack, even a lone one, gets a 2 in its discards.
+The race ends with the turn in which a ship crosses the line, and the leading ship's owner wins."""
 
 _SPACES_A_ROW = 25
 _TWO_CARDS = re.compile(r"^(?:play)?(\d)[ ,]?(\d)$")
@@ -46,17 +75,68 @@ def board(scene: Scene) -> list[Text]:
     return [*_road(scene), *side_by_side([owners, *ships]), *_own_piles(scene)]
 
 
+def rules(scene: Scene) -> str:
+    decks = "; ".join(
+        f"a {name} with {' '.join(story.cards_in(PRINTED_DECKS, ship))}"
+        for ship, name in enumerate(story.SHIP_NAMES)
+    )
+    rewards = (
+        "The winner gets a reward of +1, the player whose better ship is placed worst gets -1, "
+        "and the other two get 0. "
+    )
+    if worth := scene.game.options["garnet_value"]:
+        rewards += (
+            f"On top of that, each garnet is worth {worth} in reward: you lose all that you bid, "
+            f"whichever spots you get, and the winner gains {PRIZE} garnets."
+        )
+    else:
+        rewards += "Garnets are worth no reward, so bids cost you nothing."
+    return "\n".join([_RULES, f"The ships start with these cards: {decks}.", rewards])
+
+
+def details(scene: Scene) -> list[str]:
+    """The track in words, and the seat's next task or all that is public of each ship."""
+    table: Table = scene.table
+    if story.is_racing(table):
+        return [_track(scene), *(_public_facts(table, racer) for racer in range(RACERS))]
+    is_ready = table.tasks[scene.seat] == READY
+    return [_track(scene), "You wait for the others." if is_ready else _question(scene)]
+
+
 def picker(scene: Scene) -> Menu:
     table: Table = scene.table
     if story.is_racing(table):
         question = "Which cards? The first is the Burstship's, the second the Controlship's."
         return Menu(scene, question, lambda typed: _TWO_CARDS.sub(r"play\1 \2", typed))
-    task = table.tasks[scene.seat]
+    return Menu(scene, _question(scene), lambda typed: "spotrest" if typed == "rest" else typed)
+
+
+def _question(scene: Scene) -> str:
+    task = scene.table.tasks[scene.seat]
     ship = story.SHIP_NAMES[task % SHIPS]
     if task < LIST_BURSTSHIP:
-        return Menu(scene, f"How many garnets do you bid for your {ship}?")
-    question = f"Which spot is next on your {ship}'s list? 'rest' adds all the others."
-    return Menu(scene, question, lambda typed: "spotrest" if typed == "rest" else typed)
+        return f"How many garnets do you bid for your {ship}?"
+    return f"Which spot is next on your {ship}'s list? 'spot rest' adds all the others."
+
+
+def _track(scene: Scene) -> str:
+    finish, terrain = int(scene.setup.finish), scene.table.terrain
+    stretches = []
+    for kind, run in itertools.groupby(range(finish), lambda space: terrain[space]):
+        first, *others = run
+        if kind != OPEN:
+            spaces = f"{first} to {others[-1]}" if others else first
+            stretches.append(f"{story.TERRAIN_NAMES[kind]} on {spaces}")
+    return f"The track has {listed([*stretches, f'the finish line before space {finish}'])}."
+
+
+def _public_facts(table: Table, racer: int) -> str:
+    cards = story.cards_in(table.hands + table.in_deck + table.discards, racer)
+    line = f"{story.tag(racer)} bid {table.bids[racer]}. Its cards, in all: {' '.join(cards)}."
+    if card := table.last_cards[racer]:
+        twos = counted(table.last_low_energy[racer], "new 2")
+        line += f" In the last turn it played {card}, and got {twos}."
+    return line
 
 
 def _road(scene: Scene) -> list[Text]:

@@ -28,30 +28,36 @@ def board(scene: Scene) -> list[Text]:
 
 
 def rules(scene: Scene) -> str:
-    setup, leo = scene.setup, scene.game.num_players < scene.setup.num_figures
+    setup = scene.setup
     deck = ", ".join(
         f"{copies} of {value:+d}"
         for value, copies in zip(setup.values, setup.deck, strict=True)
         if copies
     )
-    return (
+    lines = [
         f"The game has {counted(setup.num_stages, 'stage')}. Each puts all figures on space 0, and "
         f"deals everyone {setup.num_rounds} cards from the whole deck: {deck}. In each round, all "
-        "at once play a card on a figure: '+3 on 1' moves seat 1's figure three spaces on. Your "
+        "at once play a card on a figure. A move names the card, and then the figure's seat. Your "
         "last card goes on your own figure. A figure moves by the sum of its cards, within "
         f"{LOWEST_SPACE} to {HIGHEST_SPACE}. When a stage ends, each figure on the second-farthest "
-        "occupied space adds that space's number to its total. In the end the second-highest total "
-        "wins."
-    ) + " Leo is a dummy, who plays a hidden card on himself in all rounds but the last." * bool(
-        leo
-    )
+        "occupied space adds that space's number to its total. If all share one space, none does.",
+        "In the end the second-highest total wins. Equal totals count as one, so of 9, 9 and 4 the "
+        "4 wins; if all are equal, all win. Each of k winners gets a reward of 1/k, and the others "
+        "get 0.",
+    ]
+    if scene.game.num_players < setup.num_figures:
+        lines.append(
+            "Leo is a dummy, who plays a hidden card on himself in all rounds but the last. You "
+            "may play cards on him too. He scores and wins like a player."
+        )
+    return "\n".join([*lines, "The board marks who is 2nd just now, and ?? is a hidden card."])
 
 
 def details(scene: Scene) -> list[str]:
     """The cards played, which are all that the board leaves out."""
     table: Table = scene.table
     rounds = range(table.rounds_played) or [scene.setup.num_rounds - 1]
-    stage = "" if table.rounds_played else " of the last stage"
+    stage = "" if table.rounds_played else " of the stage before"
     return [
         f"Round {past + 1}{stage}: " + "; ".join(story.told(scene, play) for play in plays) + "."
         for past in rounds
