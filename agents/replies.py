@@ -64,14 +64,15 @@ class _Moves:
         self._blanks = dict.fromkeys(map(ord, blanks), " ")
         self._openers, self._closers = f" {brackets}", f" {brackets}{stops}"
         self._spellings = {name: " ".join(self.words_of(name)) for name in names}
-        self._vocabulary = set(" ".join(self._spellings.values()).lower().split())
+        self._vocabulary = {"and", "or", *" ".join(self._spellings.values()).lower().split()}
 
     def words_of(self, text: str) -> list[str]:
         bare = " ".join(text.translate(_AS_ASCII).translate(self._blanks).split())
         bare = re.sub(r"^[-\u2022] (?!\d)", "", bare)  # A bullet, unless it may be a minus.
         return bare.lstrip(self._openers).rstrip(self._closers).split()
 
-    def could_be_in_a_name(self, line: str) -> bool:
+    def may_go_on_with(self, line: str) -> bool:
+        """Whether the line may be more of an answer, rather than a remark on it."""
         words = self.words_of(line.lower())
         return all(word in self._vocabulary or word[-1].isdigit() for word in words)
 
@@ -123,4 +124,4 @@ def _answer_after(label: re.Match[str], moves: _Moves) -> str:
     if _SECOND_THOUGHTS.search("\n".join(lines[1:])):
         return ""
     # So that a placement with a square on each line is not read as its first square.
-    return " ".join([*lines[:1], *itertools.takewhile(moves.could_be_in_a_name, lines[1:])])
+    return " ".join([*lines[:1], *itertools.takewhile(moves.may_go_on_with, lines[1:])])

@@ -161,6 +161,7 @@ REPLIES = {
         ("Final answer: a1 c1", AGAIN),
         ("Final answer: a1\nj1", AGAIN),
         ("Final answer: a1 and b1", AGAIN),
+        ("Final answer: a1\nand b1", AGAIN),
         ("Final answer: a1 (and b1)", AGAIN),
         ("Final answer: a1-b1", AGAIN),
         ("Final answer: a1,", AGAIN),
