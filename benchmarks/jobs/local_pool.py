@@ -12,6 +12,12 @@ from typing import Any
 import loky
 
 from runnerup.benchmarks.jobs.pool import Needs, Pool, WorkerLostError
+from runnerup.benchmarks.jobs.starting import (
+    SAFE_PATH,
+    set_safe_path,
+    sheltering_new_processes,
+    uninterrupted,
+)
 
 _ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
@@ -26,19 +32,23 @@ class LocalPool(Pool):
 
     def __init__(self, workers: int) -> None:
         self.capacity = workers
+        self._callers_safe_path = os.environ.get(SAFE_PATH)
+        self._executors: list[Any] = []  # Wherever an error finds one, it is stopped.
         self._idle: list[Any] = []
         self._busy: dict[Future[Any], Any] = {}
 
     def close(self) -> None:
-        for executor in [*self._idle, *self._busy.values()]:
-            executor.shutdown(kill_workers=True)
+        with uninterrupted():
+            for executor in self._executors:
+                executor.shutdown(kill_workers=True)
 
     def _submit(self, call: Callable[[], Any], needs: Needs) -> Future[Any]:
-        executor = self._idle.pop() if self._idle else _new_executor()
-        try:
-            future: Future[Any] = executor.submit(call)
-        except BrokenExecutor:  # It died while idle.
-            return self._submit(call, needs)
+        with sheltering_new_processes():
+            executor = self._idle.pop() if self._idle else self._new_executor()
+            try:
+                future: Future[Any] = executor.submit(call)
+            except BrokenExecutor:  # It died while idle.
+                return self._submit(call, needs)
         self._busy[future] = executor
         return future
 
@@ -50,18 +60,25 @@ class LocalPool(Pool):
         self._idle.append(executor)
         return future.result()
 
+    def _new_executor(self) -> Any:
+        executor = loky.ProcessPoolExecutor(
+            1,
+            initializer=_serve,
+            initargs=(os.getpid(), self._callers_safe_path),
+            env=_ONE_THREAD | {SAFE_PATH: "1"},  # Loky may replace a worker at any time.
+        )
+        self._executors.append(executor)
+        return executor
+
 
 def available_cores() -> int:
     return int(loky.cpu_count())
 
 
-def _new_executor() -> Any:
-    return loky.ProcessPoolExecutor(1, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD)
-
-
-def _serve(parent: int) -> None:
+def _serve(parent: int, safe_path: str | None) -> None:
     """Leave Ctrl-C to the parent, and never outlive it: the next run may use the same folder."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    set_safe_path(safe_path)  # For any script that an agent starts.
     watchdog = [sys.executable, "-P", str(Path(__file__).with_name("watchdog.py"))]
     quiet: dict[str, Any] = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
     subprocess.Popen([*watchdog, str(parent), str(os.getpid())], **quiet)

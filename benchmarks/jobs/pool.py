@@ -9,14 +9,16 @@ import sys
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import Future
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 import cloudpickle
 from threadpoolctl import ThreadpoolController
 
 from runnerup.base.faults import raised
+from runnerup.benchmarks.jobs.starting import uninterrupted
 
 ATTEMPTS = 4
 _SECONDS_FOR_MEMORY = 5
@@ -48,34 +50,39 @@ class Pool(ABC):
         """Each job with its outcome, as they finish. A job whose worker dies is run again."""
         waiting = iter(jobs)
         running: dict[Future[Any], tuple[Job, int]] = {}
+        # Ctrl-C can leave `concurrent.futures.wait` with a future's lock held, but not this.
+        finished: SimpleQueue[Future[Any]] = SimpleQueue()
         without_memory: list[tuple[Job, int]] = []
         place = Path.cwd(), [str(Path(entry).absolute()) for entry in sys.path]
 
         def start(job: Job | None, attempt: int = 1) -> None:
             if job is not None:
                 call = functools.partial(_on_a_worker, *place, _packed(job))
-                running[self._submit(call, getattr(job, "needs", Needs()))] = job, attempt
+                with uninterrupted():
+                    future = self._submit(call, getattr(job, "needs", Needs()))
+                    future.add_done_callback(finished.put)
+                running[future] = job, attempt
 
         for _ in range(self.capacity):
             start(next(waiting, None))
         while running:
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                job, attempt = running.pop(future)
-                try:
-                    outcome = self._outcome(future)
-                except WorkerLostError as error:
-                    if attempt == ATTEMPTS:
-                        raise WorkerLostError(f"{attempt} workers died on {job}: {error}") from None
-                    if not isinstance(error, OutOfMemoryError):
-                        start(job, attempt + 1)
-                    elif running:  # It takes the next free place, so one job fewer runs from now.
-                        without_memory.append((job, attempt + 1))
-                    else:
-                        time.sleep(attempt * _SECONDS_FOR_MEMORY)
-                        start(job, attempt + 1)
+            future = finished.get()
+            job, attempt = running.pop(future)
+            try:
+                outcome = self._outcome(future)
+            except WorkerLostError as error:
+                if attempt == ATTEMPTS:
+                    raise WorkerLostError(f"{attempt} workers died on {job}: {error}") from None
+                if not isinstance(error, OutOfMemoryError):
+                    start(job, attempt + 1)
+                elif running:  # It takes the next free place, so one job fewer runs from now.
+                    without_memory.append((job, attempt + 1))
                 else:
-                    start(*without_memory.pop() if without_memory else (next(waiting, None), 1))
-                    yield job, outcome
+                    time.sleep(attempt * _SECONDS_FOR_MEMORY)
+                    start(job, attempt + 1)
+            else:
+                start(*without_memory.pop() if without_memory else (next(waiting, None), 1))
+                yield job, outcome
 
     @abstractmethod
     def close(self) -> None:

@@ -5,6 +5,7 @@ import logging
 import os
 import socket
 import sys
+import sysconfig
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
@@ -29,7 +30,9 @@ class RayPool(Pool):
         if not self._was_connected:
             _check_reachable(address)
             try:
-                ray.init(address, logging_level=logging.ERROR)
+                # Ray puts the folder that it starts in first on every worker's `sys.path`.
+                with contextlib.chdir(sysconfig.get_path("stdlib")):
+                    ray.init(address, logging_level=logging.ERROR)
             except (ray.exceptions.RayError, RuntimeError) as error:
                 raise ConnectionError(f"can't join the Ray cluster: {error}") from error
         # Twice the CPUs, so that the next job is always there when one ends.

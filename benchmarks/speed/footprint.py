@@ -58,5 +58,5 @@ def _start_up(game: Game) -> tuple[float, float]:
 
 def _seconds_to_run(program: str) -> float:
     start = time.perf_counter()
-    subprocess.run([sys.executable, "-c", program], check=True)
+    subprocess.run([sys.executable, "-P", "-c", program], check=True)
     return time.perf_counter() - start

@@ -43,6 +43,8 @@ def main():
                 time.sleep(0.2)
             said["no token"] = error_of("random", "no token", RAY_AUTH_TOKEN="", HOME=elsewhere)
             Path("life-1").touch()
+            for name in ("numba", "scipy", "pydantic"):  # Workers import these after they start.
+                Path(f"{name}.py").write_text("raise SystemExit('it was run')")
             said["mortal"] = error_of("players:Mortal", "mortal")
             Path("broken").touch()
             said["fragile"] = error_of("players:Fragile", "fragile")

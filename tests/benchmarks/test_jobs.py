@@ -1,3 +1,4 @@
+import contextlib
 import json
 import os
 import shutil
@@ -14,6 +15,7 @@ import pytest
 import runnerup
 from runnerup.agents import AgentError
 from runnerup.benchmarks import load_results, run_benchmark
+from runnerup.benchmarks.jobs.local_pool import LocalPool
 from runnerup.benchmarks.jobs.workspace import open_workspace
 from runnerup.benchmarks.matches.duplicate import job_bounds
 from runnerup.cli import main
@@ -173,6 +175,34 @@ def test_a_worker_that_holds_the_interpreters_lock_dies_with_its_parent():
         run.kill()
     workers = [int(path.name.removeprefix("stalled-")) for path in Path().glob("stalled-*")]
     wait_until(lambda: all(map(has_ended, workers)))
+
+
+@pytest.mark.parametrize(
+    ("kind", "method"), [(threading.Thread, "start"), (LocalPool, "_outcome")], ids=["start", "end"]
+)
+def test_ctrl_c_as_a_job_starts_or_ends_leaves_nothing_to_wait_for(kind, method, monkeypatch):
+    def interrupted(*arguments):
+        monkeypatch.setattr(kind, method, original)
+        original(*arguments)
+        signal.raise_signal(signal.SIGINT)
+
+    def managers():
+        return {each for each in threading.enumerate() if not each.daemon}
+
+    original, before = getattr(kind, method), managers()
+    monkeypatch.setattr(kind, method, interrupted)
+    # The error is held, as by a command that exits, and so is all that its frames refer to.
+    with pytest.raises(KeyboardInterrupt) as _held, contextlib.closing(LocalPool(2)) as pool:
+        list(pool.run([os.getpid] * 2))
+    assert managers() == before
+
+
+def test_no_worker_runs_a_file_that_only_lies_in_the_folder():
+    for name in ("numpy", "lxml", "loky", "psutil", "argparse", "pickle", "socket"):
+        Path(f"{name}.py").write_text(f"open('ran-{name}', 'w')")
+    command = [sys.executable, "-m", "runnerup", *COMMAND, "--agents", "players:Lowest"]
+    subprocess.run([*command, "--workers", "2"], check=True, capture_output=True)
+    assert not list(Path().glob("ran-*"))
 
 
 def test_an_error_that_cannot_be_unpickled_is_reported_as_itself():
