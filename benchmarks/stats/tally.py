@@ -1,11 +1,12 @@
 """The sums that a match leaves, in memory that doesn't grow with its deals."""
 
 import math
+import zlib
 
 import numpy as np
 
 from runnerup.agents.match import Rotations
-from runnerup.base.arrays import Bools, Floats
+from runnerup.base.arrays import Bools, Floats, Ints
 from runnerup.benchmarks.stats.intervals import Resampled, resample_means
 
 MOST_GROUPS = 2048
@@ -20,15 +21,22 @@ class Tally:
     def __init__(self, deals: int, players: int, seed: int) -> None:
         self.deals, self._seed = deals, seed
         groups = min(deals, MOST_GROUPS)
-        self._sizes = deals // groups + (np.arange(groups) < deals % groups)
-        self._sums = np.zeros((groups, 2, players, players), np.int64)  # As Rotations has them.
+        self._shape = groups, 2, players, players  # Wins and returns, as Rotations has them.
+        # A cross-play has a thousand tallies, so only those in play keep their sums unpacked.
+        self._unpacked: Ints | None = None
+        self._packed, self._deals_added = b"", 0
         self._lowest_return, self._highest_return = math.inf, -math.inf
         self.efforts: list[Floats] = []  # One for each job.
 
     def add(self, first: int, played: Rotations) -> None:
         outcomes = np.stack([played.wins, played.returns], axis=1)
-        groups = (first + np.arange(len(outcomes))) % len(self._sums)
-        np.add.at(self._sums, groups, np.rint(outcomes * _UNITS).astype(np.int64))
+        if self._unpacked is None:
+            self._unpacked = np.zeros(self._shape, np.int64)
+        groups = (first + np.arange(len(outcomes))) % len(self._unpacked)
+        np.add.at(self._unpacked, groups, np.rint(outcomes * _UNITS).astype(np.int64))
+        self._deals_added += len(outcomes)
+        if self._deals_added == self.deals:
+            self._packed, self._unpacked = zlib.compress(self._unpacked.tobytes(), level=1), None
         self._lowest_return = min(self._lowest_return, float(played.returns.min()))
         self._highest_return = max(self._highest_return, float(played.returns.max()))
         self.efforts.append(played.effort)
@@ -48,11 +56,22 @@ class Tally:
 
     def interval_ratio(self, places: Bools) -> float | None:
         """The win share's standard error, over what it would be with a new deal for every game."""
-        by_rotation = self._sums[:, 0][..., places].sum(axis=2) / self._sizes[:, None]
+        wins = self._sums[:, 0][..., places]
+        by_rotation = wins.sum(axis=2) / self._sizes[:, None]
         if not np.ptp(by_rotation, axis=0).any():
             return None
-        duplicate = (self._sums[:, 0][..., places].sum(axis=(1, 2)) / self._sizes).var()
+        duplicate = (wins.sum(axis=(1, 2)) / self._sizes).var()
         return round(math.sqrt(duplicate / by_rotation.var(axis=0).sum()), 6)
+
+    @property
+    def _sums(self) -> Ints:
+        """Once all deals have been added."""
+        return np.frombuffer(zlib.decompress(self._packed), np.int64).reshape(self._shape)
+
+    @property
+    def _sizes(self) -> Ints:
+        groups = self._shape[0]
+        return self.deals // groups + (np.arange(groups) < self.deals % groups)
 
     def _mean_of(self, measure: int, places: Bools, seat: int | None) -> Floats:
         counted = np.broadcast_to(places, (len(places), len(places)))
