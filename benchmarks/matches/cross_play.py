@@ -46,15 +46,15 @@ class Grid:
 def cross_play_from(singles: Mapping[tuple[str, str], Side], rated: bool = True) -> CrossPlay:
     match = next(iter(singles.values())).match
     table: dict[str, dict[str, AgentResult]] = {}
-    columns: dict[str | None, dict[str, Side]] = {}
+    columns: dict[str, dict[str, Side]] = {}
     duels = {}
     for (label, against), side in singles.items():
         table.setdefault(label, {})[against] = side.result(label)
         columns.setdefault(against, {})[label] = side
         if rated and label != against and not is_solo(match.game):
-            duels[label, against] = side.win_share(), Side(side.match, side.tally, 1).win_share()
+            duels[label, against] = side.win_share(), side.rest.win_share()
     ratings = ratings_from(duels, match.game.num_players, match.seed) if duels else None
-    return CrossPlay(table, paired_differences(columns), ratings)
+    return CrossPlay(table, paired_differences(match.game, columns), ratings)
 
 
 def headlines_from(singles: Mapping[tuple[str, str], Side]) -> list[Headline]:

@@ -1,7 +1,7 @@
 """The payoff tensor: every way to seat some agents. A match plays all rotations of one."""
 
 import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -26,11 +26,12 @@ def payoff_matches(
     return [Match(game, [sources[each] for each in line_up], deals, seed) for line_up in line_ups]
 
 
-def payoffs_from(labels: list[str], seats: int, tallies: Iterable[Tally]) -> Payoffs:
+def payoffs_from(labels: list[str], seats: int, tallies: Iterator[Tally]) -> Payoffs:
+    """It takes one of `tallies` for each of `payoff_matches`."""
     sums = np.zeros((seats, *[len(labels)] * seats))
     counts = np.zeros(sums.shape[1:])
-    for line_up, tally in zip(_line_ups(len(labels), seats), tallies, strict=True):
-        for rotation, by_place in enumerate(tally.mean_returns()):
+    for line_up in _line_ups(len(labels), seats):
+        for rotation, by_place in enumerate(next(tallies).mean_returns()):
             profile = tuple(np.roll(line_up, rotation))
             sums[:, *profile] += np.roll(by_place, rotation)
             counts[profile] += 1

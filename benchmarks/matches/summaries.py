@@ -3,15 +3,22 @@
 import collections
 import dataclasses
 import itertools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
 from runnerup.agents.naming.catalogue import AgentSource, name_of
 from runnerup.base.arrays import Bools, Floats
 from runnerup.benchmarks.matches.duplicate import Match
-from runnerup.benchmarks.schema.games import is_solo
-from runnerup.benchmarks.schema.outcome import AgentResult, Difference, Response, SeatResult, Timing
+from runnerup.benchmarks.schema.games import AnyGame, is_solo
+from runnerup.benchmarks.schema.outcome import (
+    AgentResult,
+    Difference,
+    Measure,
+    Response,
+    SeatResult,
+    Timing,
+)
 from runnerup.benchmarks.stats.intervals import Estimate, Resampled, clear_signs
 from runnerup.benchmarks.stats.tally import Tally
 
@@ -28,6 +35,11 @@ class Side:
     def places(self) -> Bools:
         places: Bools = self.match.agent_at == self.index
         return places
+
+    @property
+    def rest(self) -> "Side":
+        """The agent that fills the seats that are left."""
+        return Side(self.match, self.tally, len(self.match.agents) - 1)
 
     def win_share(self, seat: int | None = None) -> Resampled:
         return self.tally.win_share(self.places, seat)
@@ -54,6 +66,29 @@ class Side:
         )
 
 
+@dataclasses.dataclass(frozen=True)
+class Lead:
+    """A `Difference` with its resamples."""
+
+    first: str
+    second: str
+    against: str | None
+    win_share: Resampled
+    mean_return: Resampled
+
+    def difference(self, sign: int) -> Difference:
+        """`sign` is 1 or -1 if the first or the second is significantly better."""
+        return Difference(
+            self.first,
+            self.second,
+            self.against,
+            self.win_share.estimate(),
+            self.mean_return.mean,
+            self.mean_return.estimate_if_enough(),
+            better={1: self.first, -1: self.second}.get(sign),
+        )
+
+
 def labels_of(agents: Iterable[AgentSource | str]) -> list[str]:
     """Their names, with a number after any that came before."""
     labels: list[str] = []
@@ -65,35 +100,30 @@ def labels_of(agents: Iterable[AgentSource | str]) -> list[str]:
     return labels
 
 
-def paired_differences(
-    groups: Mapping[str | None, Mapping[str, Side]], signs: list[int] | None = None
-) -> list[Difference]:
-    """Between each two of each group, which is keyed by whom they played against.
+def paired_differences(game: AnyGame, groups: Mapping[str, Mapping[str, Side]]) -> list[Difference]:
+    """Between each two of each group, which is keyed by whom they played against."""
 
-    `signs` say who is better, if another test than `clear_signs` has decided that.
-    """
-    pairs = [
-        (first, second, against, sides[first], sides[second])
-        for against, sides in groups.items()
-        for first, second in itertools.combinations(sides, 2)
-    ]
-    wins = [one.win_share() - other.win_share() for *_, one, other in pairs]
-    returns = [one.mean_return() - other.mean_return() for *_, one, other in pairs]
-    signs = signs or clear_signs(returns if pairs and is_solo(pairs[0][3].match.game) else wins)
-    return [
-        Difference(
-            first,
-            second,
-            against,
-            won.estimate(),
-            returned.mean,
-            returned.estimate_if_enough(),
-            better={1: first, -1: second}.get(sign),
-        )
-        for (first, second, against, *_), won, returned, sign in zip(
-            pairs, wins, returns, signs, strict=True
-        )
-    ]
+    def leads() -> Iterator[Lead]:
+        """Made anew for each pass, since the resamples of all pairs can take a gigabyte."""
+        for against, sides in groups.items():
+            wins = {label: side.win_share() for label, side in sides.items()}
+            returns = {label: side.mean_return() for label, side in sides.items()}
+            for a, b in itertools.combinations(sides, 2):
+                yield Lead(a, b, against, wins[a] - wins[b], returns[a] - returns[b])
+
+    signs = clear_signs(each.mean_return if is_solo(game) else each.win_share for each in leads())
+    return [lead.difference(sign) for lead, sign in zip(leads(), signs, strict=True)]
+
+
+def measure_of_gain(game: AnyGame, responses: Iterable[Response]) -> Measure:
+    """A response is trained on return, which in most games is just the win share."""
+    differ = returns_differ(each.result for each in responses)
+    return "return" if differ or is_solo(game) else "win share"
+
+
+def returns_differ(results: Iterable[AgentResult | Difference]) -> bool:
+    """From the win shares."""
+    return any(abs(each.mean_return - each.win_share.mean) > 1e-6 for each in results)
 
 
 def gain_in(response: Response, measure: str) -> tuple[float, Estimate | None]:

@@ -1,5 +1,6 @@
 """The parts of a report, in no particular format, and how its numbers are written."""
 
+import math
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -64,7 +65,8 @@ def number(value: float, style: str = ".3f") -> str:
 def interval(estimate: Estimate | None, style: str = ".3f") -> str:
     if estimate is None:
         return ""
-    return f"{number(estimate.low, style)} to {number(estimate.high, style)}"
+    ends = estimate.low, estimate.high
+    return " to ".join("unbounded" if math.isinf(end) else number(end, style) for end in ends)
 
 
 def in_two_cells(estimate: Estimate, style: str = ".3f") -> list[str]:

@@ -3,7 +3,7 @@
 import io
 import itertools
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import matplotlib.style
 import numpy as np
@@ -12,8 +12,10 @@ from matplotlib.colors import CenteredNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
+from runnerup.base.arrays import Bools, Floats
 from runnerup.base.text import printable
 from runnerup.benchmarks.report.blocks import CurvePlot, HeatMap, IntervalPlot, Plot, number
+from runnerup.benchmarks.stats.intervals import Estimate
 
 _WIDTH = 6.5
 _LONGEST_LABEL = 52
@@ -62,11 +64,15 @@ def _intervals(figure: Figure, plot: IntervalPlot) -> None:
     has_legend = any(plot.series)
     height = 0.7 + len(rows) * (0.2 + 0.06 * count) + 0.3 * has_legend
     figure.set_size_inches(_WIDTH, min(height, 40))
-    handles = []
+    handles, span = [], _span(e for series in plot.series.values() for e in series.values())
     for index, series in enumerate(plot.series.values()):
         heights = [rows.index(row) + 0.7 * ((index + 0.5) / count - 0.5) for row in series]
-        means, lows, highs = zip(*((e.mean, e.low, e.high) for e in series.values()), strict=True)
-        axes.hlines(heights, lows, highs, color=_colour(index), linewidth=1.5)
+        means = [estimate.mean for estimate in series.values()]
+        ends, is_open = _ends([*series.values()], span)
+        axes.hlines(heights, *ends, color=_colour(index), linewidth=1.5)
+        for side, arrow in enumerate("<>"):
+            at = is_open[side]
+            axes.plot(ends[side, at], np.array(heights)[at], arrow, color=_colour(index))
         handles += axes.plot(means, heights, _marker(index), color=_colour(index), markersize=4)
     if plot.reference is not None:
         axes.axvline(plot.reference, color="#777777", linestyle=":", linewidth=1)
@@ -113,7 +119,7 @@ def _curves(figure: Figure, plot: CurvePlot) -> None:
     names = list(dict.fromkeys(curve.name for curve in plot.curves))
     figure.set_size_inches(_WIDTH, 2.6 + 0.1 * len(names))
     panels: Sequence[Axes] = figure.subplots(1, len(measures), squeeze=False)[0]
-    handles = {}
+    handles, span = {}, _span(each for curve in plot.curves for each in curve.intervals)
     for curve in plot.curves:
         axes, index = panels[measures.index(curve.measure)], names.index(curve.name)
         marker = _marker(index) if len(curve.steps) <= 30 else ""
@@ -121,10 +127,11 @@ def _curves(figure: Figure, plot: CurvePlot) -> None:
             curve.steps, curve.values, color=_colour(index), marker=marker, markersize=3
         )
         if curve.intervals:
-            lows, highs = zip(*((each.low, each.high) for each in curve.intervals), strict=True)
-            axes.fill_between(
-                curve.steps, lows, highs, color=_colour(index), alpha=0.2, linewidth=0
-            )
+            ends, is_open = _ends(curve.intervals, span)
+            axes.fill_between(curve.steps, *ends, color=_colour(index), alpha=0.2, linewidth=0)
+            for side, arrow in enumerate("v^"):
+                at = is_open[side]
+                axes.plot(np.array(curve.steps)[at], ends[side, at], arrow, color=_colour(index))
     for axes, measure in zip(panels, _labels(measures), strict=True):
         axes.set(xlabel="steps", ylabel=measure)
         if plot.reference is not None:
@@ -135,6 +142,19 @@ def _curves(figure: Figure, plot: CurvePlot) -> None:
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         axes.grid()
     _legend(figure, list(handles.values()), list(handles))
+
+
+def _span(estimates: Iterable[Estimate]) -> tuple[float, float]:
+    """From well below the least finite figure to well above the greatest."""
+    figures = [x for each in estimates for x in (each.low, each.mean, each.high) if np.isfinite(x)]
+    least, most = min(figures, default=0), max(figures, default=0)
+    return least - 0.15 * (most - least), most + 0.15 * (most - least)
+
+
+def _ends(estimates: Sequence[Estimate], span: tuple[float, float]) -> tuple[Floats, Bools]:
+    """The low and the high ends, and which are unbounded. Those get an arrow at the plot's edge."""
+    ends = np.array([[each.low for each in estimates], [each.high for each in estimates]])
+    return ends.clip(*span), np.isinf(ends)
 
 
 def _legend(figure: Figure, handles: Sequence[matplotlib.artist.Artist], names: list[str]) -> None:

@@ -1,9 +1,11 @@
 """What a report says of one game's matches."""
 
 import functools
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from runnerup.benchmarks.matches.summaries import labels_of
+from runnerup.base.text import listed
+from runnerup.benchmarks.matches.summaries import labels_of, returns_differ
 from runnerup.benchmarks.report.blocks import (
     INTERVAL,
     Block,
@@ -17,6 +19,7 @@ from runnerup.benchmarks.report.blocks import (
     interval,
     number,
 )
+from runnerup.benchmarks.report.open_ends import with_open_ratings
 from runnerup.benchmarks.schema.games import AnyGame, about, is_solo
 from runnerup.benchmarks.schema.outcome import (
     NASH_CONV,
@@ -36,6 +39,7 @@ _MOST_COLUMNS = 6
 
 
 def match_blocks(results: Results) -> Iterator[Block]:
+    results = with_open_ratings(results)
     if results.agents:
         yield from _one_match(results)
     if results.cross_play:
@@ -77,11 +81,6 @@ def chance_in(game: AnyGame) -> float | None:
     return None if is_solo(game) else 1 / (game.num_players + about(game).num_dummies)
 
 
-def returns_differ(results: Iterable[AgentResult | Difference]) -> bool:
-    """From the win shares. Where they don't, a table leaves them out."""
-    return any(abs(each.mean_return - each.win_share.mean) > 1e-6 for each in results)
-
-
 def _figures(
     results: Sequence[AgentResult | Difference], style: str = ".3f"
 ) -> tuple[list[str], list[list[str]]]:
@@ -110,10 +109,30 @@ def _one_match(results: Results) -> Iterator[Block]:
     yield IntervalPlot(
         "agents", "In the same games", measure_of(game), {"": scores}, chance_in(game)
     )
-    if results.differences:
-        yield _differences("differences", "Paired differences", results.differences)
     if not is_solo(game) and all(agent.by_seat for agent in results.agents):
         yield _by_seat("seats", game, ["agent"], {(label,): agents[label] for label in agents})
+    if results.duels and results.differences:
+        yield from _duels(results)
+    elif results.differences:
+        yield (
+            "These results hold one line-up alone, which can favour an agent for its place there. "
+            "To learn which agent is better, run their command again."
+        )
+
+
+def _duels(results: Results) -> Iterator[Block]:
+    cells = {(a, b): cell for a, row in results.duels.items() for b, cell in row.items()}
+    yield _matches("duels", "Duels: one seat against copies of the other", cells)
+    what = "A seat of the first minus a seat of the second, in both their duels"
+    yield _differences("differences", "Paired differences", what, results.differences)
+
+
+def _matches(
+    name: str, title: str, cells: Mapping[tuple[str, str], AgentResult], is_detail: bool = False
+) -> Table:
+    headers, figures = _figures([*cells.values()])
+    rows = [[*pair, *row] for pair, row in zip(cells, figures, strict=True)]
+    return Table(name, title, ["agent", "against", *headers], rows, "", 2, is_detail)
 
 
 def _cross_play(game: AnyGame, cross_play: CrossPlay) -> Iterator[Block]:
@@ -135,9 +154,7 @@ def _cross_play(game: AnyGame, cross_play: CrossPlay) -> Iterator[Block]:
         label: {rival: plotted(*score_of(game, cell)) for rival, cell in row.items()}
         for label, row in table.items()
     }
-    cells: dict[tuple[str, ...], AgentResult] = {
-        (label, rival): cell for label, row in table.items() for rival, cell in row.items()
-    }
+    cells = {(label, rival): cell for label, row in table.items() for rival, cell in row.items()}
     if (chance := chance_in(game)) is None:
         by_agent = {label: row[rivals[0]] for label, row in scores.items()}
         yield IntervalPlot("cross-play", title, measure, {"": by_agent})
@@ -146,14 +163,11 @@ def _cross_play(game: AnyGame, cross_play: CrossPlay) -> Iterator[Block]:
         yield HeatMap("cross-play", title, means, chance)
     if cross_play.ratings:
         yield from _ratings(cross_play.ratings)
-    headers, figures = _figures([*cells.values()])
-    rows = [[*pair, *row] for pair, row in zip(cells, figures, strict=True)]
-    yield Table(
-        "returns", "Each match", ["agent", "against", *headers], rows, "", 2, is_detail=True
-    )
+    yield _matches("returns", "Each match", cells, is_detail=True)
     if cross_play.differences:
         title = "Paired differences against the same opponents"
-        yield _differences("cross-play-differences", title, cross_play.differences)
+        what = "The first minus the second"
+        yield _differences("cross-play-differences", title, what, cross_play.differences)
     if not is_solo(game):
         yield _by_seat("cross-play-seats", game, ["agent", "against"], cells, is_detail=True)
 
@@ -191,7 +205,15 @@ def _replies(timing: list[Timing]) -> Table:
 
 def _ratings(ratings: Ratings) -> Iterator[Block]:
     rows = [[label, *in_two_cells(elo, "+.0f")] for label, elo in ratings.elo.items()]
-    note = "Elo ratings under Luce's model, with mean 0. A lead of 400 wins ten times as often."
+    among = f" among {listed(ratings.anchors)}" if ratings.anchors else ""
+    note = (
+        f"Elo ratings under Luce's model, with mean 0{among}. "
+        "A lead of 400 wins ten times as often."
+    )
+    if any(math.isinf(elo.high - elo.low) for elo in ratings.elo.values()):
+        note += (
+            " Where one side won every game, the games set no limit to a rating: read its bound."
+        )
     if not ratings.cycles and len(ratings.elo) > 2:
         note += " The significant results form no cycle."
     yield Table("ratings", "Ratings", ["agent", "rating", INTERVAL], rows, note)
@@ -201,7 +223,7 @@ def _ratings(ratings: Ratings) -> Iterator[Block]:
     yield IntervalPlot("ratings", "Ratings", "rating", {"": ratings.elo}, 0)
 
 
-def _differences(name: str, title: str, differences: list[Difference]) -> Table:
+def _differences(name: str, title: str, what: str, differences: list[Difference]) -> Table:
     columns, figures = _figures(differences, "+.3f")
     against = ["against"] if differences[0].against is not None else []
     rows = [
@@ -216,7 +238,7 @@ def _differences(name: str, title: str, differences: list[Difference]) -> Table:
     ]
     headers = ["first", "second", *against, "better"]
     note = (
-        "The first minus the second, deal by deal, with 95% confidence intervals. "
+        f"{what}, deal by deal, with 95% confidence intervals. "
         "'Better' is significant at a family-wise 5% (max-T bootstrap)."
     )
     return Table(name, title, [*headers, *columns], rows, note, len(headers), bool(against))
@@ -226,7 +248,7 @@ def _by_seat(
     name: str,
     game: AnyGame,
     headers: list[str],
-    results: Mapping[tuple[str, ...], AgentResult],
+    results: Mapping[tuple[str], AgentResult] | Mapping[tuple[str, str], AgentResult],
     is_detail: bool = False,
 ) -> Table:
     rows = [

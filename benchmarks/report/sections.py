@@ -2,6 +2,7 @@
 
 import dataclasses
 
+from runnerup.benchmarks.matches.summaries import returns_differ
 from runnerup.benchmarks.report.blocks import (
     Block,
     IntervalPlot,
@@ -18,7 +19,6 @@ from runnerup.benchmarks.report.match_blocks import (
     match_blocks,
     measure_of,
     plotted,
-    returns_differ,
     score_of,
 )
 from runnerup.benchmarks.schema.games import AnyGame, about, is_solo

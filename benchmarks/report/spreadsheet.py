@@ -7,6 +7,8 @@ from typing import Any
 
 from runnerup.base.text import printable
 from runnerup.benchmarks.matches.summaries import labels_of
+from runnerup.benchmarks.report.exploit_blocks import headline_of
+from runnerup.benchmarks.report.open_ends import with_open_ratings
 from runnerup.benchmarks.schema.games import AnyGame, about
 from runnerup.benchmarks.schema.outcome import (
     AgentResult,
@@ -50,7 +52,9 @@ def _rows(results: AnyResults) -> _Rows:
             for event in results.events.values():
                 yield from _rows(event)
         case Results():
-            yield from _under(_matches(results), **_game(results.game), deals=results.deals)
+            yield from _under(
+                _matches(with_open_ratings(results)), **_game(results.game), deals=results.deals
+            )
         case ExploitResults():
             yield from _under(_exploit(results), **_game(results.game), against=results.agent)
         case SweepResults():
@@ -60,12 +64,16 @@ def _rows(results: AnyResults) -> _Rows:
 def _matches(results: Results) -> _Rows:
     for label, agent in zip(labels_of(a.name for a in results.agents), results.agents, strict=True):
         yield from _under(_agent(agent), agent=label)
-    yield from _differences(results.differences)
+    for label, row in results.duels.items():
+        for rival, cell in row.items():
+            yield from _under(_figures(cell, "_in_duel"), agent=label, against=rival)
+    suffix = "_difference" if results.duels else "_difference_in_line_up"
+    yield from _differences(results.differences, suffix)
     if cross_play := results.cross_play:
         for label, row in cross_play.table.items():
             for rival, cell in row.items():
                 yield from _under(_agent(cell), agent=label, against=rival)
-        yield from _differences(cross_play.differences)
+        yield from _differences(cross_play.differences, "_difference")
         for label, elo in (cross_play.ratings.elo if cross_play.ratings else {}).items():
             yield _row("rating", elo.mean, elo, agent=label)
     for each in results.headlines:
@@ -80,7 +88,8 @@ def _matches(results: Results) -> _Rows:
 
 
 def _exploit(results: ExploitResults) -> _Rows:
-    yield _row("gain_lower_bound", results.lower_bound, None)
+    *_, ends = headline_of(results)
+    yield _row("gain_lower_bound", max(ends.low, 0.0) if ends else 0.0, None)
     for each in results.responses + results.shipped:
         gains = [(None, each.gain), *enumerate(each.gain_by_seat)]
         rows = [
@@ -113,10 +122,10 @@ def _agent(result: AgentResult) -> _Rows:
         yield _row("interval_ratio", result.interval_ratio, None)
 
 
-def _differences(differences: list[Difference]) -> _Rows:
+def _differences(differences: list[Difference], suffix: str) -> _Rows:
     for each in differences:
         labels = {"agent": each.first, "less": each.second, "against": each.against}
-        yield from _under(_figures(each, "_difference"), **labels)
+        yield from _under(_figures(each, suffix), **labels)
 
 
 def _figures(result: AgentResult | SeatResult | Difference, suffix: str = "") -> _Rows:

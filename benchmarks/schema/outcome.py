@@ -4,8 +4,8 @@ Pydantic reads the annotations and the validators when a file is loaded, and onl
 """
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field, fields
-from typing import Annotated, Any, Self, TypeAlias
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
 import numpy as np
 from pydantic import AfterValidator, PlainValidator, model_validator
@@ -18,6 +18,7 @@ from runnerup.benchmarks.stats.over_seeds import Aggregate
 from runnerup.benchmarks.stats.ratings import MOST_NAMES, Ratings
 
 NASH_CONV, RATING, GAIN = "NashConv", "rating", "gain of a response"  # Measures of curves.
+Measure: TypeAlias = Literal["win share", "return"]
 # Each is beyond what a run writes. More would take hours to draw.
 _MOST_EVENTS = 100
 _MOST_SETTINGS = 1000
@@ -61,7 +62,8 @@ class Difference:
     """A paired difference: `first` minus `second`, deal by deal.
 
     Attributes:
-        against: the opponent that each met on its own, or None if they played in the same games.
+        against: the opponent that each met on its own. With None they met each other, and this is
+            the mean difference between a seat of each in their two `Results.duels`.
         better: the better agent, if that is significant at a family-wise 5% (max-T bootstrap).
     """
 
@@ -188,13 +190,6 @@ class _Provenance:
     versions: dict[str, str] = field(default_factory=dict, compare=False)
     cautions: list[str] = field(default_factory=list)
 
-    def __setstate__(self, saved: dict[str, Any]) -> None:
-        """An older release's pickle lacks the newer fields."""
-        for each in fields(self):
-            if callable(each.default_factory):
-                vars(self)[each.name] = each.default_factory()
-        vars(self).update(saved)
-
 
 class _OfOneGame(_Provenance):
     @model_validator(mode="before")
@@ -211,6 +206,9 @@ class Results(_OfOneGame):
         cautions: warnings that a reader of these figures must see.
         agents: an `AgentResult` for each, from the games that they played together. It is empty if
             there are more agents than seats.
+        differences: a `Difference` for each two of `agents`, which doesn't depend on their order.
+        duels: `duels[a][b]` is the `AgentResult` of one seat of `a` against copies of `b`. Files
+            before version 3 have none: their `differences` hold only for the line-up of `agents`.
     """
 
     game: _Game
@@ -223,6 +221,7 @@ class Results(_OfOneGame):
     timing: list[Timing] = field(default_factory=list, compare=False)
     headlines: Annotated[list[Headline], entries(0, 2 * MOST_NAMES)] = field(default_factory=list)
     payoffs: Payoffs | None = None
+    duels: dict[str, dict[str, AgentResult]] = field(default_factory=dict)
 
     @model_validator(mode="after")
     def _has_a_seat_for_each_agent(self) -> Self:
@@ -270,12 +269,13 @@ class ExploitResults(_OfOneGame):
     """What `run_exploit` returns.
 
     Attributes:
-        gain: that of the chosen response: in win share, or in a solo game in return.
+        gain: that of the chosen response, in `measure`.
         lower_bound: a true best response gains at least this, with 95% confidence.
         responses: the trained `Response`, and that of `search`.
         shipped: those of our shipped agents.
         chosen: the method that was chosen for each measure.
         start: the agent whose weights the trained response began with.
+        measure: "return", which a response is trained on, or "win share" where that is the same.
     """
 
     game: _Game
@@ -288,6 +288,7 @@ class ExploitResults(_OfOneGame):
     shipped: Annotated[list[Response], entries(0, MOST_NAMES)] = field(default_factory=list)
     chosen: dict[str, str] = field(default_factory=dict)
     start: str | None = None
+    measure: Measure = "win share"
 
     @model_validator(mode="after")
     def _has_chosen_among_its_own(self) -> Self:

@@ -2,17 +2,19 @@
 
 import dataclasses
 import functools
+import math
 from pathlib import Path
 from typing import Any
 
 import pydantic
 
 from runnerup.base import checks
+from runnerup.base.arrays import Json
 from runnerup.base.paths import PathName, checked_path
 from runnerup.base.reading import checked_format, read_json, reading
 from runnerup.base.validation import in_one_line
 from runnerup.base.writing import write_json
-from runnerup.benchmarks.schema.games import AnyGame, described
+from runnerup.benchmarks.schema.games import AnyGame, described, is_solo, with_game
 from runnerup.benchmarks.schema.outcome import (
     AnyResults,
     ExploitResults,
@@ -20,8 +22,9 @@ from runnerup.benchmarks.schema.outcome import (
     SuiteResults,
     SweepResults,
 )
+from runnerup.benchmarks.stats.intervals import Estimate
 
-FORMAT_VERSION = 2  # Version 1 lacks `about_the_game`.
+FORMAT_VERSION = 3
 RESULTS_FILE = "results.json"
 MOST_MEGABYTES = 128
 _KINDS: dict[str, type] = {
@@ -34,7 +37,7 @@ _KINDS: dict[str, type] = {
 
 def save_results(results: AnyResults, folder: Path) -> None:
     kind = next(name for name, form in _KINDS.items() if isinstance(results, form))
-    content = {"format_version": FORMAT_VERSION, "kind": kind, **_as_json(results)}
+    content = {"format_version": FORMAT_VERSION, "kind": kind, **as_json(results)}
     write_json(folder / RESULTS_FILE, content)
 
 
@@ -48,11 +51,20 @@ def load_results(path: PathName) -> AnyResults:
     file = file / RESULTS_FILE if file.is_dir() else file
     content = read_json(file, "results", MOST_MEGABYTES)
     with reading(file, "results"):
-        del checked_format(content, FORMAT_VERSION)["format_version"]
-        form = _KINDS[checks.named("kind", content.pop("kind", "benchmark"), _KINDS)]
+        if checked_format(content, FORMAT_VERSION).pop("format_version") < FORMAT_VERSION:
+            content = _migrated(content)
+        form = _KINDS[checks.named("kind", content.pop("kind", None), _KINDS)]
         with in_one_line(form, "results"):
             results: AnyResults = _validator_of(form).validate_python(content)
     return results
+
+
+def _migrated(old: Json) -> Json:
+    """From version 1 or 2. It only adds, and a field that it leaves out has its default."""
+    added = {"kind": "benchmark"}
+    if old.get("kind") == "exploit":
+        added["measure"] = "return" if is_solo(with_game(old)["game"]) else "win share"
+    return added | old
 
 
 @functools.cache
@@ -60,15 +72,17 @@ def _validator_of(form: type) -> pydantic.TypeAdapter[Any]:
     return pydantic.TypeAdapter(form)
 
 
-def _as_json(value: Any) -> Any:
+def as_json(value: Any) -> Any:
     if isinstance(value, list):
-        return [_as_json(entry) for entry in value]
+        return [as_json(entry) for entry in value]
     if isinstance(value, dict):
-        return {key: _as_json(entry) for key, entry in value.items()}
+        return {key: as_json(entry) for key, entry in value.items()}
+    if isinstance(value, Estimate):
+        return {name: None if math.isinf(end) else end for name, end in vars(value).items()}
     if not dataclasses.is_dataclass(value):
         return value
     content: dict[str, Any] = {}
     for name in (field.name for field in dataclasses.fields(value)):
         entry = getattr(value, name)
-        content |= described(entry) if isinstance(entry, AnyGame) else {name: _as_json(entry)}
+        content |= described(entry) if isinstance(entry, AnyGame) else {name: as_json(entry)}
     return content

@@ -3,9 +3,11 @@
 import dataclasses
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Annotated
 
 import numpy as np
+from pydantic import WrapValidator
 from scipy import special
 
 from runnerup.base.arrays import Floats, Ints
@@ -21,13 +23,18 @@ _TAIL = (1 - _CONFIDENCE) / 2
 _DECIMALS = 12  # Beyond these there is only rounding, which differs between processors.
 
 
+def _null_is(end: float) -> WrapValidator:
+    """JSON has no infinity."""
+    return WrapValidator(lambda value, checked: end if value is None else checked(value))
+
+
 @dataclasses.dataclass(frozen=True)
 class Estimate:
-    """A mean, and the ends of its 95% confidence interval."""
+    """A mean, and the ends of its 95% confidence interval. A rating's may be infinite."""
 
     mean: Figure
-    low: Figure
-    high: Figure
+    low: Annotated[Figure, _null_is(-math.inf)]
+    high: Annotated[Figure, _null_is(math.inf)]
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -93,23 +100,21 @@ def within(estimate: Estimate, least: float, most: float) -> Estimate:
     return Estimate(estimate.mean, float(low), float(high))
 
 
-def clear_signs(differences: Sequence[Resampled]) -> list[int]:
+def clear_signs(differences: Iterable[Resampled]) -> list[int]:
     """1 or -1 for each that is significantly above or below 0, else 0.
 
     The chance that any sign is wrong is about 5%, however many there are: each must stand out
     more than the largest of all of them does in 95% of the resamples.
     """
-    if not differences:
-        return []
-    draws = np.stack([difference.draws for difference in differences], axis=1)
-    errors = np.maximum(draws[1:].std(axis=0), 10.0**-_DECIMALS)
-    largest = np.quantile((np.abs(draws[1:] - draws[0]) / errors).max(axis=1), _CONFIDENCE)
-    stands_out = np.abs(draws[0]) / errors / _small_sample_factor(differences[0].deals) > largest
-    estimates = [difference.estimate() for difference in differences]
-    return [
-        int(stands) * ((estimate.low > 0) - (estimate.high < 0))
-        for stands, estimate in zip(stands_out, estimates, strict=True)
-    ]
+    largest, found = np.zeros(1), []
+    for difference in differences:
+        mean, resamples = difference.draws[0], difference.draws[1:]
+        error, estimate = max(resamples.std(), 10.0**-_DECIMALS), difference.estimate()
+        largest = np.maximum(largest, np.abs(resamples - mean) / error)
+        score = abs(mean) / error / _small_sample_factor(difference.deals)
+        found.append((score, (estimate.low > 0) - (estimate.high < 0)))
+    threshold = np.quantile(largest, _CONFIDENCE)
+    return [sign if score > threshold else 0 for score, sign in found]
 
 
 def mean_of(scores: Sequence[Resampled]) -> Resampled:

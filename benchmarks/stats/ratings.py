@@ -4,7 +4,7 @@ import dataclasses
 import itertools
 import math
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, TypeAlias
 
 import numpy as np
@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from runnerup.base import checks
-from runnerup.base.arrays import Floats
+from runnerup.base.arrays import Bools, Floats
 from runnerup.base.validation import entries
 from runnerup.benchmarks.stats.intervals import (
     Estimate,
@@ -27,8 +27,9 @@ from runnerup.envs.kernels.tables import MAX_PLAYERS
 MOST_AGENTS = 32
 MOST_NAMES = 2 * MOST_AGENTS  # A suite's opponents are rated too.
 _ELO = 400 / math.log(10)
-_PRIOR_WINS = 0.5  # For each side of each match, so that a rout's ratings are finite.
+_PRIOR_WINS = 0.5  # For each side of each match, so that a rout can be fitted.
 _MOST_STEPS, _CONVERGED = 100, 1e-10
+_FITTED_AT_ONCE = 500_000  # Counts of wins. Fitting takes several times their memory.
 
 # By the single agent and the one that filled the other seats: the win share of a seat of each.
 Duels: TypeAlias = Mapping[tuple[str, str], tuple[Resampled, Resampled]]
@@ -39,12 +40,15 @@ class Ratings:
     """Ratings from cross-play, under Luce's choice model.
 
     Attributes:
-        elo: each agent's rating, on Elo's scale and with a mean of 0.
+        elo: each agent's rating, on Elo's scale and with a mean of 0. Its interval is infinite on
+            a side where the games set it no limit, as for an agent that never wins.
         cycles: lists of agents in which each significantly beats the next, and the last the first.
+        anchors: if such agents are left out of that mean, the others.
     """
 
     elo: Annotated[dict[str, Estimate], entries(1, MOST_NAMES)]
     cycles: list[Annotated[list[str], entries(2, MOST_NAMES)]]
+    anchors: list[str] = dataclasses.field(default_factory=list)
 
 
 def rate_agents(
@@ -85,13 +89,53 @@ def ratings_from(duels: Duels, num_players: int, seed: int) -> Ratings:
     # The prior's wins vary between resamples too, or a rout would seem to fix its rating.
     wins[0] += _PRIOR_WINS
     wins[1:] += np.random.default_rng(seed).gamma(_PRIOR_WINS, size=wins[1:].shape)
-    elo = _ELO * _fit(contrasts, wins[:, 0], wins[:, 1], math.log(num_players - 1))
+    handicap, parts = (
+        math.log(num_players - 1),
+        np.array_split(wins, 1 + wins.size // _FITTED_AT_ONCE),
+    )
+    elo = _ELO * np.vstack([_fit(contrasts, part[:, 0], part[:, 1], handicap) for part in parts])
+
+    wins_against = [pair for pair, (one, _) in duels.items() if one.mean]
+    wins_against += [pair[::-1] for pair, (_, rest) in duels.items() if rest.mean]
+    reaches = _reaches(names, wins_against)
+    peers = (reaches & reaches.T).sum(axis=1)
+    # A rating that only the prior holds must not move the others, through their mean.
+    is_anchor = peers == peers.max()
+    anchors = [] if is_anchor.all() else [*itertools.compress(names, is_anchor)]
+    if anchors:
+        elo -= elo[:, is_anchor].mean(axis=1, keepdims=True)
     estimates = {name: percentile_interval(elo[:, at], deals) for at, name in enumerate(names)}
-    return Ratings(dict(sorted(estimates.items(), key=lambda item: -item[1].mean)), _cycles(duels))
+    ranked = dict(sorted(estimates.items(), key=lambda item: -item[1].mean))
+    return with_open_ends(Ratings(ranked, _cycles(duels), anchors), wins_against)
+
+
+def with_open_ends(ratings: Ratings, wins_against: Iterable[tuple[str, str]]) -> Ratings:
+    """In each pair of `wins_against`, the first won at least a share of a game against the second.
+
+    Only a chain of such wins limits how far one agent can lie below another (Ford's condition).
+    """
+    names = [*ratings.elo]
+    reaches, is_anchor = _reaches(names, wins_against), np.isin(names, ratings.anchors or names)
+    elo = {
+        name: Estimate(
+            each.mean,
+            each.low if reaches[at, is_anchor].all() else -math.inf,
+            each.high if reaches[is_anchor, at].all() else math.inf,
+        )
+        for at, (name, each) in enumerate(ratings.elo.items())
+    }
+    return dataclasses.replace(ratings, elo=elo)
+
+
+def _reaches(names: Sequence[str], wins_against: Iterable[tuple[str, str]]) -> Bools:
+    """[a, b]: whether a chain of wins leads from a to b."""
+    won = set(wins_against)
+    steps = np.array([[a == b or (a, b) in won for b in names] for a in names])
+    return np.linalg.matrix_power(steps, len(names))
 
 
 def _fit(contrasts: Floats, wins: Floats, losses: Floats, handicap: float) -> Floats:
-    """Log strengths of greatest likelihood that sum to 0: Newton's method, on all resamples."""
+    """Log strengths of greatest likelihood that sum to 0: Newton's method, on many resamples."""
     agents = contrasts.shape[1]
     strengths = np.zeros((len(wins), agents))
     outer = (contrasts[:, :, None] * contrasts[:, None, :]).reshape(len(contrasts), -1)
@@ -117,7 +161,7 @@ def _cycles(duels: Duels) -> list[list[str]]:
         else:
             leads[single, rest] = one - other
     beats: dict[str, list[str]] = {name: [] for pair in duels for name in pair}
-    for pair, sign in zip(leads, clear_signs(list(leads.values())), strict=True):
+    for pair, sign in zip(leads, clear_signs(leads.values()), strict=True):
         if sign:
             winner, loser = pair[::sign]
             beats[winner].append(loser)

@@ -8,17 +8,14 @@ from runnerup.base.paths import PathName
 from runnerup.base.text import as_command
 from runnerup.benchmarks.jobs.workspace import open_workspace
 from runnerup.benchmarks.matches.cross_play import Grid, cross_play_from
+from runnerup.benchmarks.matches.duels import duel_matches, duel_results, leads_in
 from runnerup.benchmarks.matches.duplicate import MOST_DEALS, Match, checked_records, play_matches
 from runnerup.benchmarks.matches.payoffs import payoff_matches, payoffs_from
 from runnerup.benchmarks.matches.sequential import play_until_clear
-from runnerup.benchmarks.matches.summaries import (
-    Side,
-    paired_differences,
-    timing_of,
-)
+from runnerup.benchmarks.matches.summaries import Side, timing_of
 from runnerup.benchmarks.schema.games import is_solo
 from runnerup.benchmarks.schema.outcome import Results
-from runnerup.benchmarks.stats.intervals import LOOKS
+from runnerup.benchmarks.stats.intervals import LOOKS, clear_signs
 from runnerup.benchmarks.studies.curves import curves_of_agents, rating_curves
 from runnerup.benchmarks.studies.entrants import (
     Agents,
@@ -58,6 +55,8 @@ def run_benchmark(
 ) -> Results:
     """Play `agents` against each other on held-out deals, and return the `Results`.
 
+    To say which of two is better, each also takes one seat against copies of the other.
+
     Args:
         agents: a list, or a mapping from labels. The last fills any seats that are left, and a
             single one plays against `random`. A run's folder `checkpoints` stands for all in it.
@@ -87,7 +86,7 @@ def run_benchmark(
             game.num_players,
         )
     if until_clear and (len(entrants) != 2 or is_solo(game) or cross_play or rivals or payoffs):
-        raise ValueError("until_clear compares two agents in one match, and does nothing else")
+        raise ValueError("until_clear compares two agents, and does nothing else")
     checks.integer("deals, until clear,", deals, 1, LOOKS[-1] if until_clear else MOST_DEALS)
     everyone = [each.source for each in [*entrants, *rivals]]
     for source in {id(source): source for source in everyone}.values():
@@ -103,6 +102,9 @@ def run_benchmark(
     taken = [label for label, source in labelled.items() if source not in everyone[len(entrants) :]]
     grid = Grid(game, rows, labelled_beside(taken, rivals) or labelled, deals, seed, record)
     profiles = payoff_matches(game, labelled, deals, seed) if payoffs else []
+    duels = duel_matches(game, labelled, deals, seed) if together and not cross_play else {}
+    # Cross-play holds all duels, and a line-up of just two agents is the first of theirs.
+    further = {pair: match for pair, match in duels.items() if [*pair] != [*labelled]}
     command = command_line(
         ["benchmark", game.id],
         game,
@@ -118,13 +120,12 @@ def run_benchmark(
     )
     with open_workspace(out, plan_of(command, everyone), workers, ray) as space:
         in_deals = None if on_progress is None else lambda done: on_progress(round(done * deals))
+        matches = [*together, *grid.matches().values(), *profiles, *further.values()]
         if until_clear:
-            together[0], tally, sign = play_until_clear(together[0], space, in_deals)
-            tallies = iter([tally])
+            played, sign = play_until_clear(matches, space, in_deals)
         else:
-            tallies = iter(
-                play_matches([*together, *grid.matches().values(), *profiles], space, in_deals)
-            )
+            played = play_matches(matches, space, in_deals)
+        tallies = iter(played)
         sides = {
             label: Side(match, tally, index)
             for match, tally in zip(together, tallies, strict=False)
@@ -132,18 +133,26 @@ def run_benchmark(
         }
         singles = grid.singles(tallies)
         crossed = cross_play_from(singles) if singles else None
+        tensor = payoffs_from([*labelled], game.num_players, tallies) if payoffs else None
+        met = {
+            pair: Side(match, next(tallies), 0) if pair in further else sides[pair[0]]
+            for pair, match in duels.items()
+        } or singles
+        leads = leads_in(met, [*sides])
+        signs = [sign] if until_clear else clear_signs(lead.win_share for lead in leads)
         results = Results(
             game,
-            together[0].deals if together else deals,
+            played[0].deals,
             seed,
             agents=[side.result(entrants[side.index].name) for side in sides.values()],
-            differences=paired_differences({None: sides}, [sign] if until_clear else None),
+            differences=[lead.difference(sign) for lead, sign in zip(leads, signs, strict=True)],
+            duels=duel_results(met, [*sides]),
             cross_play=crossed,
             curves=curves + rating_curves(dict(zip(labelled, entrants, strict=True)), crossed),
             timing=timing_of(
                 [*sides.items(), *((pair[0], side) for pair, side in singles.items())]
             ),
-            payoffs=payoffs_from([*labelled], game.num_players, tallies) if payoffs else None,
+            payoffs=tensor,
             command=as_command(command),
             versions=versions_with("scipy"),
             cautions=cautions_about((each.name, each.source) for each in entrants)

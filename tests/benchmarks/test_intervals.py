@@ -45,7 +45,7 @@ def covers(resampled, truth):
 def found_better(game, tally):
     match = Match(game, ["random"] * 4, DEALS, 0)
     sides = {str(index): Side(match, tally, index) for index in range(4)}
-    return any(each.better for each in paired_differences({None: sides}))
+    return any(each.better for each in paired_differences(game, {"the rest": sides}))
 
 
 def test_each_seats_interval_covers_its_exact_chance_and_luck_alone_makes_nobody_better():

@@ -3,15 +3,20 @@
 import os
 import runpy
 import shlex
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import runnerup
+from runnerup.agents.match import Rotations
 from runnerup.benchmarks import load_results, run_benchmark, run_exploit
+from runnerup.benchmarks.matches.duplicate import Match
+from runnerup.benchmarks.matches.summaries import Side, paired_differences
 from runnerup.benchmarks.report.labels import short_names
 from runnerup.benchmarks.stats.intervals import LOOKS, Resampled, sign_at_a_look
+from runnerup.benchmarks.stats.tally import Tally
 from runnerup.cli import main
 from tests.support import EXAMPLES
 
@@ -61,7 +66,7 @@ def test_a_folder_of_checkpoints_gives_a_rating_for_each_in_order_of_steps(run):
     )
     results = load_results("out")
     (curve,) = results.curves
-    assert (curve.steps, curve.measure) == ([0, 768, 1280], "rating")
+    assert (curve.steps, curve.measure) == ([0, 768, 1536], "rating")
     assert curve.intervals == [results.cross_play.ratings.elo[f"A@{at}"] for at in curve.steps]
     assert Path("out/figures/rating-by-steps.svg").is_file()
 
@@ -69,7 +74,7 @@ def test_a_folder_of_checkpoints_gives_a_rating_for_each_in_order_of_steps(run):
 def test_exploit_starts_from_the_best_policy_and_draws_the_gain_over_checkpoints(run):
     plan = {"steps": 1, "deals": 8, "search_deals": 0, "settings": {"games_per_rollout": 8}}
     results = run_exploit(GAME, run, checkpoints=2, out="out", **plan)
-    assert (results.start, results.curves[-1].steps) == (str(run), [0, 1280])
+    assert (results.start, results.curves[-1].steps) == (str(run), [0, 1536])
     (chosen,) = (
         e for e in results.responses + results.shipped if e.method == results.chosen["win share"]
     )
@@ -135,6 +140,24 @@ def test_stopping_early_makes_a_false_claim_about_one_time_in_twenty():
     assert 0.03 < np.mean(claims) < 0.065
 
 
+def test_many_matches_and_their_differences_take_little_memory():
+    rng, match = np.random.default_rng(0), Match(GAME, ["random"] * 2, 2048, 0)
+
+    def side():
+        wins, tally = np.eye(3)[rng.integers(3, size=(2048, 3))], Tally(2048, 3, 0)
+        tally.add(0, Rotations(wins, wins, np.zeros((3, 6)), np.zeros(0)))
+        return Side(match, tally, 0)
+
+    side().win_share()  # All matches share the resamples that this draws.
+    tracemalloc.start()
+    sides = {str(number): side() for number in range(32)}
+    differences = paired_differences(GAME, {"random": sides})
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert len(differences) == 496
+    assert peak < 5e6  # Plain sums would take 9 MB, and the pairs' resamples 16 MB.
+
+
 @pytest.mark.parametrize("workers", [1, 2])
 def test_a_reusable_agent_is_built_once_for_each_seat_and_worker(workers):
     def played(name):
@@ -144,5 +167,5 @@ def test_a_reusable_agent_is_built_once_for_each_seat_and_worker(workers):
 
     (kept, builders), (anew, many) = played("Reusable"), played("Counted")
     assert kept == anew
-    assert len(many) == 1 + 5 * 3
+    assert len(many) == 1 + 5 * 3 * (1 + 2)  # Jobs, rotations, and its seats in the two duels.
     assert all(builders.count(each) <= 3 + (each == str(os.getpid())) for each in builders)

@@ -1,3 +1,5 @@
+from dataclasses import astuple
+
 import numpy as np
 import pytest
 
@@ -45,10 +47,34 @@ def test_noise_among_equals_is_no_cycle():
     assert not any(rate_agents(NAMES, table, 4).cycles for table in tables)
 
 
-def test_a_sweep_has_a_finite_rating_and_a_wide_interval():
-    winner = rate_agents(["a", "b"], np.tile([[0.25, 1], [0, 0.25]], (100, 1, 1)), 4).elo["a"]
-    assert 300 < winner.low < winner.mean < winner.high < 2000
-    assert winner.high - winner.low > 400
+def test_a_rout_bounds_each_rating_on_one_side_alone():
+    elo = rate_agents(["a", "b"], np.tile([[0.25, 1], [0, 0.25]], (100, 1, 1)), 4).elo
+    assert 300 < elo["a"].low < elo["a"].mean < elo["a"].high == np.inf
+    assert -300 > elo["b"].high > elo["b"].mean > elo["b"].low == -np.inf
+
+
+@pytest.mark.parametrize("share", [0, 1])
+def test_an_agent_that_never_wins_or_always_does_leaves_the_others_as_they_are(share):
+    shares = simulated(chances_by_strength(4), 400, 0)
+    shares[:, 3], shares[:, :, 3] = share, 1 - share
+    ratings, without = rate_agents(NAMES, shares, 4), rate_agents(NAMES[:3], shares[:, :3, :3], 4)
+    assert np.isinf([ratings.elo["d"].low, ratings.elo["d"].high]).tolist() == [not share, share]
+    assert (ratings.anchors, without.anchors) == (NAMES[:3], [])
+    for name, alone in without.elo.items():
+        assert astuple(ratings.elo[name]) == pytest.approx(astuple(alone), abs=2)
+
+
+def test_a_group_that_never_beats_another_is_unbounded_though_each_of_it_wins():
+    chances = np.array([[5, 5, 10, 10], [5, 5, 10, 10], [0, 0, 5, 5], [0, 0, 5, 5]]) / 10
+    elo = rate_agents(NAMES, simulated(chances, 50, 0), 2).elo
+    assert [np.isinf(elo[name].high) for name in NAMES] == [True, True, False, False]
+    assert [np.isinf(elo[name].low) for name in NAMES] == [False, False, True, True]
+
+
+def test_a_single_win_bounds_a_rating():
+    shares = np.tile([[0.5, 1], [0, 0.5]], (100, 1, 1))
+    shares[0, 1, 0] = 0.5
+    assert np.isfinite([*map(astuple, rate_agents(["a", "b"], shares, 2).elo.values())]).all()
 
 
 @pytest.mark.parametrize(

@@ -132,7 +132,7 @@ def test_results_open_as_people_save_them(encoding, capsys):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": 3}, "format version is 3, and this runnerup reads 1 to 2"),
+        ({"format_version": 4}, "format version is 4, and this runnerup reads 1 to 3"),
         ({"dealz": 5}, "did you mean 'deals'"),
         ({"deals": "many"}, "results.deals must be an integer"),
         ({"agents": [{"name": "x"}]}, r"results.agents\[0\] lacks the key 'seats'"),
