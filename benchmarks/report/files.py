@@ -7,16 +7,14 @@ from pathlib import Path
 import jinja2
 
 from runnerup.base.text import printable
-from runnerup.base.writing import write_atomically
 from runnerup.benchmarks.report.blocks import Table
 from runnerup.benchmarks.report.figures import drawn
+from runnerup.benchmarks.report.ownership import PAGE, write_own_files
 from runnerup.benchmarks.report.sections import sections_of
 from runnerup.benchmarks.report.spreadsheet import as_csv
 from runnerup.benchmarks.report.text_tables import as_latex, as_markdown
 from runnerup.benchmarks.schema.outcome import AnyResults, SuiteResults
 from runnerup.envs.core.provenance import as_typed
-
-PAGE = "report.html"
 
 
 def write_files(results: AnyResults, folder: Path) -> Path:
@@ -37,9 +35,7 @@ def write_files(results: AnyResults, folder: Path) -> Path:
     games = [(each.game.id, as_typed(each.game.options), each.seed) for each in played]
     page = _template().render(results=results, sections=sections, pictures=pictures, games=games)
     files |= {"results.csv": as_csv(results).encode(), PAGE: page.encode()}
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(folder / name, content)
+    write_own_files(results, folder, files)
     return folder / PAGE
 
 

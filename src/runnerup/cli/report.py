@@ -10,7 +10,8 @@ def report(results: TypedPath, /, *, out: TypedPath | None = None) -> None:
 
     Args:
         results: A `results.json`, or the folder that holds one.
-        out: The folder for the report; by default, that of the results.
+        out: The folder for the report; by default, that of the results. Only an
+            earlier report of the same results is replaced there.
     """
     from runnerup.benchmarks import load_results, write_report
 
