@@ -62,7 +62,7 @@ def parallel_env(
 def single_seat(
     game: str,
     *,
-    opponents: Opponents = "random",
+    opponents: Opponents = "builtin@random",
     seat: int | None = None,
     illegal: str = "substitute",
     skip_forced: bool = False,

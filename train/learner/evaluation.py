@@ -4,7 +4,7 @@ import math
 
 from runnerup.agents.baselines import rule_based_agents
 from runnerup.agents.match import Rotations, play_rotations
-from runnerup.agents.naming.catalogue import AgentSource
+from runnerup.agents.naming.catalogue import AgentSource, built_in
 from runnerup.base.arrays import Json
 from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.game import Game
@@ -30,7 +30,7 @@ def evaluate(game: Game, agent: Agent, seed: int, deals: int) -> dict[str, float
 
 
 def play_against(game: Game, agent: Agent, baseline: str, seed: int, deals: int) -> Rotations:
-    line_up: list[AgentSource] = [agent, *[baseline] * (game.num_players - 1)]
+    line_up: list[AgentSource] = [agent, *[built_in(baseline)] * (game.num_players - 1)]
     return play_rotations(game, line_up, derive_seeds(seed, Purpose.LEARNING_CURVE, deals))
 
 

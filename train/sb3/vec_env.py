@@ -28,7 +28,7 @@ def make_vec_env(
     game: str,
     n_envs: int = 512,
     *,
-    opponents: Opponents = "random",
+    opponents: Opponents = "builtin@random",
     seed: int | None = None,
     seat: int | None = None,
     illegal: str = "raise",

@@ -36,7 +36,7 @@ def demo(
         results = run_benchmark(
             game,
             [str(folder)],
-            against=["random", "heuristic", "ppo"],
+            against=["builtin@random", "builtin@heuristic", "builtin@ppo"],
             deals=deals,
             seed=seed,
             out=saved,
