@@ -48,10 +48,7 @@ class OverFeatures:
         rows, groups = np.nonzero((actions >= 0).any(axis=2))
         # The -1 of no action goes to a spare last column.
         logits = np.full((len(actions), game.num_actions + 1), -np.inf, np.float32)
-        # Groups are often nearly equal, and float32's rounding, which varies by processor, would
-        # choose among them.
-        inputs = values[rows, groups].astype(np.float64)
-        logits[rows[:, None], actions[rows, groups]] = layers(inputs)
+        logits[rows[:, None], actions[rows, groups]] = layers(values[rows, groups])
         return logits[:, :-1]
 
 

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from runnerup.agents.policies.kinds import kind_named
+from runnerup.agents.policies.products import affine
 from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Json
 from runnerup.envs.core.game import Game
@@ -19,14 +20,6 @@ LARGEST_WEIGHT = 1e12
 class Layer:
     weights: Floats  # [inputs, outputs]
     biases: Floats
-
-    def __call__(self, inputs: Floats) -> Floats:
-        """Each row is a product of its own, so equal rows get equal outputs, in any batch.
-
-        One product of the whole matrix would round a row according to its place among the others.
-        """
-        outputs: Floats = (inputs[:, None] @ self.weights)[:, 0] + self.biases
-        return outputs
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -78,8 +71,9 @@ class Network:
         *hidden, last = self.layers
         with np.errstate(over="ignore", invalid="ignore"):
             for layer in hidden:
-                inputs = np.maximum(layer(inputs), 0)
-            outputs = last(inputs).astype(np.float32, copy=False)
+                inputs = affine(inputs, layer.weights, layer.biases)
+                np.maximum(inputs, 0, out=inputs)
+            outputs = affine(inputs, last.weights, last.biases).astype(np.float32)
         if not np.isfinite(outputs).all():
             raise ValueError("the network's outputs are not finite: its weights are far too large")
         return outputs

@@ -26,7 +26,7 @@ class Seeding:
         """Copies are numbered here, since one pickle may be loaded many times."""
         vars(self).update(saved)
         _COPIES[self._process, self._family] += 1
-        self._salt = derive_seed(self._salt, Purpose.COPY, _COPIES[self._process, self._family])
+        self._salt = derive_seed(saved["_salt"], Purpose.COPY, _COPIES[self._process, self._family])
 
     def salt(self) -> int:
         """To mix into the last game's seed. It is 0 in the original."""

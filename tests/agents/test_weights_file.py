@@ -7,6 +7,7 @@ import runnerup
 from runnerup.agents.policies import weights_file
 from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.agents.policies.network import Layer, Network
+from runnerup.agents.policies.products import affine
 from runnerup.base import archives
 
 GAME = runnerup.make_game("why_first")
@@ -55,6 +56,17 @@ def test_a_row_gets_the_very_same_logits_alone_and_in_a_batch(game, name):
     seen, masks = view.observations, view.masks
     alone = [network.logits(game, seen[[row]], masks[[row]])[0] for row in range(len(seen))]
     assert np.array_equal(network.logits(game, seen, masks), alone)
+
+
+@pytest.mark.parametrize(("rows", "size", "units"), [(0, 3, 2), (5, 1, 1), (9, 4, 3), (40, 23, 37)])
+def test_the_product_is_numpys(rows, size, units):
+    rng = np.random.default_rng(0)
+    inputs = rng.normal(size=(rows, size)) * rng.integers(2, size=(rows, size))
+    weights, biases = rng.standard_normal((units, size), "f").T, rng.standard_normal(units, "f")
+    expected = inputs @ weights + biases
+    np.testing.assert_allclose(affine(inputs, weights, biases), expected, rtol=0, atol=1e-13)
+    with pytest.raises(ValueError, match=f"a layer of {size} inputs"):
+        affine(np.zeros((2, size + 1)), weights, biases)
 
 
 def test_other_options_are_refused(path):
