@@ -11,8 +11,10 @@ import runnerup
 from runnerup.agents import best_responses, solve
 from runnerup.agents.match import Rotations, play_rotations
 from runnerup.benchmarks import interquartile_mean
+from runnerup.benchmarks.matches.duels import duel_matches, leads_in
 from runnerup.benchmarks.matches.duplicate import Match
 from runnerup.benchmarks.matches.summaries import Side, paired_differences
+from runnerup.benchmarks.stats.intervals import clear_signs
 from runnerup.benchmarks.stats.tally import Tally
 from runnerup.envs.kernels.streams import Purpose, derive_seeds
 
@@ -82,6 +84,19 @@ def test_among_equals_who_choose_a_difference_is_covered_and_seldom_called_clear
     print("coverage", np.mean(covered), "false alarms", np.mean(alarms))
     assert abs(np.mean(covered) - 0.95) <= SLACK
     assert np.mean(alarms) <= 0.05 + 0.75 * SLACK  # 5% of all six pairs together.
+
+
+def test_duels_seldom_name_a_better_one_among_equals_who_each_win_as_the_odd_one_out():
+    rng, alarms = np.random.default_rng(0), []
+    matches = duel_matches(REROLL, dict.fromkeys("abc", "random"), 100, 0)
+    for _ in range(300):
+        wins = np.eye(4)[rng.choice(4, (len(matches), 100, 4), p=[0.4, 0.2, 0.2, 0.2])]
+        duels = {
+            pair: Side(matches[pair], tally_of(wins[at]), 0) for at, pair in enumerate(matches)
+        }
+        alarms.append(any(clear_signs(lead.win_share for lead in leads_in(duels, "abc"))))
+    print("false alarms", np.mean(alarms))
+    assert np.mean(alarms) <= 0.08  # 5% of all three pairs together, and what chance adds.
 
 
 @pytest.mark.parametrize(("deals", "reach"), [(1, 0.975), (10, 0.3085), (100, 0.0362)])
