@@ -1,20 +1,10 @@
-"""What a list of agents may hold beside their plain names: labels, and folders of checkpoints."""
+"""A run's folder of checkpoints, which stands for all the agents in it."""
 
-import dataclasses
 import os
-from collections.abc import Callable
 from pathlib import Path
 
-from runnerup.agents.naming.catalogue import AgentSource
 from runnerup.agents.policies.weights_file import FILE_IN_RUN
 from runnerup.base.paths import checked_path
-
-
-@dataclasses.dataclass(frozen=True)
-class Listed:
-    label: str | None
-    source: AgentSource
-    vouched: Callable[[AgentSource], AgentSource] = lambda source: source
 
 
 def checkpoints_in(source: object) -> dict[int, Path]:

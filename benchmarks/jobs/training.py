@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import dataclasses
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from runnerup.agents.naming.catalogue import AgentSource, name_of
+from runnerup.agents.naming.catalogue import path_as_name, resolve
 from runnerup.agents.naming.files import AgentFile
-from runnerup.base.importing import is_import_path, with_classes_named
+from runnerup.agents.naming.spec import AgentSpec, Kind
+from runnerup.base.arrays import Json
+from runnerup.base.importing import import_paths_in, imported, is_import_path, with_classes_named
 from runnerup.base.paths import PathName
 from runnerup.benchmarks.jobs.pool import Needs
 from runnerup.envs.catalogue import register_game
@@ -40,24 +42,51 @@ class Training:
     def __str__(self) -> str:
         return f"the training of {self.folder}"
 
-    def agent(self) -> AgentSource:
+    def agent(self) -> AgentSpec:
         """Once it is done. Its policy's class was the user's own choice, so it is trusted."""
-        from runnerup.train import TrustedModel
-
-        is_own_class = is_import_path(self.experiment.settings.policy)
-        return TrustedModel(self.folder) if is_own_class else self.folder
+        return resolve(self.folder, trust=is_import_path(self.experiment.settings.policy))
 
 
 def experiment_for(
-    game: Game,
-    file: PathName | None,
-    settings: Mapping[str, Any],
-    trust: bool,
-    known: Mapping[str, AgentSource],
+    game: Game, settings: Mapping[str, Any], trust: bool, known: Iterable[AgentSpec]
 ) -> Experiment:
+    """`known` has agents that the settings may name, and that have been resolved already."""
     from runnerup.train.runs.experiments import new_experiment
 
-    return new_experiment(game, file, settings, trust, known)
+    return new_experiment(game, None, settings, trust, {spec.name: spec for spec in known})
+
+
+def against(experiment: Experiment, opponent: AgentSpec) -> Experiment:
+    """With that opponent alone, even if it is one that no setting could name."""
+    from runnerup.train.learner.league import UNNAMED
+    from runnerup.train.runs.experiments import check_agents
+
+    name = UNNAMED if opponent.kind is Kind.OBJECT or opponent.trusted else opponent.name
+    agents = {**experiment.agents, name: opponent}
+    experiment = dataclasses.replace(experiment.with_settings(opponents=(name,)), agents=agents)
+    check_agents(experiment)
+    return experiment
+
+
+def inputs_of(experiment: Experiment) -> list[AgentSpec]:
+    """The files and the code that its settings name, be they agents or classes."""
+    paths = import_paths_in(experiment.settings.as_json())
+    for path in paths:
+        imported("code", path)
+    return [*map(resolve, [*experiment.agents.values(), *paths])]
+
+
+def settings_in(config: PathName | None) -> Json:
+    from runnerup.train.recipes import read_settings
+
+    return {} if config is None else read_settings(config)
+
+
+def spelt_out(game: Game, settings: Mapping[str, Any]) -> Json:
+    """Stored settings in today's form. It reads no file and imports no class."""
+    from runnerup.train.recipes import settings_for
+
+    return settings_for(game, settings).as_json()
 
 
 def as_named(value: Any) -> Any:
@@ -66,5 +95,7 @@ def as_named(value: Any) -> Any:
         return {key: as_named(entry) for key, entry in value.items()}
     if isinstance(value, list | tuple):
         return [as_named(entry) for entry in value]
-    is_file = isinstance(value, AgentFile | os.PathLike)
-    return name_of(value) if is_file else with_classes_named("a setting", value)
+    if isinstance(value, AgentFile):
+        return path_as_name(value.__name__)
+    is_path = isinstance(value, os.PathLike)
+    return path_as_name(value) if is_path else with_classes_named("a setting", value)

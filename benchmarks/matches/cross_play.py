@@ -1,10 +1,10 @@
 """Cross-play: one seat of each agent against copies of each opponent, all on the same deals."""
 
 import dataclasses
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-from runnerup.agents.naming.catalogue import AgentSource, Opponents
-from runnerup.benchmarks.matches.duplicate import Match
+from runnerup.agents.naming.spec import AgentSpec
+from runnerup.benchmarks.matches.deals import Match
 from runnerup.benchmarks.matches.summaries import Side, paired_differences
 from runnerup.benchmarks.schema.games import is_solo
 from runnerup.benchmarks.schema.outcome import AgentResult, CrossPlay, Headline
@@ -21,21 +21,17 @@ class Grid:
     """The matches of each of `agents` against each of `opponents`, both by their labels."""
 
     game: Game
-    agents: Mapping[str, AgentSource]
-    opponents: Mapping[str, Opponents]  # A list is a mixed line-up.
+    agents: Mapping[str, AgentSpec]
+    opponents: Mapping[str, Sequence[AgentSpec]]  # The last of each fills the seats that are left.
     deals: int
     seed: int
     records: int = 0
 
     def matches(self) -> dict[tuple[str, str], Match]:
-        rivals = {
-            label: each if isinstance(each, list) else [each]
-            for label, each in self.opponents.items()
-        }
         return {
             (label, against): Match(self.game, [source, *rest], self.deals, self.seed, self.records)
             for label, source in self.agents.items()
-            for against, rest in ({ALONE: []} if is_solo(self.game) else rivals).items()
+            for against, rest in ({ALONE: []} if is_solo(self.game) else self.opponents).items()
         }
 
     def singles(self, tallies: Iterator[Tally]) -> dict[tuple[str, str], Side]:

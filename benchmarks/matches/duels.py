@@ -6,8 +6,8 @@ One such match isn't enough: an agent can win just by being the odd one out.
 import itertools
 from collections.abc import Mapping, Sequence
 
-from runnerup.agents.naming.catalogue import AgentSource
-from runnerup.benchmarks.matches.duplicate import Match
+from runnerup.agents.naming.spec import AgentSpec
+from runnerup.benchmarks.matches.deals import Match
 from runnerup.benchmarks.matches.summaries import Lead, Side
 from runnerup.benchmarks.schema.outcome import AgentResult
 from runnerup.benchmarks.stats.intervals import mean_of
@@ -17,7 +17,7 @@ Pair = tuple[str, str]  # The labels of the single agent, and of the one in the 
 
 
 def duel_matches(
-    game: Game, agents: Mapping[str, AgentSource], deals: int, seed: int
+    game: Game, agents: Mapping[str, AgentSpec], deals: int, seed: int
 ) -> dict[Pair, Match]:
     return {
         (single, rest): Match(game, [agents[single], agents[rest]], deals, seed)

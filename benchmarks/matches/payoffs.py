@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from runnerup.agents.naming.catalogue import AgentSource
-from runnerup.benchmarks.matches.duplicate import Match
+from runnerup.agents.naming.spec import AgentSpec
+from runnerup.benchmarks.matches.deals import Match
 from runnerup.benchmarks.schema.outcome import Payoffs
 from runnerup.benchmarks.stats.tally import Tally
 from runnerup.envs.core.game import Game
@@ -15,7 +15,7 @@ MOST_PROFILES = 4096
 
 
 def payoff_matches(
-    game: Game, agents: Mapping[str, AgentSource], deals: int, seed: int
+    game: Game, agents: Mapping[str, AgentSpec], deals: int, seed: int
 ) -> list[Match]:
     if (count := len(agents) ** game.num_players) > MOST_PROFILES:
         raise ValueError(

@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from runnerup.agents.match import Rotations
 from runnerup.benchmarks.jobs.progress import share_of
 from runnerup.benchmarks.jobs.workspace import Workspace
+from runnerup.benchmarks.matches.deals import Match
 from runnerup.benchmarks.matches.duels import leads_in
-from runnerup.benchmarks.matches.duplicate import Match, play_matches
+from runnerup.benchmarks.matches.duplicate import play_matches
 from runnerup.benchmarks.matches.summaries import Side
 from runnerup.benchmarks.stats.intervals import LOOKS, sign_at_a_look
 from runnerup.benchmarks.stats.tally import Tally

@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from runnerup.agents.naming.catalogue import AgentSource, name_of
 from runnerup.base.arrays import Bools, Floats
-from runnerup.benchmarks.matches.duplicate import Match
+from runnerup.benchmarks.matches.deals import Match
 from runnerup.benchmarks.schema.games import AnyGame, is_solo
 from runnerup.benchmarks.schema.outcome import (
     AgentResult,
@@ -89,10 +88,10 @@ class Lead:
         )
 
 
-def labels_of(agents: Iterable[AgentSource | str]) -> list[str]:
-    """Their names, with a number after any that came before."""
+def labels_of(names: Iterable[str]) -> list[str]:
+    """With a number after any that came before."""
     labels: list[str] = []
-    for name in map(name_of, agents):
+    for name in names:
         numbered = (f"{name} ({copy})" for copy in itertools.count(2))
         labels.append(
             next(each for each in itertools.chain([name], numbered) if each not in labels)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import PurePath
 from typing import Any
 
+from runnerup.agents.naming.catalogue import is_built_in
 from runnerup.agents.population import PREFIX
 from runnerup.base.importing import is_import_path
 from runnerup.benchmarks.report.blocks import Section, Table
@@ -48,9 +49,10 @@ def _endings(name: str) -> list[str]:
     if not _LONG_NAME.fullmatch(name):
         return [name]
     if is_import_path(name):
-        return [name.partition(":")[2], name]
+        return [end for end in (name.partition(":")[2], name) if not is_built_in(end)]
     parts = PurePath(name.removesuffix(".npz").removesuffix("/agent")).parts
-    return [*(str(PurePath(*parts[-count:])) for count in range(1, len(parts) + 1)), name]
+    ends = (str(PurePath(*parts[-count:])) for count in range(1, len(parts) + 1))
+    return [*(end for end in ends if not is_built_in(end)), name]
 
 
 def _names_in(results: Results) -> list[str]:

@@ -189,6 +189,7 @@ class _Provenance:
     command: str = ""
     versions: dict[str, str] = field(default_factory=dict, compare=False)
     cautions: list[str] = field(default_factory=list)
+    digests: dict[str, str] = field(default_factory=dict)
 
 
 class _OfOneGame(_Provenance):
@@ -204,6 +205,7 @@ class Results(_OfOneGame):
 
     Attributes:
         cautions: warnings that a reader of these figures must see.
+        digests: the SHA-256 of each agent's file, by its name in `command`.
         agents: an `AgentResult` for each, from the games that they played together. It is empty if
             there are more agents than seats.
         differences: a `Difference` for each two of `agents`, which doesn't depend on their order.

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 
-from runnerup.agents.naming.catalogue import agent_from
+from runnerup.agents.naming.catalogue import built_in, word_for
 from runnerup.base import checks
 from runnerup.base.paths import PathName
 from runnerup.base.text import as_command
+from runnerup.benchmarks.jobs.finished_work import IfChanged
 from runnerup.benchmarks.jobs.workspace import open_workspace
 from runnerup.benchmarks.matches.cross_play import Grid, cross_play_from
+from runnerup.benchmarks.matches.deals import Match
 from runnerup.benchmarks.matches.duels import duel_matches, duel_results, leads_in
-from runnerup.benchmarks.matches.duplicate import MOST_DEALS, Match, checked_records, play_matches
+from runnerup.benchmarks.matches.duplicate import MOST_DEALS, checked_records, play_matches
 from runnerup.benchmarks.matches.payoffs import payoff_matches, payoffs_from
 from runnerup.benchmarks.matches.sequential import play_until_clear
 from runnerup.benchmarks.matches.summaries import Side, timing_of
@@ -20,9 +22,9 @@ from runnerup.benchmarks.studies.curves import curves_of_agents, rating_curves
 from runnerup.benchmarks.studies.entrants import (
     Agents,
     Entrant,
+    by_labels,
     cautions_about,
     entrants_of,
-    labelled_beside,
     words_for,
 )
 from runnerup.benchmarks.studies.plans import command_line, plan_of
@@ -52,6 +54,8 @@ def run_benchmark(
     workers: int | None = None,
     ray: str | None = None,
     report: bool = True,
+    trust: bool = False,
+    if_changed: IfChanged = "stop",
 ) -> Results:
     """Play `agents` against each other on held-out deals, and return the `Results`.
 
@@ -65,19 +69,21 @@ def run_benchmark(
         against: each also plays against copies of each of these opponents.
         payoffs: they are also seated in every way, which gives the full payoff tensor.
         until_clear: for two agents, stop as soon as one is significantly better, or at `deals`.
+        trust: the files among the agents may be ones that run code.
+        if_changed: if an agent has changed since an unfinished `out` began: "stop" with an error,
+            "redo" its jobs, or "keep" them with a caution in the results.
     """
     require_game(game)
     deals, seed = checks.integer("deals", deals, 1, MOST_DEALS), checks.seed(seed)
     cross_play, record = checks.flag("cross_play", cross_play), checked_records(record, out)
     payoffs, until_clear = checks.flag("payoffs", payoffs), checks.flag("until_clear", until_clear)
-    given, rivals = entrants_of(("agents", agents, 1), ("against", against, 0))
+    given, rivals = entrants_of(("agents", agents, 1), ("against", against, 0), trust=trust)
     if rivals and cross_play:
         raise ValueError("give either against or cross_play, which plays the agents themselves")
     cross_play |= not rivals and any(each.run for each in given)
-    entrants = [
-        *given,
-        *[Entrant("random", "random", "random")] * (len(given) == 1 < game.num_players),
-    ]
+    entrants = [*given]
+    if len(given) == 1 < game.num_players:
+        entrants.append(Entrant(built_in("random"), word_for(built_in("random"))))
     if not (cross_play or rivals or payoffs):
         checks.items(
             f"agents, for {game.num_players} seats without cross-play,",
@@ -88,19 +94,16 @@ def run_benchmark(
     if until_clear and (len(entrants) != 2 or is_solo(game) or cross_play or rivals or payoffs):
         raise ValueError("until_clear compares two agents, and does nothing else")
     checks.integer("deals, until clear,", deals, 1, LOOKS[-1] if until_clear else MOST_DEALS)
-    everyone = [each.source for each in [*entrants, *rivals]]
-    for source in {id(source): source for source in everyone}.values():
-        agent_from(source, game)  # A bad name should fail before there is a folder.
+    everyone = [each.spec for each in [*entrants, *rivals]]
+    for spec in {spec.identity: spec for spec in everyone}.values():
+        spec(game)  # A bad agent should fail before there is a folder.
 
-    labelled = labelled_beside([], entrants)
-    curves = curves_of_agents(game, labelled)
-    sources = [*labelled.values()]
-    together = (
-        [Match(game, sources, deals, seed, record)] if len(sources) <= game.num_players else []
-    )
+    labelled = by_labels(each.spec for each in entrants)
+    curves, specs = curves_of_agents(game, labelled), [*labelled.values()]
+    together = [Match(game, specs, deals, seed, record)] if len(specs) <= game.num_players else []
     rows = labelled if cross_play else dict([*labelled.items()][: len(given)]) if rivals else {}
-    taken = [label for label, source in labelled.items() if source not in everyone[len(entrants) :]]
-    grid = Grid(game, rows, labelled_beside(taken, rivals) or labelled, deals, seed, record)
+    columns = by_labels((each.spec for each in rivals), beside=labelled) or labelled
+    grid = Grid(game, rows, {label: [spec] for label, spec in columns.items()}, deals, seed, record)
     profiles = payoff_matches(game, labelled, deals, seed) if payoffs else []
     duels = duel_matches(game, labelled, deals, seed) if together and not cross_play else {}
     # Cross-play holds all duels, and a line-up of just two agents is the first of theirs.
@@ -118,7 +121,7 @@ def run_benchmark(
         payoffs=payoffs,
         until_clear=until_clear,
     )
-    with open_workspace(out, plan_of(command, everyone), workers, ray) as space:
+    with open_workspace(out, plan_of(command, everyone), workers, ray, if_changed) as space:
         in_deals = None if on_progress is None else lambda done: on_progress(round(done * deals))
         matches = [*together, *grid.matches().values(), *profiles, *further.values()]
         if until_clear:
@@ -144,7 +147,7 @@ def run_benchmark(
             game,
             played[0].deals,
             seed,
-            agents=[side.result(entrants[side.index].name) for side in sides.values()],
+            agents=[side.result(label) for label, side in sides.items()],
             differences=[lead.difference(sign) for lead, sign in zip(leads, signs, strict=True)],
             duels=duel_results(met, [*sides]),
             cross_play=crossed,
@@ -155,7 +158,6 @@ def run_benchmark(
             payoffs=tensor,
             command=as_command(command),
             versions=versions_with("scipy"),
-            cautions=cautions_about((each.name, each.source) for each in entrants)
-            + [_STOPPED_EARLY] * until_clear,
+            cautions=cautions_about(specs) + ([_STOPPED_EARLY] if until_clear else []),
         )
         return finish(results, space, report)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from runnerup.agents.naming.catalogue import AgentSource, weights_path
+from runnerup.agents.naming.spec import AgentSpec
 from runnerup.agents.policies.weights_file import FILE_IN_RUN
 from runnerup.base.reading import read_text, reading
 from runnerup.benchmarks.schema.games import is_solo
@@ -26,12 +26,10 @@ def bounds_of_score(game: Game) -> tuple[float, float]:
     return (game.traits.min_return, game.traits.max_return) if is_solo(game) else (0, 1)
 
 
-def curves_of_agents(game: Game, agents: Mapping[str, AgentSource]) -> list[Curve]:
+def curves_of_agents(game: Game, agents: Mapping[str, AgentSpec]) -> list[Curve]:
     """Of those that are runs."""
-    paths = {label: weights_path(source) for label, source in agents.items()}
-    runs = {
-        label: path.parent for label, path in paths.items() if path and path.name == FILE_IN_RUN
-    }
+    paths = {label: spec.file.file for label, spec in agents.items() if spec.file}
+    runs = {label: path.parent for label, path in paths.items() if path.name == FILE_IN_RUN}
     return [curve for label, run in runs.items() for curve in curves_of_run(game, label, run)]
 
 

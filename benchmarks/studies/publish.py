@@ -25,7 +25,8 @@ _Results = TypeVar("_Results", Results, SuiteResults, ExploitResults, SweepResul
 
 def finish(results: _Results, space: Workspace, report: bool) -> _Results:
     """`results.json` comes last, since it marks the run as finished."""
-    results = dataclasses.replace(results, cautions=[*space.cautions, *results.cautions])
+    cautions = [*(space.finished.cautions if space.finished else []), *results.cautions]
+    results = dataclasses.replace(results, cautions=cautions, digests=space.plan.files)
     if space.folder is not None:
         require_new(space.folder / RESULTS_FILE)
         if report:

@@ -6,13 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from runnerup.agents.naming.catalogue import AgentSource, agent_from, pinned
-from runnerup.agents.naming.files import AgentFile
+from runnerup.agents.naming.catalogue import built_in
+from runnerup.agents.naming.spec import AgentSpec
 from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.benchmarks.jobs import training
 from runnerup.benchmarks.jobs.progress import share_of
 from runnerup.benchmarks.jobs.workspace import Workspace
-from runnerup.benchmarks.matches.duplicate import Match, play_matches
+from runnerup.benchmarks.matches.deals import Match
+from runnerup.benchmarks.matches.duplicate import play_matches
 from runnerup.benchmarks.matches.summaries import Side, gain_in
 from runnerup.benchmarks.schema.games import is_solo
 from runnerup.benchmarks.schema.outcome import Response
@@ -29,12 +30,12 @@ _MOST_TRIAL_DEALS = 1024
 class Target:
     """An agent, and all that has been found against it so far."""
 
-    agent: AgentSource
+    agent: AgentSpec
     run: Path  # Of its trained response.
     search_deals: int
-    candidates: dict[str, AgentSource] = dataclasses.field(default_factory=dict)
+    candidates: dict[str, AgentSpec] = dataclasses.field(default_factory=dict)
     trials: dict[str, Response] = dataclasses.field(default_factory=dict)
-    start: AgentSource | None = None
+    start: AgentSpec | None = None
     chosen: dict[str, str] = dataclasses.field(default_factory=dict)
     measured: dict[str, Response] = dataclasses.field(default_factory=dict)
 
@@ -49,18 +50,15 @@ class Finder:
 
     def try_shipped_agents(self, targets: Sequence[Target]) -> None:
         """Training starts from the best of the trained policies, the agent's own among them."""
-        shipped = {name: name for name in _SHIPPED if _fits(name, self.game)}
+        shipped = {spec.name: spec for spec in map(built_in, _SHIPPED) if _fits(spec, self.game)}
         for target in targets:
             target.candidates |= shipped
         self._try(targets, "shipped", 0, 0.1)
         for target in targets:
-            gains = {name: target.trials[name].return_gain for name in shipped}
-            starts: list[tuple[float, AgentSource]] = [(gain, name) for name, gain in gains.items()]
-            starts += [(0, target.agent)] * isinstance(target.agent, AgentFile)
-            trained = [
-                each for each in starts if isinstance(agent_from(each[1], self.game), NetworkAgent)
-            ]
-            target.start = max(trained, key=lambda each: each[0])[1] if trained else None
+            gains = {spec: target.trials[name].return_gain for name, spec in shipped.items()}
+            gains |= {target.agent: 0} if target.agent.file else {}
+            trained = [spec for spec in gains if isinstance(spec(self.game), NetworkAgent)]
+            target.start = max(trained, key=gains.__getitem__, default=None)
 
     def train(self, targets: Sequence[Target], experiment_for: Callable[[Target], Any]) -> None:
         jobs = [training.Training(experiment_for(target), target.run) for target in targets]
@@ -68,11 +66,11 @@ class Finder:
             if self.on_progress:
                 self.on_progress(0.1 + 0.5 * done / len(jobs))
         for target, job in zip(targets, jobs, strict=True):
-            (target.candidates[TRAINED],) = pinned([job.agent()])
+            target.candidates[TRAINED] = job.agent()
 
     def choose_and_measure(self, targets: Sequence[Target]) -> None:
         for target in targets:
-            target.candidates |= {SEARCH: SEARCH} if target.search_deals else {}
+            target.candidates |= {SEARCH: built_in(SEARCH)} if target.search_deals else {}
         self._try(targets, "trial", 0.6, 0.75)
         asked = []
         for target in targets:
@@ -121,9 +119,9 @@ class Finder:
         ]
 
 
-def _fits(name: str, game: Game) -> bool:
+def _fits(spec: AgentSpec, game: Game) -> bool:
     try:
-        agent_from(name, game)
+        spec(game)
     except DeclinedError:
         return False
     return True

@@ -4,11 +4,12 @@ import tomllib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from runnerup.agents.naming.catalogue import AgentSource, agent_from
+from runnerup.agents.naming.catalogue import BUILT_IN, built_in
+from runnerup.agents.naming.spec import AgentSpec
 from runnerup.base import checks
-from runnerup.base.faults import AgentError
 from runnerup.base.paths import PathName
 from runnerup.base.text import as_command
+from runnerup.benchmarks.jobs.finished_work import IfChanged
 from runnerup.benchmarks.jobs.workspace import open_workspace
 from runnerup.benchmarks.matches.cross_play import Grid, cross_play_from, headlines_from
 from runnerup.benchmarks.matches.duplicate import checked_records, play_matches
@@ -17,10 +18,9 @@ from runnerup.benchmarks.schema.outcome import Results, SuiteResults
 from runnerup.benchmarks.studies.curves import curves_of_agents
 from runnerup.benchmarks.studies.entrants import (
     Agents,
-    Entrant,
+    by_labels,
     cautions_about,
     entrants_of,
-    labelled_beside,
     words_for,
 )
 from runnerup.benchmarks.studies.plans import command_line, plan_of
@@ -45,37 +45,39 @@ def run_suite(
     workers: int | None = None,
     ray: str | None = None,
     report: bool = True,
+    trust: bool = False,
+    if_changed: IfChanged = "stop",
 ) -> SuiteResults:
     """Play each agent, by default the suite's own baselines, in each event that it fits.
 
     `game` keeps to that game's events, and `deals` to the suite's first deals, for a slow agent.
-    `on_progress` gets the share of the work that is done.
+    `on_progress` gets the share of the work that is done. `trust` and `if_changed` are as in
+    `run_benchmark`.
     """
     known = sorted(path.stem for path in _SUITES.glob("*.toml"))
     suite = checks.named("suite", suite, known)
     fixed = tomllib.loads((_SUITES / f"{suite}.toml").read_text("utf-8"))
     deals = checks.integer("deals", fixed["deals"] if deals is None else deals, 1, fixed["deals"])
     record, game = checked_records(record, out), None if game is None else game_class(game).name
-    given = fixed["baselines"] if agents is None else agents
-    (entrants,) = entrants_of(("agents", given, 1))
-    sources = [each.source for each in entrants]
+    given = [BUILT_IN + name for name in fixed["baselines"]] if agents is None else agents
+    (entrants,) = entrants_of(("agents", given, 1), trust=trust)
+    specs = [each.spec for each in entrants]
     events = {
         name: event for name, event in fixed["events"].items() if game in (None, event["game"])
     }
     if not events:
         raise ValueError(f"the suite {suite} has no event of {game}")
 
-    # An agent that only shares an opponent's name must not be rated as that opponent.
-    reserved = {name for event in events.values() for name in event.get("opponents", [])}
-    taken = [name for name in sorted(reserved) if Entrant(name, name, name) not in entrants]
-    labelled = labelled_beside(taken, entrants)
+    names = {name for event in events.values() for name in event.get("opponents", [])}
+    reserved = {name: built_in(name) for name in names}
+    labelled = by_labels(specs, beside=reserved)
     grids, misfits = {}, {}
     for name, event in events.items():
         rules = make_game(f"{event['game']}-v{event.get('version', 0)}", **event.get("options", {}))
         misfits[name] = _misfits(rules, labelled)
         fitting = {label: labelled[label] for label in labelled if label not in misfits[name]}
-        opponents = {opponent: opponent for opponent in event.get("opponents", [])}
-        opponents |= event.get("mixed", {})
+        opponents = {each: [reserved[each]] for each in event.get("opponents", [])}
+        opponents |= {key: [*map(built_in, mix)] for key, mix in event.get("mixed", {}).items()}
         if fitting:
             grids[name] = Grid(rules, fitting, opponents, deals, fixed["seed"], record)
     for label in labelled if agents is not None else []:
@@ -86,13 +88,13 @@ def run_suite(
     command = command_line(
         ["benchmark", *([game] if game else [])],
         None,
-        sources,
+        specs,
         suite=suite,
         agents=None if agents is None else words_for(entrants),
         deals=None if deals == fixed["deals"] else deals,
         record=record or None,
     )
-    with open_workspace(out, plan_of(command, sources), workers, ray) as space:
+    with open_workspace(out, plan_of(command, specs), workers, ray, if_changed) as space:
         matches = [match for grid in grids.values() for match in grid.matches().values()]
         tallies = iter(play_matches(matches, space, on_progress))
 
@@ -111,12 +113,6 @@ def run_suite(
             )
         absent = [(label, name, why) for name in misfits for label, why in misfits[name].items()]
         skipped = [f"{label} in {name}: {why}" for label, name, why in absent]
-        cautions = [
-            f"Caution: {label} is left out of {name} by a ValueError, which may be a bug. To "
-            "decline an event, raise runnerup.agents.DeclinedError."
-            for label, name, why in absent
-            if not isinstance(why, DeclinedError)
-        ]
         results = SuiteResults(
             suite,
             fixed["version"],
@@ -125,19 +121,16 @@ def run_suite(
             skipped if agents is not None else [],
             command=as_command(command),
             versions=versions_with("scipy"),
-            cautions=cautions + cautions_about((each.name, each.source) for each in entrants),
+            cautions=cautions_about(specs),
         )
         return finish(results, space, report)
 
 
-def _misfits(game: Game, agents: Mapping[str, AgentSource]) -> dict[str, ValueError]:
-    """Agents from before there was a DeclinedError decline by any ValueError."""
+def _misfits(game: Game, agents: Mapping[str, AgentSpec]) -> dict[str, DeclinedError]:
     reasons = {}
-    for label, source in agents.items():
+    for label, spec in agents.items():
         try:
-            agent_from(source, game)
-        except ValueError as error:
-            if isinstance(error, AgentError) and not isinstance(error.__cause__, ValueError):
-                raise
+            spec(game)
+        except DeclinedError as error:
             reasons[label] = error
     return reasons

@@ -5,36 +5,37 @@ import itertools
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from runnerup.agents.baselines import rule_based_agents
 from runnerup.agents.exploitability import nash_conv
-from runnerup.agents.naming.catalogue import AgentSource, agent_from, name_of, pinned
+from runnerup.agents.naming.catalogue import BUILT_IN, AgentSource, built_in
+from runnerup.agents.naming.labels import labelled_word_for, resolve_labelled
 from runnerup.base import checks
 from runnerup.base.arrays import Json
 from runnerup.base.paths import PathName
 from runnerup.base.text import as_command
 from runnerup.benchmarks.jobs import training
+from runnerup.benchmarks.jobs.finished_work import IfChanged
 from runnerup.benchmarks.jobs.progress import share_of
-from runnerup.benchmarks.jobs.workspace import open_workspace, recipe_begun_in
+from runnerup.benchmarks.jobs.workspace import open_workspace
 from runnerup.benchmarks.matches.cross_play import Grid
+from runnerup.benchmarks.matches.deals import Match
 from runnerup.benchmarks.matches.duplicate import MOST_DEALS, play_matches
-from runnerup.benchmarks.matches.summaries import labels_of
+from runnerup.benchmarks.matches.replay import replay_finished_deals
 from runnerup.benchmarks.schema.games import is_solo
 from runnerup.benchmarks.schema.outcome import AgentResult, RunResult, SettingResult, SweepResults
 from runnerup.benchmarks.stats.over_seeds import interquartile_mean
 from runnerup.benchmarks.stats.ratings import MOST_AGENTS
 from runnerup.benchmarks.stats.tally import Tally
+from runnerup.benchmarks.studies.arms import arms_of, inherited_settings
 from runnerup.benchmarks.studies.curves import bounds_of_score, curves_of_run, over_runs
-from runnerup.benchmarks.studies.entrants import cautions_about
+from runnerup.benchmarks.studies.entrants import by_labels, cautions_about
 from runnerup.benchmarks.studies.plans import command_line, plan_of
 from runnerup.benchmarks.studies.publish import finish
 from runnerup.envs.core.agent import DeclinedError
 from runnerup.envs.core.game import Game, require_game
 from runnerup.envs.core.provenance import TRAINING_PACKAGES, as_typed, versions_with
-
-if TYPE_CHECKING:
-    from runnerup.train.learner.trainer import Experiment
 
 MOST_RUNS = 1000
 BASELINES = "random", "heuristic"
@@ -58,84 +59,98 @@ def run_sweep(
     ray: str | None = None,
     report: bool = True,
     trust: bool = False,
+    if_changed: IfChanged = "stop",
 ) -> SweepResults:
     """Train a run for each of `seeds` and each combination of the values in `vary`.
 
     `settings` and the TOML file `config` are for all runs. Each then plays `deals` deals, which
     `seed` decides, against each of `against`; by default, those of the two that the game has.
-    `trust` is as in `train_agent`.
+    `trust` and `if_changed` are as in `run_benchmark`.
     """
     require_game(game)
     deals, seed = checks.integer("deals", deals, 1, MOST_DEALS), checks.seed(seed)
     seeds = checks.integers("seeds", seeds, 0, checks.MAX_SEED, 1, MOST_RUNS)
-    settings = ({} if "recipe" in (vary or {}) else recipe_begun_in(out)) | dict(settings or {})
+    settings = dict(settings or {})
     vary = {key: checks.items(key, values, 1, MOST_RUNS) for key, values in (vary or {}).items()}
-    variants: dict[str, Experiment] = {}
-    files: dict[str, AgentSource] = {}  # All runs meet each file as it was at first.
-    for name, changes in _combinations(seeds, vary, settings).items():
-        variants[name] = training.experiment_for(game, config, settings | changes, trust, files)
-        files |= variants[name].agents
-    against = rule_based_agents(game) if against is BASELINES else against
-    rivals = pinned(checks.items("against", against, 1, MOST_AGENTS))
-    for rival in rivals:
-        agent_from(rival, game)
-    command = command_line(
-        ["sweep", game.id],
-        game,
-        [*rivals, *(agent for each in variants.values() for agent in each.agents.values())],
-        recipe=None if "recipe" in vary else next(iter(variants.values())).settings.recipe,
-        seeds=seeds,
-        vary=training.as_named(vary),
-        set={name: training.as_named(settings[name]) for name in settings if name != "recipe"},
-        config=config,
-        against=[name_of(rival) for rival in rivals],
-        deals=deals,
-        seed=seed,
+    shared = training.settings_in(config) | settings
+    asked = {name: shared | each for name, each in _combinations(seeds, vary, settings).items()}
+    arms = arms_of(game, asked, out, trust)
+    names = (
+        [BUILT_IN + name for name in rule_based_agents(game)] if against is BASELINES else against
     )
+    rivals = resolve_labelled(checks.items("against", names, 1, MOST_AGENTS), trust)
+    for rival in rivals:
+        rival(game)
+    specs = [*rivals, *(spec for arm in arms.values() for spec in arm.inputs)]
 
-    resolved = {name: each.settings.as_json() for name, each in variants.items()}
-    with open_workspace(out, plan_of(command, rivals, settings=resolved), workers, ray) as space:
+    def command_with(more: Json) -> list[str]:
+        return command_line(
+            ["sweep", game.id],
+            game,
+            specs,
+            recipe=None if "recipe" in vary else next(iter(arms.values())).settings["recipe"],
+            seeds=seeds,
+            vary=training.as_named(vary),
+            set={k: training.as_named(v) for k, v in (settings | more).items() if k != "recipe"},
+            config=config,
+            against=[*map(labelled_word_for, rivals)],
+            deals=deals,
+            seed=seed,
+        )
+
+    plan = plan_of(command_with({}), specs, {name: arm.settings for name, arm in arms.items()})
+    folders = {
+        name: {each: f"runs/setting-{number}/seed-{each}" for each in seeds}
+        for number, name in enumerate(arms)
+    }
+    inputs = {
+        run: [spec.name for spec in arms[name].inputs]
+        for name in arms
+        for run in folders[name].values()
+    }
+    with open_workspace(out, plan, workers, ray, if_changed, inputs) as space:
         root = Path(space.folder or out)
-        folders = {
-            name: {each: f"runs/setting-{number}/seed-{each}" for each in seeds}
-            for number, name in enumerate(variants)
-        }
         jobs = {
-            folder: training.Training(variants[name].with_settings(seed=each), root / folder)
-            for name in variants
+            folder: training.Training(arms[name].experiment.with_settings(seed=each), root / folder)
+            for name in arms
             for each, folder in folders[name].items()
         }
-        for done, _ in enumerate(space.run(jobs.values()), start=1):
-            if on_progress:
-                on_progress(_TRAINING_SHARE * done / len(jobs))
-        opponents = dict(zip(labels_of(rivals), rivals, strict=True))
-        grids = {
-            name: Grid(
-                game,
-                {run: pinned([jobs[run].agent()])[0] for run in runs.values()},
-                opponents,
-                deals,
-                seed,
-            )
-            for name, runs in folders.items()
-        }
-        matches = [match for grid in grids.values() for match in grid.matches().values()]
+        opponents = {label: [rival] for label, rival in by_labels(rivals).items()}
+
+        def train() -> tuple[dict[str, Grid], list[Match]]:
+            for done, _ in enumerate(space.run(jobs.values()), start=1):
+                if on_progress:
+                    on_progress(_TRAINING_SHARE * done / len(jobs))
+            agents = {
+                name: {run: jobs[run].agent().labelled(run) for run in runs.values()}
+                for name, runs in folders.items()
+            }
+            grids = {
+                name: Grid(game, each, opponents, deals, seed) for name, each in agents.items()
+            }
+            return grids, [match for grid in grids.values() for match in grid.matches().values()]
+
+        grids, matches = train()
+        if replay_finished_deals(matches, space):  # A rival may be what runs trained against, too.
+            grids, matches = train()
         tallies = iter(play_matches(matches, space, share_of(on_progress, _TRAINING_SHARE, 1)))
 
         measured = {
             _NashConv(game, run, source)
             for name, grid in grids.items()
             for run, source in grid.agents.items()
-            if variants[name].settings.nash_conv
+            if arms[name].experiment.settings.nash_conv
         }
         exact = {job.run: figure for job, figure in space.run(measured)}
         summaries, curves = [], []
         for name, grid in grids.items():
-            shared = {key: value for key, value in resolved[name].items() if key != "seed"}
-            summaries.append(_summary(name, shared, folders[name], grid, tallies, exact))
+            used = {key: value for key, value in arms[name].settings.items() if key != "seed"}
+            summaries.append(_summary(name, used, folders[name], grid, tallies, exact))
             runs = [curve for run in grid.agents for curve in curves_of_run(game, name, root / run)]
             curves += over_runs(game, runs, seed)
         versions = versions_with("scipy", *TRAINING_PACKAGES)
+        inherited, cautions = inherited_settings([*arms.values()])
+        trained = (spec for grid in grids.values() for spec in grid.agents.values())
         results = SweepResults(
             game,
             deals,
@@ -143,9 +158,9 @@ def run_sweep(
             summaries,
             curves,
             _of_exact(game) if exact else None,
-            command=as_command(command),
+            command=as_command(command_with(inherited)),
             versions=versions,
-            cautions=cautions_about(run for grid in grids.values() for run in grid.agents.items()),
+            cautions=cautions + cautions_about(trained),
         )
         return finish(results, space, report)
 
@@ -167,7 +182,7 @@ class _NashConv:
 
 def _of_exact(game: Game) -> float | None:
     try:
-        return _NashConv(game, "exact", agent_from("exact", game))()
+        return _NashConv(game, "exact", built_in("exact"))()
     except DeclinedError:
         return None
 

@@ -81,3 +81,27 @@ class Counted:
 
 class Reusable(Counted):
     reusable = True
+
+
+class Model(Lowest):
+    """Reads its habit from the file `model`, as an agent reads its weights."""
+
+    def __init__(self, game):
+        self.sign = int(Path("model").read_text())
+
+    def act(self, view):
+        order = np.arange(view.masks.shape[1]) * self.sign
+        return np.where(view.masks, order, -np.inf).argmax(axis=1)
+
+
+class Sampling(Lowest):
+    """Like a language model, it takes no seed. Each call is another draw."""
+
+    calls = 0
+
+    def act(self, view):
+        with Path("asked").open("a") as log:
+            log.write(f"{len(view)}\n")
+        Sampling.calls += 1
+        noise = np.random.default_rng(Sampling.calls).random(view.masks.shape)
+        return (noise * view.masks).argmax(axis=1)

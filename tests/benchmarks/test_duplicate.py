@@ -27,8 +27,8 @@ class Lowest:
 def test_each_agent_plays_each_deal_from_each_seat():
     first, second = Lowest(), Lowest()
     results = run_benchmark(GAME, [first, second, "random"], deals=20)
-    assert [seat for seat, _ in first.openings] == [0, 1, 2, 3]
-    np.testing.assert_equal(dict(first.openings), dict(second.openings))
+    assert [seat for seat, _ in first.openings[:4]] == [0, 1, 2, 3]  # Its duels come after.
+    np.testing.assert_equal(dict(first.openings[:4]), dict(second.openings[:4]))
     assert [agent.seats for agent in results.agents] == [1, 1, 2]
     assert sum(agent.seats * agent.win_share.mean for agent in results.agents) == pytest.approx(1)
 
@@ -55,7 +55,7 @@ def test_results_are_seeded_and_saved(tmp_path):
     assert results == run_benchmark(GAME, ["random"], deals=1100, seed=1)
     assert results.agents != run_benchmark(GAME, ["random"], deals=1100, seed=2).agents
     saved = json.loads((tmp_path / "results.json").read_text())
-    assert (saved["format_version"], saved["options"], saved["seed"]) == (2, GAME.options, 1)
+    assert (saved["format_version"], saved["options"], saved["seed"]) == (3, GAME.options, 1)
     assert saved["command"] == (
         "runnerup benchmark why_first-v0 --agents random random --deals 1100 --seed 1 "
         "--option stages=1"
@@ -97,10 +97,9 @@ def test_differences_are_paired():
     twins = next(each for each in results.cross_play.differences if each.against == "Lowest")
     assert (twins.first, twins.second, twins.better) == ("Lowest", "Lowest (2)", None)
     assert twins.win_share.mean == 0
-    first, _, third = results.agents
-    to_third = results.differences[1]
+    _, to_third, from_twin = results.differences
     assert (to_third.first, to_third.second) == ("Lowest", "random")
-    assert to_third.win_share.mean == pytest.approx(first.win_share.mean - third.win_share.mean)
+    assert to_third.win_share == from_twin.win_share
 
 
 def test_a_clearly_better_agent_is_named():

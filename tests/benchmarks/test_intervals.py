@@ -11,8 +11,8 @@ import runnerup
 from runnerup.agents import best_responses, solve
 from runnerup.agents.match import Rotations, play_rotations
 from runnerup.benchmarks import interquartile_mean
+from runnerup.benchmarks.matches.deals import Match
 from runnerup.benchmarks.matches.duels import duel_matches, leads_in
-from runnerup.benchmarks.matches.duplicate import Match
 from runnerup.benchmarks.matches.summaries import Side, paired_differences
 from runnerup.benchmarks.stats.intervals import clear_signs
 from runnerup.benchmarks.stats.tally import Tally

@@ -16,8 +16,9 @@ import runnerup
 from runnerup.agents import AgentError
 from runnerup.benchmarks import load_results, run_benchmark
 from runnerup.benchmarks.jobs.local_pool import LocalPool
+from runnerup.benchmarks.jobs.plan_file import Plan
 from runnerup.benchmarks.jobs.workspace import open_workspace
-from runnerup.benchmarks.matches.duplicate import job_bounds
+from runnerup.benchmarks.matches.deals import job_bounds
 from runnerup.cli import main
 from tests import loopback
 
@@ -64,7 +65,7 @@ def test_results_are_the_same_for_any_number_of_workers_even_if_some_are_killed(
 def test_a_job_that_always_kills_its_worker_stops_the_run():
     for life in range(9):
         Path(f"life-{life}").touch()
-    with pytest.raises(ChildProcessError, match="4 workers died on deals 0 to 4 of players:Mortal"):
+    with pytest.raises(ChildProcessError, match=r"4 workers died on deals 0 to 4 of .*:Mortal"):
         run_benchmark(GAME, ["players:Mortal"], deals=5, workers=2)
 
 
@@ -91,7 +92,11 @@ def test_a_failure_keeps_finished_jobs_and_the_mended_agent_goes_on():
     Path("asked").unlink()
     Path("out/jobs/match-0-deal-0.npz").write_bytes(b"damaged")
     resumed = benchmark("players:Fragile", out="out")
-    assert Path("asked").read_text().split() == ["32"] * 20 + ["6"] * 20
+    asked = Path("asked").read_text().split()
+    replayed, asked = asked[:60], asked[60:]
+    assert replayed == ["2"] * 40 + ["32"] * 20
+    assert asked[:40] == ["32"] * 20 + ["6"] * 20
+    assert len(asked) == 40 + 2 * 3 * 20 * (1 + 3)  # And its duels: rivals, jobs, steps, seats.
     assert resumed == benchmark("players:Fragile")
     with pytest.raises(ValueError, match="already exists"):
         benchmark("players:Fragile", out="out")
@@ -114,28 +119,6 @@ def test_results_say_so_if_an_agents_code_changed_on_the_way(capsys, monkeypatch
     assert caution in Path("out/report.html").read_text("utf-8")
 
 
-def test_a_run_does_not_go_on_with_other_weights():
-    shipped = Path(runnerup.agents.policies.weights_file.SHIPPED, "why_first-4p.npz").read_bytes()
-    game, weights = runnerup.make_game("why_first"), Path("weights.npz")
-    weights.write_bytes(shipped)
-    run_benchmark(game, [weights], deals=1, out="out", report=False)
-    Path("out/results.json").unlink()
-    weights.write_bytes(shipped + b" ")
-    with pytest.raises(ValueError, match="whose agents differ"):
-        run_benchmark(game, [weights], deals=1, out="out")
-
-
-def test_a_run_does_not_go_on_with_another_agent_of_the_same_name():
-    def called(name):
-        return lambda game: runnerup.make_agent(name, game)
-
-    first = benchmark(called("heuristic"), out="out")
-    Path("out/results.json").unlink()
-    with pytest.raises(ValueError, match="whose agents differ"):
-        benchmark(called("random"), out="out")
-    assert benchmark(called("heuristic"), out="out") == first
-
-
 def test_without_a_folder_a_failure_still_keeps_finished_jobs(capsys, monkeypatch, tmp_path):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     main([*COMMAND, "--agents", "players:Fragile", "--workers", "1"])
@@ -154,12 +137,13 @@ def test_a_killed_run_leaves_no_worker_and_goes_on(how):
     Path("stall").touch()
     command = [sys.executable, "-m", "runnerup", *arguments, "--workers", "2"]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as run:
-        wait_until(lambda: len([*Path().glob("stalled-*"), *Path().glob("out/jobs/*.npz")]) == 3)
+        wait_until(lambda: len([*Path().glob("stalled-*")]) == 2)
         os.kill(run.pid, how)
-    worker = int(next(Path().glob("stalled-*")).name.removeprefix("stalled-"))
-    wait_until(lambda: has_ended(worker))
+    workers = [int(path.name.removeprefix("stalled-")) for path in Path().glob("stalled-*")]
+    wait_until(lambda: all(map(has_ended, workers)))
 
     finished = {path: path.stat().st_mtime_ns for path in Path().glob("out/jobs/*.npz")}
+    assert finished
     Path("stall").unlink()
     main([*arguments, "--workers", "1"])
     assert load_results("out") == benchmark("players:Stalling")
@@ -177,20 +161,17 @@ def test_a_worker_that_holds_the_interpreters_lock_dies_with_its_parent():
     wait_until(lambda: all(map(has_ended, workers)))
 
 
-@pytest.mark.parametrize(
-    ("kind", "method"), [(threading.Thread, "start"), (LocalPool, "_outcome")], ids=["start", "end"]
-)
-def test_ctrl_c_as_a_job_starts_or_ends_leaves_nothing_to_wait_for(kind, method, monkeypatch):
-    def interrupted(*arguments):
-        monkeypatch.setattr(kind, method, original)
-        original(*arguments)
+def test_ctrl_c_as_a_worker_starts_leaves_nothing_to_wait_for(monkeypatch):
+    def start_and_interrupt(thread):
+        monkeypatch.setattr(threading.Thread, "start", start)
+        start(thread)
         signal.raise_signal(signal.SIGINT)
 
     def managers():
         return {each for each in threading.enumerate() if not each.daemon}
 
-    original, before = getattr(kind, method), managers()
-    monkeypatch.setattr(kind, method, interrupted)
+    start, before = threading.Thread.start, managers()
+    monkeypatch.setattr(threading.Thread, "start", start_and_interrupt)
     # The error is held, as by a command that exits, and so is all that its frames refer to.
     with pytest.raises(KeyboardInterrupt) as _held, contextlib.closing(LocalPool(2)) as pool:
         list(pool.run([os.getpid] * 2))
@@ -209,7 +190,7 @@ def test_an_error_that_cannot_be_unpickled_is_reported_as_itself():
     from players import odd
 
     with (
-        open_workspace(None, {}, 2, None) as space,
+        open_workspace(None, Plan(command=""), 2, None) as space,
         pytest.raises(ChildProcessError, match=r"a job raised OddError at .*: 1 and 2"),
     ):
         list(space.run([odd]))

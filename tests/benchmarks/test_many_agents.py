@@ -12,7 +12,7 @@ import pytest
 import runnerup
 from runnerup.agents.match import Rotations
 from runnerup.benchmarks import load_results, run_benchmark, run_exploit
-from runnerup.benchmarks.matches.duplicate import Match
+from runnerup.benchmarks.matches.deals import Match
 from runnerup.benchmarks.matches.summaries import Side, paired_differences
 from runnerup.benchmarks.report.labels import short_names
 from runnerup.benchmarks.stats.intervals import LOOKS, Resampled, sign_at_a_look
@@ -47,8 +47,14 @@ def test_a_report_has_short_names_that_stay_apart():
         "my_lab.agents:Gru",
         "runs/a",
         "ppo",
+        "runs/baselines/selfplay",
     ]
-    assert [*short_names(names).values()] == ["entropy/seed-0", "magnets/seed-0", "Gru"]
+    assert [*short_names(names).values()] == [
+        "entropy/seed-0",
+        "magnets/seed-0",
+        "Gru",
+        "baselines/selfplay",
+    ]
 
 
 def test_a_folder_of_checkpoints_gives_a_rating_for_each_in_order_of_steps(run):

@@ -45,7 +45,7 @@ def test_a_suite_plays_the_events_that_an_agent_fits(capsys):
     assert "only the first 2 of its 4,096 deals" in capsys.readouterr().out
 
 
-def test_a_suite_tells_an_agent_that_declines_from_one_that_may_have_a_bug():
+def test_a_suite_tells_an_agent_that_declines_from_one_that_has_a_bug():
     def buggy(game):
         np.zeros(game.num_players).reshape(1)
         return runnerup.make_agent("random", game)
@@ -55,14 +55,10 @@ def test_a_suite_tells_an_agent_that_declines_from_one_that_may_have_a_bug():
             raise DeclinedError("it plays alone")
         return runnerup.make_agent("random", game)
 
-    results = run_suite(agents=[buggy, choosy], game="second_chance", deals=1)
-    assert re.search(
-        r"raised ValueError at .*test_studies.py:\d+: cannot reshape", results.skipped[0]
-    )
-    assert results.skipped[1].endswith("choosy declines second_chance: it plays alone")
-    assert ["buggy is left out" in caution for caution in results.cautions] == [True]
-    with pytest.raises(AgentError, match="raised KeyError"):
-        run_suite(agents=[lambda game: {}[0], "random"], game="second_chance", deals=1)
+    (skipped,) = run_suite(agents=[choosy], game="second_chance", deals=1).skipped
+    assert skipped.endswith("choosy declines second_chance: it plays alone")
+    with pytest.raises(AgentError, match=r"raised ValueError at .*test_studies.py:\d+: cannot res"):
+        run_suite(agents=[buggy, choosy], game="second_chance", deals=1)
 
 
 def test_in_a_solo_game_the_gain_is_in_return(capsys):
@@ -123,7 +119,7 @@ def test_exploit_trains_against_the_agent_itself_even_if_it_has_no_name():
 
 def test_a_sweep_is_the_same_on_workers_after_a_stop_and_from_its_own_command():
     plan = {"seeds": [0, 1, 2], "vary": {"ent_coef": [0.0, 0.5]}, "deals": 8}
-    plan["settings"] = TINY | {"steps": 300}
+    plan["settings"] = TINY | {"steps": 300, "opponents": "random", "greedy": True}
 
     def stop(done):
         if done > 0.2:
@@ -163,6 +159,6 @@ def test_a_maskable_ppo_file_is_loaded_only_if_it_is_trusted(capsys, monkeypatch
     assert random.getstate() == generator
     trusted, view = runnerup.train.TrustedModel("model.zip"), GAME.new_batch(9, seed=0).view(0)
     wanted, _ = model.predict(view.observations, action_masks=view.masks, deterministic=True)
-    assert trusted(GAME).act(view).tolist() == wanted.tolist()
+    assert runnerup.make_agent(trusted, GAME, greedy=True).act(view).tolist() == wanted.tolist()
     with pytest.raises(ValueError, match="but pod_racing has"):
         trusted(runnerup.make_game("pod_racing"))

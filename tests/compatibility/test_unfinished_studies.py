@@ -1,11 +1,15 @@
 """A study that an earlier release began goes on by the same call, and keeps its jobs."""
 
+import json
+import shlex
+import shutil
 from pathlib import Path
 
 import pytest
 
 import runnerup
-from runnerup.benchmarks import run_benchmark, run_exploit, run_suite, run_sweep
+from runnerup.benchmarks import load_results, run_benchmark, run_exploit, run_suite, run_sweep
+from runnerup.cli import main
 
 GAME = runnerup.make_game("why_first", stages=1, num_players=3)
 TINY = {"hidden_layers": [4], "games_per_rollout": 8, "evaluations": 0}
@@ -60,3 +64,50 @@ def test_a_study_of_the_third_set_keeps_its_jobs(kind, monkeypatch):
     STUDIES[kind](out=f"unfinished-{kind}", report=False)
     assert before
     assert {job: job.read_bytes() for job in before} == before
+
+
+def change_json(path, change):
+    content = json.loads(Path(path).read_text())
+    change(content)
+    Path(path).write_text(json.dumps(content))
+
+
+def test_a_sweep_goes_on_with_its_own_settings_and_its_command_names_them(monkeypatch):
+    monkeypatch.chdir("3")
+    shutil.rmtree("unfinished-sweep/runs/setting-1")  # As if it had not begun.
+    results = STUDIES["sweep"](out="unfinished-sweep", report=False)
+    used = [(each.settings["opponents"], each.settings["greedy"]) for each in results.settings]
+    assert (used, results.cautions) == ([(["random"], True)] * 2, [])
+    main([*shlex.split(results.command)[1:], "--out", "again", "--workers", "1"])
+    assert [each.settings for each in load_results("again").settings] == [
+        each.settings for each in results.settings
+    ]
+
+
+def test_a_sweep_that_began_under_two_recipes_says_so():
+    def as_if_by_default(plan):
+        plan["settings"]["ent_coef=0.1"]["recipe"] = "basic"
+
+    change_json("3/unfinished-sweep/plan.json", as_if_by_default)
+    plan = {"seeds": [0], "vary": {"ent_coef": [0.01, 0.1]}, "against": ["random"], "deals": 4}
+    settings = TINY | {"steps": 50}
+    results = run_sweep(GAME, "3/unfinished-sweep", settings=settings, report=False, **plan)
+    assert [each.settings["recipe"] for each in results.settings] == ["quick", "basic"]
+    assert ["also differ in their recipe." in each for each in results.cautions] == [True]
+
+
+def test_weights_that_have_changed_since_an_earlier_release_are_noticed(monkeypatch):
+    monkeypatch.chdir("3")
+    shutil.copy("unfinished-exploit/response/agent.npz", "runs/finished")
+    with pytest.raises(ValueError, match="runs/finished changed"):
+        STUDIES["benchmark"](out="unfinished-benchmark")
+
+
+def test_a_suite_whose_baseline_was_a_run_called_selfplay_is_not_mixed_with_ours():
+    suite = {"game": "why_first", "deals": 1, "out": "out", "report": False}
+    command = run_suite("selfplay", **suite).command
+    Path("out/results.json").unlink()
+    old = {"format_version": 2, "command": command, "agents": [["selfplay", "0" * 64]], "code": {}}
+    Path("out/plan.json").write_text(json.dumps(old))
+    with pytest.raises(ValueError, match="selfplay changed"):
+        run_suite("selfplay", **suite)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 import runnerup
+from runnerup.agents.policies.weights_file import SHIPPED
 from runnerup.cli import main
 from runnerup.console.screen import Screen
 from tests.seeing import first_steps, random_record, type_in
@@ -79,6 +81,19 @@ def test_quitting_and_going_on_gives_the_game_that_never_stopped(run):
     assert len(own_moves("parts.json")) == 2
     run("play --resume parts.json", *moves)
     assert Path("parts.json").read_text() == Path("whole.json").read_text()
+
+
+def test_a_record_keeps_labels_and_a_game_goes_on_with_the_same_agents(run):
+    Path("heuristic").mkdir()
+    shutil.copy(SHIPPED / "why_first-4p.npz", "heuristic/agent.npz")
+    run("watch why_first --agents A=./heuristic builtin@heuristic --delay 0 --save seen.json")
+    assert runnerup.load_record("seen.json").players == ["A", *["heuristic"] * 3]
+    for number, opponents in enumerate(["", "--opponents ppo=./heuristic"]):
+        start = f"play why_first --seed 1 {opponents}"
+        run(f"{start} --save whole-{number}.json", *["1"] * 3, "quit")
+        run(f"{start} --save parts-{number}.json", "1", "quit")
+        run(f"play --resume parts-{number}.json", "1", "1", "quit")
+        assert Path(f"parts-{number}.json").read_text() == Path(f"whole-{number}.json").read_text()
 
 
 def test_mistakes_are_explained_and_cost_nothing(run):

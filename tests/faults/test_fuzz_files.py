@@ -136,10 +136,10 @@ def results(benchmark_folder, scratch):
 
 def check_report(content, scratch):
     if loaded(scratch / "results.json", content, lambda: load_results(scratch)):
-        (scratch / "report.html").unlink(missing_ok=True)
+        shutil.rmtree(scratch / "report", ignore_errors=True)
         with contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO(), "utf-8")):
-            main(["report", str(scratch)])
-        assert (scratch / "report.html").is_file()
+            main(["report", str(scratch), "--out", str(scratch / "report")])
+        assert (scratch / "report" / "report.html").is_file()
 
 
 @examples(2)

@@ -1,7 +1,6 @@
 """Arguments that several commands take."""
 
 import decimal
-import functools
 import json
 import re
 import secrets
@@ -12,9 +11,8 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter, Token
 
-from runnerup.agents.naming.catalogue import AgentSource, needs_trust
-from runnerup.agents.naming.labels import split_label
-from runnerup.agents.naming.listing import Listed
+from runnerup.agents.naming.catalogue import resolve_all
+from runnerup.agents.naming.spec import AgentSpec
 from runnerup.base import checks
 from runnerup.base.paths import checked_path
 from runnerup.envs.catalogue import make_game
@@ -59,21 +57,8 @@ def game_from(name: str, options: list[str] | None) -> Game:
     return make_game(name, **values_from("--option", options))
 
 
-def agents_from(names: list[str], trust: bool) -> list[AgentSource]:
-    return [_loadable(name, trust) for name in names]
-
-
-def entrants_from(names: list[str], trust: bool) -> list[Any]:
-    """As `agents_from`, where they may have labels, or be folders of checkpoints."""
-    return [Listed(*split_label(name), functools.partial(_loadable, trust=trust)) for name in names]
-
-
-def _loadable(name: AgentSource, trust: bool) -> AgentSource:
-    if not (trust and needs_trust(str(name))):
-        return name
-    from runnerup.train import TrustedModel
-
-    return TrustedModel(str(name))
+def agents_from(names: list[str], trust: bool) -> list[AgentSpec]:
+    return resolve_all(names, trust)
 
 
 def settings_from(assignments: list[str] | None, **flags: object) -> dict[str, Any]:

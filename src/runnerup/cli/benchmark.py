@@ -13,10 +13,10 @@ from runnerup.cli.arguments import (
     TypedPath,
     WholeNumber,
     dated_path,
-    entrants_from,
     game_from,
 )
 from runnerup.cli.measuring import (
+    IfChanged,
     Ray,
     Workers,
     is_unfinished,
@@ -44,6 +44,7 @@ def benchmark(
     suite: str | None = None,
     record: WholeNumber = 0,
     trust: Trust = False,
+    if_changed: IfChanged = "stop",
     workers: Workers = None,
     ray: Ray = None,
 ) -> None:
@@ -72,7 +73,7 @@ def benchmark(
     from runnerup.benchmarks.matches.duplicate import checked_records
     from runnerup.benchmarks.stats.intervals import LOOKS
 
-    sources, jobs = agents and entrants_from(agents, trust), where_jobs_run(workers, ray)
+    shared = {"trust": trust, "if_changed": if_changed, **where_jobs_run(workers, ray)}
     if suite is not None:
         if option or cross_play or against or payoffs or until_clear or seed is not None:
             raise ValueError("a suite fixes its own options, seed, opponents and size")
@@ -80,17 +81,17 @@ def benchmark(
         with measured("Playing ", out) as update:
             of_suite = run_suite(
                 suite,
-                sources,
+                agents,
                 game=game,
                 deals=deals,
                 out=out,
                 record=record,
                 on_progress=update,
-                **jobs,
+                **shared,
             )
         print_results(of_suite, out)
         return
-    if game is None or not sources:
+    if game is None or not agents:
         raise ValueError("name a game and its --agents, in that order, or a --suite")
 
     usual = LOOKS[-1] if until_clear else _DEALS
@@ -101,18 +102,18 @@ def benchmark(
     with _somewhere(out) as folder, measured("Playing ", folder) as update:
         results = run_benchmark(
             rules,
-            sources,
+            agents,
             deals=count,
             seed=seed or 0,
             out=folder,
             cross_play=cross_play,
-            against=entrants_from(against or [], trust),
+            against=against or [],
             payoffs=payoffs,
             until_clear=until_clear,
             record=record,
             report=out is not None,
             on_progress=lambda played: update(played / count),
-            **jobs,
+            **shared,
         )
     print_results(results, out)
 

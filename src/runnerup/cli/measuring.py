@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import Parameter
 
@@ -24,6 +24,13 @@ Workers = Annotated[
 Ray = Annotated[
     str | None, Parameter(help="Run the jobs on the Ray cluster at this `host:port`, or `auto`.")
 ]
+IfChanged = Annotated[
+    Literal["stop", "redo", "keep"],
+    Parameter(
+        help="If an agent has changed since an unfinished `--out` began: stop, do its jobs again, "
+        "or keep them with a caution in the results."
+    ),
+]
 
 
 def where_jobs_run(workers: int | None, ray: str | None) -> dict[str, Any]:
@@ -34,7 +41,7 @@ def where_jobs_run(workers: int | None, ray: str | None) -> dict[str, Any]:
 
 def is_unfinished(folder: Path) -> bool:
     """Whether it holds work from which a run can go on."""
-    from runnerup.benchmarks.jobs.workspace import PLAN_FILE
+    from runnerup.benchmarks.jobs.plan_file import PLAN_FILE
     from runnerup.benchmarks.schema.results_file import RESULTS_FILE
 
     begun = (folder / PLAN_FILE).is_file() and any(map(Path.is_dir, folder.iterdir()))
@@ -44,7 +51,7 @@ def is_unfinished(folder: Path) -> bool:
 @contextlib.contextmanager
 def measured(label: str, folder: Path) -> Iterator[Callable[[float], None]]:
     """A progress bar. Whatever stops the work also says how to go on with it."""
-    from runnerup.benchmarks.jobs.workspace import OtherRunError
+    from runnerup.benchmarks.jobs.finished_work import OtherRunError
 
     try:
         with progress_bar(label, 1) as update:

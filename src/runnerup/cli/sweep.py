@@ -4,7 +4,6 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from runnerup.agents.baselines import rule_based_agents
 from runnerup.cli.arguments import (
     Assignments,
     Names,
@@ -12,13 +11,12 @@ from runnerup.cli.arguments import (
     Trust,
     TypedPath,
     WholeNumber,
-    agents_from,
     dated_path,
     game_from,
     settings_from,
     values_from,
 )
-from runnerup.cli.measuring import Ray, Workers, measured, print_results, where_jobs_run
+from runnerup.cli.measuring import IfChanged, Ray, Workers, measured, print_results, where_jobs_run
 
 
 def sweep(
@@ -38,6 +36,7 @@ def sweep(
     seed: WholeNumber = 0,
     out: TypedPath | None = None,
     trust: Trust = False,
+    if_changed: IfChanged = "stop",
     workers: Workers = None,
     ray: Ray = None,
 ) -> None:
@@ -58,6 +57,7 @@ def sweep(
         out: A new folder, or an unfinished one to go on with; by default, one in `results`.
     """
     from runnerup.benchmarks import run_sweep
+    from runnerup.benchmarks.studies.sweep import BASELINES
 
     rules = game_from(game, option)
     folder = out or dated_path("results", f"sweep-{rules.name}")
@@ -70,8 +70,9 @@ def sweep(
             vary={key: each if isinstance(each, list) else [each] for key, each in varied.items()},
             settings=settings_from(set, steps=steps, opponents=opponents, recipe=recipe),
             trust=trust,
+            if_changed=if_changed,
             config=config,
-            against=agents_from(against or rule_based_agents(rules), trust),
+            against=against or BASELINES,
             deals=deals,
             seed=seed,
             on_progress=update,

@@ -1,0 +1,71 @@
+"""The arms of a sweep: what each trains, which for an unfinished sweep is what it began with."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from runnerup.agents.naming.spec import AgentSpec
+from runnerup.base.arrays import Json
+from runnerup.base.importing import import_paths_in
+from runnerup.base.paths import PathName
+from runnerup.base.text import listed
+from runnerup.benchmarks.jobs import training
+from runnerup.benchmarks.jobs.finished_work import OtherRunError
+from runnerup.benchmarks.jobs.workspace import settings_begun_in
+from runnerup.envs.core.game import Game
+
+if TYPE_CHECKING:
+    from runnerup.train.learner.trainer import Experiment
+
+
+@dataclasses.dataclass(frozen=True)
+class Arm:
+    experiment: Experiment
+    inputs: list[AgentSpec]
+    inherited: list[str]  # The settings that it has from its folder, and not from today's defaults.
+
+    @property
+    def settings(self) -> Json:
+        return self.experiment.settings.as_json()
+
+
+def arms_of(game: Game, asked: Mapping[str, Json], out: PathName, trust: bool) -> dict[str, Arm]:
+    """All of them meet each file as it was at first."""
+    arms: dict[str, Arm] = {}
+    begun = settings_begun_in(out, "sweep", game)
+    for name, settings in asked.items():
+        known = [spec for arm in arms.values() for spec in arm.inputs]
+        stored = training.spelt_out(game, begun[name]) if name in begun else {}
+        arms[name] = arm = _arm(game, settings, stored, trust, known)
+        if differing := [key for key, value in stored.items() if arm.settings.get(key) != value]:
+            raise OtherRunError(f"{out} holds another unfinished run, of other {listed(differing)}")
+    return arms
+
+
+def inherited_settings(arms: Sequence[Arm]) -> tuple[Json, list[str]]:
+    """Those that a command must add to repeat the sweep, and a caution if no command can."""
+    keys = sorted({key for arm in arms for key in arm.inherited})
+    first, *others = (arm.settings for arm in arms)
+    unequal = [key for key in keys if any(each.get(key) != first.get(key) for each in others)]
+    caution = (
+        "Caution: this sweep began under earlier defaults, by which the settings that it compares "
+        f"also differ in their {', '.join(unequal)}. Its command does not repeat that."
+    )
+    return {key: first[key] for key in keys if key not in unequal}, [caution] if unequal else []
+
+
+def _arm(game: Game, asked: Json, stored: Json, trust: bool, known: list[AgentSpec]) -> Arm:
+    inherited = {"recipe": stored["recipe"]} if stored and "recipe" not in asked else {}
+    experiment = training.experiment_for(game, inherited | asked, trust, known)
+    today = experiment.settings.as_json()
+    # The folder may be a stranger's, so it never chooses what is imported.
+    if outdated := {
+        key: value
+        for key, value in stored.items()
+        if key not in asked and today.get(key) != value and not import_paths_in(value)
+    }:
+        inherited |= outdated
+        experiment = training.experiment_for(game, inherited | asked, trust, known)
+    return Arm(experiment, training.inputs_of(experiment), [*inherited])
