@@ -200,7 +200,7 @@ def _replies(timing: list[Timing]) -> Table:
         for each in timing
     ]
     headers = ["agent", "decisions asked", "asked again", "played at random"]
-    return Table("replies", "Replies that named no legal move", headers, rows)
+    return Table("replies", "Replies with no legal answer", headers, rows)
 
 
 def _ratings(ratings: Ratings) -> Iterator[Block]:
