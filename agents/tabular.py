@@ -29,6 +29,8 @@ def tabular_player(source: AgentSource, game: Game, seat: int) -> Player:
     player = Player(agent_from(source, game), name_of(source), game.name)
     is_ours = _has_our_methods(player.agent)
     if is_ours and isinstance(player.agent, NetworkAgent):  # Training asks about these often.
+        if player.agent.has_memory:
+            raise AgentError(f"{player.name} is recurrent, so it has memory. {_NO_EXACT_FIGURE}")
         return player
     views = _views_of_random_games(game, seat)
     _refuse_memory(player, views)

@@ -8,26 +8,25 @@ import functools
 
 from runnerup.agents.games.second_chance.lookahead import LOOKAHEAD
 from runnerup.agents.policies.agent import NetworkAgent
-from runnerup.agents.policies.kinds import OverFeatures
-from runnerup.agents.policies.network import Network
+from runnerup.agents.policies.kinds import Kind, OverFeatures
+from runnerup.agents.policies.layered import LayeredPolicy
 from runnerup.agents.policies.weights_file import shipped_agent
-from runnerup.base.arrays import Bools, Floats
 from runnerup.envs.core.game import Game
 
 
-@dataclasses.dataclass(frozen=True, eq=False)
-class _Shortlisted(Network):
+@dataclasses.dataclass(frozen=True, eq=False, kw_only=True)
+class _Shortlisted(LayeredPolicy):
     placements: int
 
-    def logits(self, game: Game, observations: Floats, masks: Bools) -> Floats:
-        features = dataclasses.replace(LOOKAHEAD, groups=self.placements)
-        return OverFeatures(features).logits(self._run, game, observations)
+    def _kind(self, game: Game) -> Kind:
+        return OverFeatures(dataclasses.replace(LOOKAHEAD, groups=self.placements))
 
 
 def _agent(placements: int, game: Game) -> NetworkAgent:
     network = shipped_agent("selfplay", game).network
-    assert isinstance(network, Network)
-    return NetworkAgent(_Shortlisted(network.policy, network.layers, placements), greedy=True)
+    assert isinstance(network, LayeredPolicy)
+    shortlisted = _Shortlisted(network.policy, network.layers, placements=placements)
+    return NetworkAgent(shortlisted, greedy=True)
 
 
 of_12, of_128 = functools.partial(_agent, 12), functools.partial(_agent, 128)

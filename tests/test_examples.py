@@ -5,28 +5,26 @@ import runpy
 import pytest
 
 from runnerup import games, make_game
+from runnerup.benchmarks import run_benchmark
+from runnerup.train import TrustedModel
 from tests.support import EXAMPLES, walk
 
 
-def test_stock_sb3(capsys):
+def win_share_in(printed):
+    return float(re.search(r"win share against random: Estimate\(mean=([\d.]+)", printed)[1])
+
+
+def test_stock_sb3_benchmarks_a_model_that_is_still_about_at_chance(capsys):
     runpy.run_path(str(EXAMPLES / "stock_sb3.py"))["main"](steps=1)
-    assert "win share against random: Estimate(mean=0." in capsys.readouterr().out
+    assert win_share_in(capsys.readouterr().out) == pytest.approx(0.25, abs=0.1)
 
 
-def test_own_network(capsys, monkeypatch, tmp_path):
+def test_own_network_benchmarks_the_run_that_it_trains(capsys, monkeypatch, tmp_path):
     monkeypatch.syspath_prepend(EXAMPLES)
     importlib.import_module("own_network").main(1, tmp_path)
-    assert "win share against random: Estimate(mean=0." in capsys.readouterr().out
-    assert "kl_to_magnet" in (tmp_path / "progress.csv").read_text()
-
-
-def test_own_loop_learns_in_under_100_lines(capsys, monkeypatch):
-    monkeypatch.syspath_prepend(EXAMPLES)
-    example = importlib.import_module("own_loop")
-    monkeypatch.setattr(example, "GAME", make_game("why_first", stages=1))
-    example.main(25)
-    assert float(re.search(r"against random: .*low=([\d.]+)", capsys.readouterr().out)[1]) > 0.27
-    assert len((EXAMPLES / "own_loop.py").read_text().splitlines()) < 100
+    agents = [TrustedModel(tmp_path), "random"]
+    expected = run_benchmark(make_game("why_first"), agents).agents[0].win_share.mean
+    assert win_share_in(capsys.readouterr().out) == pytest.approx(expected)
 
 
 def test_own_agent(capsys):

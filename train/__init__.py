@@ -3,35 +3,51 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from runnerup.train.learner.advantages import compute_gae
-from runnerup.train.learner.collector import Decisions
-from runnerup.train.learner.league import League
-from runnerup.train.learner.rollout import Rollout, collect
+from runnerup.train.play.advantages import compute_gae
+from runnerup.train.play.decisions import Decisions
+from runnerup.train.play.league import League
+from runnerup.train.play.rollout import Rollout, collect
+from runnerup.train.settings import Settings
 
 if TYPE_CHECKING:
-    from runnerup.train.runs.folder import load_model, resume_training, train_agent
+    from runnerup.train.learners.learner import Learner, Progress
+    from runnerup.train.networks.network import Network
+    from runnerup.train.runs.restoring import load_learner
+    from runnerup.train.runs.starting import resume_training, train_agent
     from runnerup.train.sb3.callbacks import SelfPlayCallback
+    from runnerup.train.sb3.model import load_model
     from runnerup.train.sb3.trusted import TrustedModel
     from runnerup.train.sb3.vec_env import make_vec_env
 
 __all__ = [
     "Decisions",
     "League",
+    "Learner",
+    "Network",
+    "Progress",
     "Rollout",
     "SelfPlayCallback",
+    "Settings",
     "TrustedModel",
     "collect",
     "compute_gae",
+    "load_learner",
     "load_model",
     "make_vec_env",
     "resume_training",
     "train_agent",
 ]
 _ON_TORCH = {
+    "Learner": "learners.learner",
+    "Network": "networks.network",
+    "Progress": "learners.learner",
     "SelfPlayCallback": "sb3.callbacks",
     "TrustedModel": "sb3.trusted",
+    "load_learner": "runs.restoring",
+    "load_model": "sb3.model",
     "make_vec_env": "sb3.vec_env",
-    **dict.fromkeys(["load_model", "resume_training", "train_agent"], "runs.folder"),
+    "resume_training": "runs.starting",
+    "train_agent": "runs.starting",
 }
 
 

@@ -1,6 +1,7 @@
 """From a game's named recipe, a user's file and flags to a run's settings."""
 
 from collections.abc import Mapping
+from inspect import get_annotations
 from typing import Any
 
 from runnerup.agents.baselines import BASIC, baselines_of
@@ -12,8 +13,9 @@ from runnerup.base.paths import PathName, checked_path
 from runnerup.base.reading import MAX_NESTING, parse_toml, read_text, reading
 from runnerup.envs.core import raw
 from runnerup.envs.core.game import Game
-from runnerup.train.learner.league import spelt_out
-from runnerup.train.settings import KEYWORD_TABLES, Settings, validated
+from runnerup.train.learners.catalogue import learner_in, settings_class, validated
+from runnerup.train.play.league import checked_weights, spelt_out
+from runnerup.train.settings import Settings
 
 
 def recipes_of(game: Game) -> dict[str, Mapping[str, Any]]:
@@ -26,7 +28,26 @@ def settings_for(game: Game, given: Mapping[str, Any]) -> Settings:
     defaults = dict(offered.defaults(game)) if offered.defaults else {}
     default = defaults.get("recipe", offered.default_recipe)
     name = checks.named("recipe", given.get("recipe", default), recipes)
-    return fitted(game, validated(merged(defaults | dict(recipes[name]), given) | {"recipe": name}))
+    recipe = defaults | dict(recipes[name])
+    learner = learner_in({**recipe, **given})
+    kind = settings_class(learner)
+    if learner == learner_in(recipe):
+        recipe = kind.from_recipe(recipe, dict(given))
+    else:
+        recipe = {key: recipe[key] for key in recipe if _is_shared(key, kind)}
+    return fitted(game, validated(merged(_tables_of(kind) | recipe, given) | {"recipe": name}))
+
+
+def _is_shared(name: str, kind: type[Settings]) -> bool:
+    """A learner that declares a shared setting again has a default of its own for it."""
+    own = (each for each in kind.__mro__ if each not in Settings.__mro__)
+    return name in Settings.model_fields and not any(name in get_annotations(each) for each in own)
+
+
+def _tables_of(kind: type[Settings]) -> Json:
+    """The defaults that are mappings, so that a change of one entry keeps the others."""
+    defaults = {name: field.default for name, field in kind.model_fields.items()}
+    return {name: value for name, value in defaults.items() if isinstance(value, dict)}
 
 
 def fitted(game: Game, settings: Settings) -> Settings:
@@ -40,21 +61,17 @@ def fitted(game: Game, settings: Settings) -> Settings:
                 f"policy_kwargs are for a policy class, not for the policy {policy}: "
                 "set policy to your own, or to sb3_contrib.ppo_mask:MlpPolicy"
             )
-    if settings.algorithm and not is_import_path(settings.algorithm):
-        raise ValueError(f"algorithm must be module:name, not {checks.shown(settings.algorithm)}")
     if bool(settings.teacher) != (settings.teacher_steps > 0):
         raise ValueError("a warm start needs both a teacher and teacher_steps")
-    if settings.player_counts and (
-        settings.algorithm or "num_players" not in free_options(policy, game)
-    ):
-        raise ValueError(
-            "player_counts needs the stock algorithm, and features that serve any number of players"
-        )
-    if settings.magnet_coef and settings.algorithm:
-        raise ValueError("magnet_coef is a setting of our own algorithm, so leave algorithm out")
+    if settings.player_counts and "num_players" not in free_options(policy, game):
+        raise ValueError("player_counts needs features that serve any number of players")
     raw.checked_batch_size(game, settings.games_per_rollout, "games_per_rollout (the batch size)")
     opponents = tuple(spelt_out(settings.opponents, game))
-    return settings.model_copy(update={"policy": policy, "opponents": opponents})
+    if settings.opponent_weights:
+        checked_weights(settings.opponent_weights, settings.opponents, opponents)
+    settings = settings.model_copy(update={"policy": policy, "opponents": opponents})
+    settings.check(game)
+    return settings
 
 
 def merged(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> Json:
@@ -72,12 +89,14 @@ def _with_entry(table: Mapping[str, Any], path: list[str], value: object) -> Jso
 
 
 def _is_entry(name: object) -> bool:
-    return isinstance(name, str) and "." in name and name.partition(".")[0] in KEYWORD_TABLES
+    return isinstance(name, str) and "." in name
 
 
-def read_settings(path: PathName) -> Json:
+def read_settings(path: PathName, flags: Mapping[str, Any]) -> Json:
+    """`flags` may name the learner whose settings they are."""
     file = checked_path("config", path)
     with reading(file, "settings"):
         settings = parse_toml(read_text(file, megabytes=1))
-        validated(merged({}, settings))  # Here, so that an error names the file.
+        learner = learner_in({**settings, **flags})
+        validated(merged({}, settings) | {"learner": learner})  # So that an error names the file.
     return settings

@@ -1,10 +1,10 @@
-"""The settings of a training run. Every recipe is a change to these defaults."""
+"""The settings that all learners share, and the types that a learner's own are made of."""
 
 import functools
 import json
 import os
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import numpy as np
 from pydantic import (
@@ -18,18 +18,22 @@ from pydantic import (
 )
 
 from runnerup.agents.baselines import BASIC
-from runnerup.agents.naming.catalogue import name_of
+from runnerup.agents.naming.catalogue import path_as_name
 from runnerup.agents.naming.files import AgentFile
+from runnerup.agents.naming.spec import AgentSpec
 from runnerup.agents.policies.kinds import FLAT
 from runnerup.base import checks
 from runnerup.base.arrays import Json
-from runnerup.base.importing import is_import_path, with_classes_named
+from runnerup.base.importing import with_classes_named
 from runnerup.base.validation import THE_VALUE, Between, entries, in_one_line
+from runnerup.envs.core.game import Game
 
 ARCHITECTURE = "policy", "hidden_layers", "policy_kwargs"
-KEYWORD_TABLES = "policy_kwargs", "algorithm_kwargs"
-ADAM, SOAP = "adam", "soap"
+AGENT_ROLES = "opponents", "teacher", "init"
+OF_THE_MACHINE = "device", "threads"  # A run may go on with others.
+PPO = "ppo"
 _MOST_STEPS = 10**12
+_Settings = TypeVar("_Settings", bound="Settings")
 
 
 def _plain(value: object) -> object:
@@ -45,166 +49,139 @@ def _listed(value: object) -> object:
 
 
 def _name(value: object) -> str:
-    if not isinstance(value, str | os.PathLike | AgentFile):
+    if isinstance(value, AgentSpec):
+        return value.name
+    if isinstance(value, os.PathLike | AgentFile):
+        return path_as_name(value.__name__ if isinstance(value, AgentFile) else value)
+    if not isinstance(value, str):
         raise ValueError(f"{THE_VALUE} must be a name, not {checks.shown(value)}")
-    return str(name_of(value))
+    return value
+
+
+def is_json(value: object) -> bool:
+    try:
+        json.dumps(value, allow_nan=False)
+    except (TypeError, ValueError):
+        return False
+    return True
 
 
 def _storable(keywords: Json) -> Json:
-    try:
-        json.dumps(keywords, allow_nan=False)
-    except (TypeError, ValueError):
+    if not is_json(keywords):
         found = checks.shown(keywords)
-        raise ValueError(f"{THE_VALUE} must be JSON with finite numbers, not {found}") from None
+        raise ValueError(f"{THE_VALUE} must be JSON with finite numbers, not {found}")
     return keywords
-
-
-def _with_sound_stock_keywords(keywords: Json) -> Json:
-    """MaskablePPO itself would take any value, and fail on it only in its first update."""
-    for name in ("clip_range_vf", "target_kl"):
-        value = keywords.get(name)
-        if value is not None and not is_import_path(value):
-            checks.real(f"{THE_VALUE}.{name}", value, 1e-9, 1e9)
-    checks.flag(f"{THE_VALUE}.normalize_advantage", keywords.get("normalize_advantage", True))
-    return keywords
-
-
-def _known_optimizer(name: str) -> str:
-    return checks.one_of("optimizer", name.lower(), [ADAM, SOAP])
 
 
 _Plain = BeforeValidator(_plain)
-_Name = Annotated[str, BeforeValidator(_name)]
+Name = Annotated[str, BeforeValidator(_name)]
 _Named = BeforeValidator(functools.partial(with_classes_named, THE_VALUE))
-_Class = Annotated[_Name, _Named]
-_Keywords = Annotated[dict[str, Any], _Named, AfterValidator(_storable)]
-_Share = Annotated[float, Between(0, 1)]
-_Weight = Annotated[float, Between(0, 100)]
+Class = Annotated[Name, _Named]
+Keywords = Annotated[dict[str, Any], _Named, AfterValidator(_storable)]
+Share = Annotated[float, Between(0, 1)]
+Weight = Annotated[float, Between(0, 100)]
 _Steps = Annotated[int, Between(0, _MOST_STEPS)]
 _Width = Annotated[int, Between(1, 4096), _Plain]
 
 
-def _setting(default: Any, meaning: str) -> Any:
+def setting(default: Any, meaning: str) -> Any:
     return Field(default, description=meaning)
 
 
 class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    """A run's settings. A learner's own are a subclass, whose fields `--set` reaches.
 
-    recipe: _Name = _setting(BASIC, "the named settings of the game that the others change")
-    steps: Annotated[int, Between(1, _MOST_STEPS)] = _setting(
+    It is a pydantic model, and [Training](training.md#settings) lists its fields.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    learner: Class = setting(PPO, "`ppo`, `recurrent_ppo`, or a `Learner` as `module:name`")
+    recipe: Name = setting(BASIC, "the named settings of the game that the others change")
+    steps: Annotated[int, Between(1, _MOST_STEPS)] = setting(
         1_000_000, "the learner's decisions, rounded up to whole rollouts"
     )
-    seed: Annotated[int, Between(0, checks.MAX_SEED)] = _setting(
+    seed: Annotated[int, Between(0, checks.MAX_SEED)] = setting(
         0, "decides the deals, the first weights and all exploration"
     )
-    device: Annotated[_Name, AfterValidator(str.lower)] = _setting("cpu", "as torch names it")
-    threads: Annotated[int, Between(1, 1024)] = _setting(
+    device: Annotated[Name, AfterValidator(str.lower)] = setting("cpu", "as torch names it")
+    threads: Annotated[int, Between(1, 1024)] = setting(
         1, "for torch and NumPy. On a busy machine, two can be far slower than one"
     )
 
-    opponents: Annotated[tuple[_Name, ...], entries(1, 32), BeforeValidator(_listed)] = _setting(
+    opponents: Annotated[tuple[Name, ...], entries(1, 32), BeforeValidator(_listed)] = setting(
         ("self",), "agents, `self`, `past` or `league`"
     )
-    allow_held_out: StrictBool = _setting(
+    opponent_weights: Annotated[
+        tuple[Annotated[float, Between(0, 1e9)], ...], entries(0, 32), BeforeValidator(_listed)
+    ] = setting((), "fixed shares of the games, one for each of `opponents`")
+    mixed_opponents: StrictBool = setting(
+        False, "each of a game's other seats gets an opponent that is drawn on its own"
+    )
+    allow_held_out: StrictBool = setting(
         False, "lets held-out opponents into training, which the run and its results then say"
     )
     player_counts: Annotated[
         tuple[Annotated[int, Between(1, 100), _Plain], ...],
         entries(0, 100),
         BeforeValidator(_listed),
-    ] = _setting(
+    ] = setting(
         (), "rollouts take these in turn as `num_players`, if the policy's features allow it"
     )
-    snapshots: Annotated[int, Between(1, 100)] = _setting(8, "how many `past` keeps")
-    snapshot_every: Annotated[int, Between(1, 10**9)] = _setting(
+    snapshots: Annotated[int, Between(1, 100)] = setting(8, "how many `past` keeps")
+    snapshot_every: Annotated[int, Between(1, 10**9)] = setting(
         10, "the rollouts between two snapshots"
     )
 
-    policy: _Class = _setting(
+    policy: Class = setting(
         FLAT, "`flat`, the name of a game's features, or a policy class as `module:name`"
     )
-    hidden_layers: Annotated[tuple[_Width, ...], entries(1, 8), BeforeValidator(_listed)] = (
-        _setting((128, 128), "the widths of the ReLU layers, in the actor and in the critic")
+    hidden_layers: Annotated[tuple[_Width, ...], entries(1, 8), BeforeValidator(_listed)] = setting(
+        (128, 128), "the widths of the ReLU layers, in the actor and in the critic"
     )
-    policy_kwargs: _Keywords = _setting({}, "further keywords for a policy class")
-    init: _Name = _setting("", "a trained policy to fine-tune, in its own architecture")
-    greedy: StrictBool = _setting(
+    policy_kwargs: Keywords = setting({}, "further keywords for a policy class")
+    init: Name = setting("", "a trained policy to fine-tune, in its own architecture")
+    greedy: StrictBool = setting(
         False, "the exported agent plays its most likely action, where otherwise it samples"
     )
 
-    shaping: _Weight = _setting(
+    shaping: Weight = setting(
         0.0, "adds this times a seat's final score, less the seats' mean, to its last reward"
     )
-    reward_scale: Annotated[float, Between(1e-6, 100)] = _setting(1.0, "multiplies all rewards")
-    teacher: _Name = _setting("", "an agent to imitate first, as in DAgger")
-    teacher_steps: _Steps = _setting(0, "how many of the steps imitate the teacher")
-    teacher_learning_rate: _Share = _setting(3e-3, "the learning rate of those steps")
-
-    algorithm: _Class = _setting("", "a subclass of MaskablePPO, as `module:name`")
-    algorithm_kwargs: Annotated[_Keywords, AfterValidator(_with_sound_stock_keywords)] = _setting(
-        {}, "further keywords for it, or for MaskablePPO"
-    )
-    games_per_rollout: Annotated[int, Between(1, 2**16)] = _setting(
+    reward_scale: Annotated[float, Between(1e-6, 100)] = setting(1.0, "multiplies all rewards")
+    teacher: Name = setting("", "an agent to imitate first, as in DAgger")
+    teacher_steps: _Steps = setting(0, "how many of the steps imitate the teacher")
+    games_per_rollout: Annotated[int, Between(1, 2**16)] = setting(
         1024, "the games that are played for each update"
     )
-    batch_size: Annotated[int, Between(2, 2**24)] = _setting(2048, "the decisions in a minibatch")
-    n_epochs: Annotated[int, Between(1, 1000)] = _setting(2, "the passes over each rollout")
-    optimizer: Annotated[_Name, AfterValidator(_known_optimizer)] = _setting(
-        ADAM, "`adam`, or `soap`: Adam in the eigenbasis of Shampoo's preconditioner"
-    )
-    learning_rate: _Share = _setting(2e-3, "at the start; it falls linearly to 0")
-    warmup_rollouts: Annotated[int, Between(0, 10**9)] = _setting(
-        0, "the learning rate rises linearly over this many first rollouts"
-    )
-    ent_coef: _Weight = _setting(0.01, "the weight of the entropy bonus, at the start")
-    ent_decay: Annotated[float, Between(1e-6, 1)] = _setting(
-        1.0, "`ent_coef` falls geometrically to this share of itself"
-    )
-    magnet_coef: _Weight = _setting(
-        0.0, "the weight of a KL penalty toward a moving average of the policy's weights"
-    )
-    magnet_rate: _Share = _setting(0.05, "how far that average moves after each rollout")
-    max_grad_norm: Annotated[float, Between(1e-9, 1e9)] = _setting(
-        0.5, "each minibatch's gradient is clipped to this norm"
-    )
-    vf_coef: _Weight = _setting(0.5, "the weight of the value loss")
-    clip_range: _Weight = _setting(0.2, "PPO's clipping range")
-    gae_lambda: _Share = _setting(0.8, "GAE's lambda, for each of a seat's own decisions")
-    gamma: _Share = _setting(1.0, "the discount, for each of a seat's own decisions")
 
-    evaluations: Annotated[int, Between(0, 10_000)] = _setting(
+    evaluations: Annotated[int, Between(0, 10_000)] = setting(
         10, "points on the learning curve, after the one at step 0"
     )
-    evaluation_deals: Annotated[int, Between(1, 2**16)] = _setting(128, "the deals for each point")
-    nash_conv: StrictBool = _setting(
+    evaluation_deals: Annotated[int, Between(1, 2**16)] = setting(128, "the deals for each point")
+    nash_conv: StrictBool = setting(
         False, "each point also has the exact NashConv, in a game that has a solver"
     )
-    extensions: Annotated[tuple[tuple[_Steps, _Steps], ...], entries(0, 10_000)] = _setting(
+    extensions: Annotated[tuple[tuple[_Steps, _Steps], ...], entries(0, 10_000)] = setting(
         (), "written by `--resume --steps`: the steps done by then, and the earlier `steps`"
     )
 
     _as_plain = field_validator("*", mode="before")(_plain)
 
     def as_json(self) -> Json:
+        """As the manifest has them."""
         as_json: Json = with_classes_named("settings", dict(self))
         return as_json
 
-    def planned_steps(self, done: int) -> int:
-        """What `steps` was when the run had done this many. Its schedules follow that."""
-        return next(
-            (max(steps, done + 1) for at, steps in self.extensions if done < at), self.steps
-        )
+    @classmethod
+    def from_recipe(cls, recipe: Json, given: Json) -> Json:
+        """Those of a game's recipe for this learner that hold beside the settings `given`."""
+        return recipe
+
+    def check(self, game: Game) -> None:
+        """Raise a ValueError if they don't go together, or don't suit the game."""
 
 
-def validated(values: Mapping[str, Any]) -> Settings:
-    keywords = values.get("algorithm_kwargs")
-    if isinstance(keywords, Mapping) and "max_grad_norm" in keywords:  # As stored configs have it.
-        others = dict(keywords)
-        values = {
-            **values,
-            "max_grad_norm": others.pop("max_grad_norm"),
-            "algorithm_kwargs": others,
-        }
-    with in_one_line(Settings, "", key="setting"):
-        return Settings.model_validate(dict(values))
+def validated_as(kind: type[_Settings], values: Mapping[str, Any]) -> _Settings:
+    with in_one_line(kind, "", key="setting"):
+        return kind.model_validate(dict(values))

@@ -1,20 +1,46 @@
 """The agent that plays any trained policy."""
 
+import dataclasses
 from typing import Any, Protocol
 
 import numpy as np
 
 from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Ints, Json
+from runnerup.envs.core import raw
 from runnerup.envs.core.agent import certainly
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.view import View
 from runnerup.envs.kernels.streams import Purpose, derive_seed
 
 
+@dataclasses.dataclass(frozen=True)
+class Objective:
+    """The return that a critic learnt, by the training settings of these names."""
+
+    reward_scale: float = 1.0
+    shaping: float = 0.0
+    gamma: float = 1.0
+
+
 class Policy(Protocol):
-    def logits(self, game: Game, observations: Floats, masks: Bools) -> Floats:
+    """Its `memory` is [N, memory_size], and already holds the observations that come with it."""
+
+    @property
+    def objective(self) -> Objective | None:
+        """None if it has no critic."""
+
+    @property
+    def memory_size(self) -> int: ...
+
+    def remember(self, game: Game, observations: Floats, memory: Floats) -> Floats:
+        """The memory after these observations."""
+
+    def logits(self, game: Game, observations: Floats, masks: Bools, memory: Floats) -> Floats:
         """[N, A]. Those of illegal actions may be anything."""
+
+    def values(self, game: Game, observations: Floats, masks: Bools, memory: Floats) -> Floats:
+        """[N], of its objective."""
 
     def architecture(self) -> Json:
         """The training settings that build it: `policy`, `hidden_layers` and `policy_kwargs`."""
@@ -24,12 +50,20 @@ class Policy(Protocol):
 
 
 class NetworkAgent:
-    """Plays the first legal action with the highest logit if `greedy`, and else samples."""
+    """Plays the legal action with the highest logit if `greedy`, and else samples the softmax.
+
+    As in training, the policy sees only the rows in which the seat has a choice.
+    """
 
     def __init__(self, network: Policy, greedy: bool) -> None:
         self.network = network
         self.greedy = greedy
+        self._memory = _Memory(0, network.memory_size)
         self.reseed(0)
+
+    @property
+    def has_memory(self) -> bool:
+        return self.network.memory_size > 0
 
     def reseed(self, seed: int) -> None:
         self._rng = np.random.default_rng(derive_seed(checks.seed(seed), Purpose.AGENT))
@@ -49,10 +83,62 @@ class NetworkAgent:
         chances: Floats = odds / odds.sum(axis=1, keepdims=True)
         return chances
 
+    def values(self, view: View) -> Floats:
+        """[N], the critic's estimate of the seat's return still to come, in the game's own reward.
+
+        It is 0 where the game is over.
+        """
+        if (objective := self.network.objective) is None:
+            raise ValueError("this agent has no critic: its weights hold a policy alone")
+        if objective != Objective(objective.reward_scale):
+            raise ValueError(
+                f"this agent's critic learnt with shaping={objective.shaping:g} and "
+                f"gamma={objective.gamma:g}, so it doesn't estimate the game's own return"
+            )
+        values, memory = np.zeros(len(view), np.float32), self._recall(view, _choices(view))
+        if (rows := raw.tables(view)["done"] == 0).any():
+            seen = view.observations[rows], view.masks[rows], memory[rows]
+            values[rows] = self.network.values(view.game, *seen) / objective.reward_scale
+        return values
+
     def _legal_logits(self, view: View) -> Floats:
-        masks = view.masks
-        logits = np.zeros(masks.shape, np.float32)
-        if (rows := masks.sum(axis=1) > 1).any():
-            logits[rows] = self.network.logits(view.game, view.observations[rows], masks[rows])
+        masks, rows = view.masks, _choices(view)
+        logits, memory = np.zeros(masks.shape, np.float32), self._recall(view, rows)
+        if rows.any():
+            seen = view.observations[rows], masks[rows], memory[rows]
+            logits[rows] = self.network.logits(view.game, *seen)
         logits[~masks] = -np.inf
         return logits
+
+    def _recall(self, view: View, choices: Bools) -> Floats:
+        """Each row's memory with this view in it: once, however often the agent is asked."""
+        if not self.has_memory:
+            return np.zeros((len(view), 0), np.float32)
+        if len(self._memory.steps) != len(view):
+            self._memory = _Memory(len(view), self.network.memory_size)
+        memory = self._memory
+        memory.move_to(view)
+        if choices.any():
+            seen = view.observations[choices], memory.before[choices]
+            memory.now[choices] = self.network.remember(view.game, *seen)
+        return memory.now
+
+
+class _Memory:
+    """For each row: the step that it was last asked about, and its memory before and after that."""
+
+    def __init__(self, rows: int, size: int) -> None:
+        self.steps = np.zeros(rows, np.int64)
+        self.before, self.now = np.zeros((2, rows, size), np.float32)
+
+    def move_to(self, view: View) -> None:
+        steps = np.where(view.paused, self.steps, raw.tables(view)["steps"])
+        self.before[steps > self.steps] = self.now[steps > self.steps]
+        is_another_game = view.first | (steps < self.steps)
+        self.before[is_another_game] = self.now[is_another_game] = 0
+        self.steps = steps
+
+
+def _choices(view: View) -> Bools:
+    choices: Bools = view.masks.sum(axis=1) > 1
+    return choices

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable
-from typing import Protocol, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
@@ -16,22 +16,35 @@ FLAT = "flat"
 _Layers: TypeAlias = Callable[[Floats], Floats]
 
 
-class Kind(Protocol):
-    def sizes(self, game: Game) -> tuple[int, int]:
-        """The first layer's inputs, and the last one's outputs."""
+class Sizes(NamedTuple):
+    """Without any memory."""
 
-    def logits(self, layers: _Layers, game: Game, observations: Floats) -> Floats:
+    inputs: int  # Of the actor.
+    outputs: int
+    summary: int
+
+
+class Kind(Protocol):
+    def sizes(self, game: Game) -> Sizes: ...
+
+    def logits(self, actor: _Layers, game: Game, observations: Floats, memory: Floats) -> Floats:
         """[N, A]"""
+
+    def summary(self, game: Game, observations: Floats) -> Floats:
+        """Of each whole position, for the critic and the memory."""
 
 
 class Flat:
     """From the observation to a logit for each action."""
 
-    def sizes(self, game: Game) -> tuple[int, int]:
-        return game.observation_size, game.num_actions
+    def sizes(self, game: Game) -> Sizes:
+        return Sizes(game.observation_size, game.num_actions, game.observation_size)
 
-    def logits(self, layers: _Layers, game: Game, observations: Floats) -> Floats:
-        return layers(observations)
+    def logits(self, actor: _Layers, game: Game, observations: Floats, memory: Floats) -> Floats:
+        return actor(np.hstack([observations, memory]))
+
+    def summary(self, game: Game, observations: Floats) -> Floats:
+        return observations
 
 
 @dataclasses.dataclass(frozen=True)
@@ -40,16 +53,23 @@ class OverFeatures:
 
     features: Features
 
-    def sizes(self, game: Game) -> tuple[int, int]:
-        return self.features.size, self.features.actions_per_group
+    def sizes(self, game: Game) -> Sizes:
+        return Sizes(self.features.size, self.features.actions_per_group, 2 * self.features.size)
 
-    def logits(self, layers: _Layers, game: Game, observations: Floats) -> Floats:
+    def logits(self, actor: _Layers, game: Game, observations: Floats, memory: Floats) -> Floats:
         actions, values = described(self.features, game, observations)
         rows, groups = np.nonzero((actions >= 0).any(axis=2))
         # The -1 of no action goes to a spare last column.
         logits = np.full((len(actions), game.num_actions + 1), -np.inf, np.float32)
-        logits[rows[:, None], actions[rows, groups]] = layers(values[rows, groups])
+        inputs = np.hstack([values[rows, groups], memory[rows]])
+        logits[rows[:, None], actions[rows, groups]] = actor(inputs)
         return logits[:, :-1]
+
+    def summary(self, game: Game, observations: Floats) -> Floats:
+        """The first group, and the mean of those that list an action."""
+        actions, values = described(self.features, game, observations)
+        used = (actions >= 0).any(axis=2).sum(axis=1, keepdims=True, dtype=np.float32)
+        return np.hstack([values[:, 0], values.sum(axis=1) / used.clip(min=1)])
 
 
 def kinds_in(game: Game) -> dict[str, Kind]:

@@ -1,5 +1,6 @@
 """The file that holds a trained policy, and the ones that come with a game."""
 
+import dataclasses
 import functools
 import io
 import zipfile
@@ -8,9 +9,9 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from runnerup.agents.baselines import baselines_of
-from runnerup.agents.policies.agent import NetworkAgent, Policy
+from runnerup.agents.policies.agent import NetworkAgent, Objective, Policy
 from runnerup.agents.policies.kinds import free_options
-from runnerup.agents.policies.network import Network
+from runnerup.agents.policies.layered import LayeredPolicy
 from runnerup.base import checks
 from runnerup.base.archives import MAX_MEGABYTES, parse_archive, write_archive
 from runnerup.base.arrays import Json
@@ -20,11 +21,20 @@ from runnerup.envs.core.agent import DeclinedError
 from runnerup.envs.core.game import Game, option_names
 from runnerup.envs.core.provenance import identity_of
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FILE_IN_RUN = "agent.npz"
 SHIPPED = Path(__file__).parents[1] / "weights"
 _SUBFOLDERS = {"ppo": "", "selfplay": "selfplay"}
-_KEYS = ["format_version", "game", "game_version", "options", "fits_any", "policy", "greedy"]
+_KEYS = [
+    "format_version",
+    "game",
+    "game_version",
+    "options",
+    "fits_any",
+    "policy",
+    "greedy",
+    "critic",
+]
 _IF_YOU_TRUST_IT = "If you trust it, pass --trust, or in Python runnerup.train.TrustedModel(path)"
 
 # From a header, the arrays and the game.
@@ -34,18 +44,35 @@ _Builder: TypeAlias = Callable[[Json, dict[str, Any], Game], Policy]
 def save_weights(
     path: Path, agent: NetworkAgent, game: Game, made_by: str, held_out: Sequence[str] = ()
 ) -> None:
-    architecture = agent.network.architecture()
     header = {
         "format_version": FORMAT_VERSION,
         **identity_of(game),
         "fits_any": list(game.traits.random_options),
-        # The shapes of a network's arrays say the rest.
-        **(architecture if is_import_path(kind := architecture["policy"]) else {"policy": kind}),
+        **description_of(agent.network),
         "greedy": agent.greedy,
         "made_by": made_by,
         **({"held_out": list(held_out)} if held_out else {}),
     }
     write_archive(path, header, agent.network.arrays())
+
+
+def description_of(policy: Policy) -> Json:
+    """With its arrays, that is all of it. Those of plain layers show their own sizes."""
+    architecture = policy.architecture()
+    if not is_import_path(architecture["policy"]):
+        architecture = {"policy": architecture["policy"]}
+    return architecture | {"critic": policy.objective and dataclasses.asdict(policy.objective)}
+
+
+def objective_in(description: Json) -> Objective | None:
+    if description["critic"] is None:
+        return None
+    stored = checks.keys("critic", description["critic"], dataclasses.asdict(Objective()))
+    return Objective(
+        checks.real("the critic's reward_scale", stored["reward_scale"], 1e-6, 100),
+        checks.real("the critic's shaping", stored["shaping"], 0, 100),
+        checks.real("the critic's gamma", stored["gamma"], 0, 1),
+    )
 
 
 def plain_network(header: Json, arrays: dict[str, Any], game: Game) -> Policy:
@@ -54,7 +81,7 @@ def plain_network(header: Json, arrays: dict[str, Any], game: Game) -> Policy:
             f"its policy is the class {checks.shown(header['policy'])}, and loading it imports "
             f"that code. {_IF_YOU_TRUST_IT}"
         )
-    return Network.from_arrays(arrays, header["policy"], game)
+    return LayeredPolicy.from_arrays(arrays, header["policy"], game, objective_in(header))
 
 
 def read_weights(path: Path) -> bytes:
@@ -73,6 +100,7 @@ def weights_in(
                 + _IF_YOU_TRUST_IT
             )
         header, arrays = parse_archive(content, FORMAT_VERSION)
+        header = _migrated(header)
         checks.keys(
             "the header", header, _KEYS, ["made_by", "held_out", "hidden_layers", "policy_kwargs"]
         )
@@ -82,6 +110,10 @@ def weights_in(
                 build(header, arrays, game), checks.flag("greedy", header["greedy"])
             )
     raise DeclinedError(f"{path} was trained for {misfit}")
+
+
+def _migrated(header: Json) -> Json:
+    return header | {"critic": None} if header["format_version"] == 1 else header
 
 
 def is_sb3_model(content: bytes) -> bool:

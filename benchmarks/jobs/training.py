@@ -19,7 +19,7 @@ from runnerup.envs.catalogue import register_game
 from runnerup.envs.core.game import Game
 
 if TYPE_CHECKING:
-    from runnerup.train.learner.trainer import Experiment
+    from runnerup.train.runs.experiments import Experiment
 
 
 @dataclasses.dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Training:
     folder: Path
 
     def __call__(self) -> None:
-        from runnerup.train.runs.folder import train_or_resume
+        from runnerup.train.runs.starting import train_or_resume
 
         register_game(type(self.experiment.game))  # A worker knows only the installed games.
         train_or_resume(self.experiment, self.folder)

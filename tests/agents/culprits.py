@@ -37,7 +37,7 @@ class OldSeeds(Sound):
 
 class ExitingPolicy(MaskableActorCriticPolicy):
     def forward(self, obs, *args, **kwargs):
-        return sys.exit(0) if len(obs) == 4 else super().forward(obs, *args, **kwargs)
+        return sys.exit(0) if len(obs) == 16 else super().forward(obs, *args, **kwargs)
 
 
 class RaisingAlgorithm(MaskablePPO):

@@ -7,7 +7,8 @@ from runnerup.agents.games.why_first import cfr, solver
 from runnerup.agents.games.why_first.tree import tree_of
 from runnerup.agents.match import play_match
 from runnerup.agents.policies.agent import NetworkAgent
-from runnerup.agents.policies.network import Layer, Network
+from runnerup.agents.policies.layered import LayeredPolicy
+from runnerup.agents.policies.layers import Layer
 from runnerup.cli import main
 
 
@@ -151,7 +152,7 @@ def test_an_agent_that_plays_its_likeliest_move_gets_the_figure_of_that_play():
 def test_a_network_whose_act_is_replaced_gets_the_figure_of_that_act():
     game = why_first(preset="tiny3")
     layer = Layer(np.zeros((game.observation_size, game.num_actions)), np.zeros(game.num_actions))
-    uniform, greedy = (NetworkAgent(Network("flat", [layer]), each) for each in (False, True))
+    uniform, greedy = (NetworkAgent(LayeredPolicy("flat", [layer]), each) for each in (False, True))
     honest = nash_conv(game, uniform)
     uniform.act = greedy.act
     assert nash_conv(game, uniform) == nash_conv(game, greedy) != honest

@@ -6,7 +6,8 @@ import pytest
 import runnerup
 from runnerup.agents.policies import weights_file
 from runnerup.agents.policies.agent import NetworkAgent
-from runnerup.agents.policies.network import Layer, Network
+from runnerup.agents.policies.layered import LayeredPolicy
+from runnerup.agents.policies.layers import Layer
 from runnerup.agents.policies.products import affine
 from runnerup.base import archives
 
@@ -18,7 +19,10 @@ def path(tmp_path):
     """A network that scores each action by its number."""
     layer = Layer(np.zeros((GAME.observation_size, 37), "f"), np.arange(37, dtype="f"))
     weights_file.save_weights(
-        tmp_path / "agent.npz", NetworkAgent(Network("flat", [layer]), greedy=True), GAME, "a test"
+        tmp_path / "agent.npz",
+        NetworkAgent(LayeredPolicy("flat", [layer]), greedy=True),
+        GAME,
+        "a test",
     )
     return tmp_path / "agent.npz"
 
@@ -54,8 +58,10 @@ def test_a_row_gets_the_very_same_logits_alone_and_in_a_batch(game, name):
     game = runnerup.make_game(game)
     network, view = runnerup.make_agent(name, game).network, game.new_batch(37, seed=0).view(0)
     seen, masks = view.observations, view.masks
-    alone = [network.logits(game, seen[[row]], masks[[row]])[0] for row in range(len(seen))]
-    assert np.array_equal(network.logits(game, seen, masks), alone)
+    alone = [
+        network.logits(game, seen[[row]], masks[[row]], seen[:1, :0])[0] for row in range(len(seen))
+    ]
+    assert np.array_equal(network.logits(game, seen, masks, seen[:, :0]), alone)
 
 
 @pytest.mark.parametrize(("rows", "size", "units"), [(0, 3, 2), (5, 1, 1), (9, 4, 3), (40, 23, 37)])

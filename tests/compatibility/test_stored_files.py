@@ -56,7 +56,7 @@ def test_weights_play_as_they_did(weights, game, actions):
     agent = runnerup.make_agent(weights, game)
     view = game.new_batch(6, seed=0).view(0)
     # Mirrored placements have equal features, and the processor's rounding picks among them.
-    logits = agent.network.logits(game, view.observations, view.masks)
+    logits = agent.network.logits(game, view.observations, view.masks, np.zeros((6, 0)))
     assert logits[range(6), agent.act(view)] == pytest.approx(logits[range(6), actions], rel=1e-6)
 
 

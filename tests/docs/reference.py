@@ -8,7 +8,7 @@ import runnerup
 from runnerup.envs.core.provenance import as_typed, changes
 from runnerup.train.recipes import recipes_of, settings_for
 from runnerup.train.settings import Settings
-from tests.docs.pages import table
+from tests.docs.pages import ROOT, table
 from tests.public import (
     ALIASES,
     MADE_FOR_USERS,
@@ -37,7 +37,7 @@ def described(thing):
 def entry(name, thing):
     prose, listed = described(thing)
     parts = [f"### `{name}`\n"]
-    if fields := fields_of(thing):
+    if fields := [field for field in fields_of(thing) if not field.startswith("_")]:
         if fields != list(listed):
             parts.append(f"Fields: {', '.join(f'`{field}`' for field in fields)}.\n")
     elif name not in MADE_FOR_USERS:
@@ -80,15 +80,17 @@ def modules():
     return "\n".join(map(module_part, MODULES))
 
 
-def settings():
-    defaults = [settings_for(runnerup.make_game(name), {}).as_json() for name in runnerup.games()]
+def settings(learner=None):
+    """Those that all learners share, or else that learner's own."""
+    games = map(runnerup.make_game, runnerup.games())
+    defaults = [settings_for(game, {"learner": learner or "ppo"}) for game in games]
+    kind = type(defaults[0]) if learner else Settings
     rows = []
-    for name, field in Settings.model_fields.items():
-        values = [
-            f"`{as_typed(each[name])}`" for each in defaults if each[name] not in ("", {}, [])
-        ]
-        shown = values[:1] if len(set(values)) == 1 else values
-        rows.append([f"`{name}`", ", ".join(shown), field.description])
+    for name in inspect.get_annotations(kind):
+        values = [each.as_json()[name] for each in defaults]
+        typed = [f"`{as_typed(value)}`" for value in values if value not in ("", {}, [])]
+        shown = typed[:1] if len(set(typed)) == 1 else typed
+        rows.append([f"`{name}`", ", ".join(shown), kind.model_fields[name].description])
     return table(["setting", "default", "meaning"], rows)
 
 
@@ -102,6 +104,12 @@ def recipes():
                 changed = " ".join(f"`{key}={as_typed(value)}`" for key, value in own.items())
                 rows.append([game.title, f"`{name}`", changed])
     return table(["game", "recipe", "how it differs from `quick`"], rows)
+
+
+def example(name):
+    """Without its docstring, and as a block that the docs' test saves under that name."""
+    code = (ROOT / "examples" / name).read_text("utf-8").split('"""\n\n', 1)[1]
+    return f"```python\n# {name}\n{code}```\n"
 
 
 def all_commands():

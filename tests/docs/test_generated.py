@@ -35,7 +35,12 @@ PARTS = {
     },
     "docs/commands.md": lambda: {"commands": reference.all_commands()},
     "docs/reference.md": lambda: {"modules": reference.modules()},
-    "docs/training.md": lambda: {"settings": reference.settings(), "recipes": reference.recipes()},
+    "docs/own-learner.md": lambda: {"learner": reference.example("own_learner.py")},
+    "docs/training.md": lambda: {
+        "settings": reference.settings(),
+        "recipes": reference.recipes(),
+        **{learner: reference.settings(learner) for learner in ("ppo", "recurrent_ppo")},
+    },
     "docs/speed.md": speed_tables.speed_page,
     "docs/results.md": results_page,
     **{

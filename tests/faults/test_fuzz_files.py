@@ -18,18 +18,23 @@ from runnerup.benchmarks.schema.results_file import save_results
 from runnerup.benchmarks.studies.curves import curves_of_run
 from runnerup.cli import main
 from runnerup.cli.arguments import values_from
-from runnerup.train.learner.divergence import DivergedError
-from runnerup.train.learner.trainer import Experiment, Trainer
+from runnerup.train.learners.catalogue import validated
+from runnerup.train.learners.divergence import DivergedError
 from runnerup.train.recipes import fitted, settings_for
 from runnerup.train.runs import logs
 from runnerup.train.runs.checkpoint import load_checkpoint
 from runnerup.train.runs.experiments import new_experiment
 from runnerup.train.runs.manifest import command_for, read_manifest
-from runnerup.train.settings import validated
+from runnerup.train.runs.restoring import stored_experiment
+from runnerup.train.runs.trainer import Trainer
 from tests.faults import damage
 from tests.faults.damage import accepted, examples
 from tests.faults.samples import GAME, SETTINGS, results_of_every_kind
 from tests.seeing import random_record
+
+
+def experiment_in(run):
+    return stored_experiment(read_manifest(run), trust=False, may_import=False)
 
 
 def loaded(path, content, load):
@@ -61,7 +66,7 @@ def test_weights(run, scratch, data):
 @given(data=st.data())
 def test_a_checkpoint(run, scratch, data):
     content = data.draw(damage.damaged_archive((run / "checkpoint.npz").read_bytes()))
-    path, trainer = scratch / "checkpoint.npz", Trainer(Experiment(*read_manifest(run)))
+    path, trainer = scratch / "checkpoint.npz", Trainer(experiment_in(run))
     if loaded(path, content, lambda: load_checkpoint(path, trainer) or True):
         logs.Table(scratch / "progress.csv").update(trainer.history)
         logs.Board(scratch / "tensorboard", []).update(trainer.history)
@@ -78,9 +83,9 @@ def test_a_checkpoint(run, scratch, data):
 @given(data=st.data())
 def test_a_manifest(run, scratch, data):
     content = data.draw(damage.damaged_json_file(json.loads((run / "run.json").read_text())))
-    if read := loaded(scratch / "run.json", content, lambda: read_manifest(scratch)):
-        assert shlex.split(command_for(Experiment(*read)))[:2] == ["runnerup", "train"]
-        assert fitted(read[0], validated(read[1].as_json())) == read[1]
+    if read := loaded(scratch / "run.json", content, lambda: experiment_in(scratch)):
+        assert shlex.split(command_for(read))[:2] == ["runnerup", "train"]
+        assert fitted(read.game, validated(read.settings.as_json())) == read.settings
 
 
 @examples(3)

@@ -37,7 +37,7 @@ def test_a_games_name(name, run):
     Path("run.json").write_text(
         json.dumps(manifest | {"game": name}, indent=1), "utf-8-sig", newline="\r\n"
     )
-    assert read_manifest(Path()) == read_manifest(run)
+    assert read_manifest(Path()).settings() == read_manifest(run).settings()
 
 
 def test_a_run_that_is_typed_loosely_is_the_same_run(run, home):

@@ -23,8 +23,8 @@ from runnerup.benchmarks.report import files as report_files
 from runnerup.benchmarks.schema.results_file import save_results
 from runnerup.cli import main
 from runnerup.train import resume_training
-from runnerup.train.runs import folder as runs
 from runnerup.train.runs.checkpoint import checkpoint_of
+from runnerup.train.runs.restoring import load_trainer
 from tests.faults.samples import GAME
 from tests.support import TESTS
 
@@ -64,7 +64,7 @@ def files_in(folder):
 @pytest.fixture
 def writers(run, benchmark_folder, tmp_path, monkeypatch):
     trainer, results = (
-        runs._restored(runs._stored_experiment(run, False), run),
+        load_trainer(run, trust=False),
         load_results(benchmark_folder),
     )
     record = runnerup.Record(GAME, 0)

@@ -8,7 +8,8 @@ import pytest
 import runnerup
 from runnerup.agents import DeclinedError
 from runnerup.agents.policies.agent import NetworkAgent
-from runnerup.agents.policies.network import Layer, Network
+from runnerup.agents.policies.layered import LayeredPolicy
+from runnerup.agents.policies.layers import Layer
 from runnerup.agents.policies.weights_file import save_weights
 from runnerup.envs.core.provenance import changed_options
 
@@ -28,7 +29,9 @@ def with_presets(kuhn):
 def test_weights_for_one_preset_are_refused_for_another(with_presets):
     game = with_presets(preset="high")
     layer = Layer(np.zeros((game.observation_size, 3), "f"), np.arange(3, dtype="f"))
-    save_weights(Path("agent.npz"), NetworkAgent(Network("flat", [layer]), True), game, "a test")
+    save_weights(
+        Path("agent.npz"), NetworkAgent(LayeredPolicy("flat", [layer]), True), game, "a test"
+    )
     assert runnerup.make_agent("agent.npz", game).act(game.new_state(0).view(0)) == 1
     with pytest.raises(DeclinedError, match="trained for preset='high', not preset='low'"):
         runnerup.make_agent("agent.npz", with_presets())

@@ -71,6 +71,75 @@ class Hoarder(MaskablePPO):
         self.clip_range = lambda _: 0.1
 
 
+class Shrinking:
+    def __init__(self):
+        self.value = 0.2
+
+    def __call__(self, _progress):
+        self.value *= 0.5
+        return self.value
+
+
+class WithCallableSchedules(MaskablePPO):
+    def _setup_model(self):
+        super()._setup_model()
+        calls = []
+        self.clip_range, self.count = Shrinking(), lambda: calls.append(len(calls))
+        self.harmless = lambda progress: self.ent_coef * progress
+
+    def train(self):
+        self.count()
+        super().train()
+
+
+class Excused(Hoarder):
+    def _excluded_save_params(self):
+        return [*super()._excluded_save_params(), "generator", "clip_range"]
+
+
+class Aliasing(MaskablePPO):
+    """It reaches its optimiser and a layer through attributes of its own, early and late."""
+
+    def __init__(self, *args, decay=0.05, **kwargs):
+        self.decay = decay
+        super().__init__(*args, **kwargs)
+
+    def _setup_model(self):
+        super()._setup_model()
+        self.group = self.policy.optimizer.param_groups[0]
+
+    def train(self):
+        if not self._n_updates:
+            self.late = {"groups": [self.policy.optimizer.param_groups[0]]}
+            self.head = self.policy.action_net
+        self.group["weight_decay"] += self.decay
+        self.late["groups"][0]["eps"] *= 10
+        super().train()
+        self.head.weight.data *= 0.9
+
+
+class Recording(MaskablePPO):
+    def train(self):
+        super().train()
+        self.logger.record("train/rate", self.policy.optimizer.param_groups[0]["lr"])
+
+
+class ScheduledAtSetup(Recording):
+    def _setup_model(self):
+        super()._setup_model()
+        self.lr_schedule = lambda remaining: 0.5 * remaining
+
+
+class ScheduledByOverride(Recording):
+    def _setup_lr_schedule(self):
+        self.lr_schedule = lambda remaining: 0.5 * remaining
+
+
+class ScheduledByMethod(Recording):
+    def lr_schedule(self, remaining):
+        return 0.5 * remaining
+
+
 class OnlyForward(MaskableActorCriticPolicy):
     def forward(self, obs, *args, **kwargs):
         return super().forward(obs.flip(1), *args, **kwargs)

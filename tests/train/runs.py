@@ -8,7 +8,20 @@ import pytest
 
 from runnerup.cli import main
 from runnerup.train import train_agent
-from runnerup.train.runs import course
+from runnerup.train.runs import files
+from runnerup.train.runs.experiments import new_experiment
+from runnerup.train.runs.trainer import Trainer
+
+
+def trainer_for(game, **settings):
+    return Trainer(new_experiment(game, None, {"evaluations": 0} | settings))
+
+
+def trained(game, **settings):
+    trainer = trainer_for(game, **settings)
+    while not trainer.finished:
+        trainer.advance()
+    return trainer
 
 
 def weights(run):
@@ -37,7 +50,7 @@ def stopped(game, out, after, **settings):
             raise KeyboardInterrupt
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(course, "_SECONDS_BETWEEN_SAVES", 0)
+        patch.setattr(files, "_SECONDS_BETWEEN_SAVES", 0)
         with pytest.raises(KeyboardInterrupt):
             train_agent(game, out, on_progress=stop, **settings)
     return out

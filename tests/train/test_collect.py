@@ -72,6 +72,51 @@ def test_against_an_agent_the_learner_has_one_seat_which_rotates_and_the_league_
     assert league.members[0].strength > 0.55
 
 
+class Lowest:
+    def act(self, view):
+        return view.masks.argmax(axis=1)
+
+
+@pytest.mark.parametrize("mixed", [False, True])
+def test_a_rollout_says_who_played_and_fixed_weights_hold(mixed):
+    league = League(GAME, ["self", Lowest(), "past", "random"], weights=[1, 2, 2, 0], mixed=mixed)
+    for steps in (1, 2):
+        league.add_snapshot(Lowest(), steps)
+    league.members[1].strength = 0
+    rollout = collect(league, highest, 400, seed=3)
+    names, seats = np.unique(rollout.line_ups, return_counts=True)
+    shares = dict(zip(names, (seats - 400 * (names == "self")) / 1200, strict=True))
+    expected = {"self": 0.2, "Lowest": 0.4, "past@1": 0.2, "past@2": 0.2}
+    assert shares == pytest.approx(expected, abs=0.03 if mixed else 0.003)
+    assert max(len({*line_up} - {"self"}) for line_up in rollout.line_ups) == (3 if mixed else 1)
+    learns = rollout.line_ups == "self"
+    assert np.unique(rollout.trajectories).tolist() == np.flatnonzero(learns).tolist()
+
+    batch = GAME.new_batch(400, seed=3, auto_reset=False)
+    while not batch.done.all():
+        last = batch.masks.shape[2] - 1 - batch.masks[..., ::-1].argmax(axis=2)
+        batch.step(np.where(learns, last, batch.masks.argmax(axis=2)))
+    assert rollout.returns.tolist() == batch.final.returns.tolist()
+    assert rollout.win_shares.tolist() == batch.final.win_shares.tolist()
+
+
+def test_decisions_give_each_seats_view_to_determinize_while_they_are_asked():
+    def policy(asked):
+        kept.append(asked)
+        for seat in range(4):
+            view, own = asked.view(seat), asked.observations[asked.seats == seat]
+            assert view.observations.tolist() == own.tolist()
+            worlds = view.resample(2, seed=0).observations
+            assert worlds[:, seat].tolist() == own.repeat(2, axis=0).tolist()
+        return highest(asked)
+
+    kept = []
+    collect(League(GAME, ["self", "random"]), policy, 16, seed=0)
+    assert len(kept) == 4
+    with pytest.raises(ValueError, match="have been played"):
+        kept[0].view(0)
+
+
 def test_a_snapshot_is_frozen_and_each_seat_gets_its_own_copy():
     class Stubborn:
         takes_lowest = True
@@ -130,6 +175,9 @@ def test_a_game_with_no_choice_gives_an_empty_rollout():
     [
         (lambda: League(GAME).add_snapshot("random"), "only if past is among"),
         (lambda: League(GAME, "past").add_snapshot(highest), "a snapshot is an agent"),
+        (lambda: League(GAME, ["self", "random"], weights=[1]), "weights must have 2 entries"),
+        (lambda: League(GAME, "league", weights=[1]), "name each opponent once"),
+        (lambda: League(GAME, weights=[0]), "can't all be 0"),
         (lambda: League(GAME, "slef"), "did you mean 'self'"),
         (lambda: collect(League(GAME), "ppo", 2, 0), "policy must be a function"),
         (lambda: League("why_first"), "must come from make_game"),

@@ -18,9 +18,9 @@ from runnerup.base.archives import read_archive
 from runnerup.cli import main
 from runnerup.cli.arguments import dated_path
 from runnerup.train import load_model, resume_training, train_agent
-from runnerup.train.learner import trainer
-from runnerup.train.learner.seeding import seeded
-from runnerup.train.runs import course, history, logs
+from runnerup.train.learners.ppo import learner
+from runnerup.train.runs import files, history, logs, trainer
+from runnerup.train.seeding import seeded
 from tests.train.runs import manifest, stopped, weights
 
 TINY = {"recipe": "basic", "games_per_rollout": 4, "hidden_layers": [4], "evaluation_deals": 1}
@@ -58,7 +58,7 @@ def test_a_run_that_diverges_fails_and_never_saves_a_bad_number(capsys):
 
 @pytest.mark.parametrize(("error", "said"), [(None, "diverged"), (KeyboardInterrupt, "as of step")])
 def test_a_stop_in_the_middle_of_an_update_keeps_the_rollout_before(monkeypatch, error, said):
-    update = trainer.ppo_update
+    update = learner.ppo_update
 
     def spoilt(model, *schedules):
         if model.num_timesteps > 300:
@@ -68,25 +68,28 @@ def test_a_stop_in_the_middle_of_an_update_keeps_the_rollout_before(monkeypatch,
         return update(model, *schedules)
 
     with monkeypatch.context() as patch:
-        patch.setattr(trainer, "ppo_update", spoilt)
+        patch.setattr(learner, "ppo_update", spoilt)
         with pytest.raises(error or ValueError, match=said):
             train("run")
     assert 230 < load_model("run").num_timesteps == steps_in("run")[-1] <= 300
     assert weights(resume_training("run")) == weights(train("unbroken"))
 
 
-def test_ctrl_c_prints_the_command_that_goes_on(monkeypatch, capsys):
+@pytest.mark.parametrize(("how", "rollouts"), [(signal.SIGINT, 1), (signal.SIGTERM, 2)])
+def test_a_signal_prints_the_command_that_goes_on(how, rollouts, monkeypatch, capsys):
     advance = trainer.Trainer.advance
 
     def interrupted(self):
-        return signal.raise_signal(signal.SIGINT) if self.history else advance(self)
+        if self.history:
+            signal.raise_signal(how)
+        return advance(self)
 
     command = "train why_first --steps 400 --set games_per_rollout=2 --set evaluations=0 --out"
     with monkeypatch.context() as patch:
         patch.setattr(trainer.Trainer, "advance", interrupted)
-        with pytest.raises(SystemExit, match="130"):
+        with pytest.raises(SystemExit, match=str(128 + how)):
             main([*command.split(), "my run"])
-    assert len(steps_in("my run")) == 1
+    assert len(steps_in("my run")) == rollouts
     main(shlex.split(capsys.readouterr().err.partition("To go on: runnerup")[2].strip(")\n")))
     assert steps_in("my run")[-1] >= 400
 
@@ -154,7 +157,7 @@ def test_trouble_with_a_log_does_not_stop_training_and_is_made_good(monkeypatch)
             Path("run/curve.csv").unlink()
             Path("run/curve.csv").mkdir()
 
-    monkeypatch.setattr(course, "_SECONDS_BETWEEN_SAVES", 0)
+    monkeypatch.setattr(files, "_SECONDS_BETWEEN_SAVES", 0)
     with pytest.warns(UserWarning, match="training goes on, but .*curve.csv") as caught:
         train("run", on_progress=meddle)
     assert len(caught) == 1
@@ -168,7 +171,7 @@ def test_a_running_tensorboard_follows_a_run_that_resumes_from_an_earlier_checkp
             shutil.copy("run/checkpoint.npz", "early.npz")
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(course, "_SECONDS_BETWEEN_SAVES", 0)
+        patch.setattr(files, "_SECONDS_BETWEEN_SAVES", 0)
         train("run", on_progress=keep)
     reader = EventAccumulator("run/tensorboard")
     before = on_the_board(reader)
@@ -192,7 +195,7 @@ def test_a_save_writes_no_old_rows_again(monkeypatch):
     )
     run = stopped("why_first", Path("run"), 1200, **TINY | {"steps": 1600, "evaluations": 0})
     assert rewritten.count("progress.csv") == 1
-    header, _ = read_archive(run / "checkpoint.npz", 2)
+    header, _ = read_archive(run / "checkpoint.npz", 3)
     assert 1 <= len(header["history"]) <= 3 < header["history_parts"]
 
     shutil.copytree(run, "bare", ignore=shutil.ignore_patterns("history"))

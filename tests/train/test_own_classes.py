@@ -23,7 +23,8 @@ from tests.train.runs import manifest, repeated, stopped, weights
 GAME = runnerup.make_game("why_first", stages=1)
 SMALL = {"hidden_layers": [8], "games_per_rollout": 32, "batch_size": 64, "evaluation_deals": 2}
 LEAGUE = SMALL | {"steps": 1500, "opponents": "league", "snapshot_every": 1, "evaluations": 2}
-EXAMPLE = {"policy": "own_network:Policy", "algorithm": "own_network:MagnetPPO"}
+EXAMPLE = {"policy": "own_network:Network", "algorithm": "weight_averaging:AveragingPPO"}
+ALIASING = {"recipe": "basic", "algorithm": classes.Aliasing}
 RESTLESS = {"policy": classes.Noisy, "algorithm": classes.Restless, "policy_kwargs.dropout": 0.1}
 RESTLESS |= {"recipe": "basic"}
 TUNER = {
@@ -50,7 +51,9 @@ def train(out="run", **settings):
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
-@pytest.mark.parametrize("own", [EXAMPLE, RESTLESS, TUNER], ids=["example", "restless", "tuner"])
+@pytest.mark.parametrize(
+    "own", [EXAMPLE, RESTLESS, TUNER, ALIASING], ids=["example", "restless", "tuner", "aliasing"]
+)
 def test_it_resumes_exactly_and_its_command_repeats_it(own):
     whole = train("whole", **LEAGUE | own)
     broken = stopped("why_first", Path("broken"), 600, options=GAME.options, **LEAGUE | own)
@@ -68,7 +71,7 @@ def test_the_exported_agent_is_the_whole_policy(run):
         choice = model.policy.get_distribution(torch.tensor(view.observations), view.masks)
     agent = runnerup.make_agent(TrustedModel(run), GAME, greedy=False)
     np.testing.assert_allclose(agent.probabilities(view), choice.distribution.probs, atol=1e-6)
-    assert agent.network.module.dropout == 0.1
+    assert agent.network.network.module.dropout == 0.1
 
 
 def test_what_the_algorithm_logs_reaches_the_runs_table(run):
@@ -117,8 +120,12 @@ def test_its_class_is_imported_only_if_it_is_trusted(run, monkeypatch, capsys):
 
 
 def test_a_sweep_varies_its_keywords_on_workers():
-    vary = {"algorithm_kwargs.kl_coef": [0, 50]}
-    settings = SMALL | EXAMPLE | {"steps": 500, "evaluations": 1}
+    vary = {"algorithm_kwargs.decay": [0, 50]}
+    settings = (
+        SMALL
+        | ALIASING
+        | {"policy": "sb3_contrib.ppo_mask:MlpPolicy", "steps": 500, "evaluations": 1}
+    )
     results = run_sweep(
         GAME, "here", seeds=[0], vary=vary, settings=settings, deals=4, report=False
     )
@@ -156,10 +163,51 @@ def test_a_policy_that_cannot_be_stored_truly_is_refused_at_once(policy, message
     assert not Path("run").exists()
 
 
-def test_state_that_a_checkpoint_cannot_hold_is_named():
-    with pytest.warns(UserWarning, match="can't be saved") as warned:
-        train(algorithm=classes.Hoarder)
-    assert {str(each.message).split()[2] for each in warned} == {"generator", "clip_range"}
+@pytest.mark.parametrize(
+    ("algorithm", "names"),
+    [
+        (classes.Hoarder, "clip_range and generator"),
+        (classes.WithCallableSchedules, "clip_range and count"),
+    ],
+)
+def test_state_that_a_checkpoint_cannot_hold_is_named_and_bars_resuming(algorithm, names):
+    with pytest.warns(UserWarning, match=f"changes {names}, which can't be saved"):
+        run = train(algorithm=algorithm)
+    with pytest.raises(ValueError, match=f"'s {names} could not be saved"):
+        resume_training(run, steps=1000)
+    assert load_model(run).num_timesteps == 512
+    assert manifest(run)["config"]["steps"] == 1
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_what_an_algorithm_excludes_from_saving_does_not_bar_resuming():
+    run = resume_training(train(algorithm=classes.Excused), steps=1000)
+    assert load_model(run).num_timesteps == 1024
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize(
+    "algorithm", [classes.ScheduledAtSetup, classes.ScheduledByOverride, classes.ScheduledByMethod]
+)
+def test_an_algorithms_own_learning_rate_schedule_is_followed(algorithm):
+    heard = []
+    train(algorithm=algorithm, steps=1024, evaluations=0, on_log=heard.append)
+    assert [row["rate"] for row in heard] == [0.25, 0]
+
+
+def test_keywords_for_soap_reach_it_and_not_the_export():
+    keywords = {"optimizer_kwargs": {"precondition_frequency": 3}}
+    run = train(policy="sb3_contrib.ppo_mask:MlpPolicy", policy_kwargs=keywords)
+    assert load_model(run).policy.optimizer.param_groups[0]["precondition_frequency"] == 3
+    view = GAME.new_batch(5, seed=0).view(0)
+    assert view.masks[range(5), TrustedModel(run)(GAME).act(view)].all()
+
+
+@pytest.mark.filterwarnings("ignore:.*torch.jit:DeprecationWarning")
+def test_a_policy_over_features_refuses_to_be_traced():
+    policy, seen = load_model(train()).policy, GAME.new_batch(2, seed=0).observations[:, 0]
+    with pytest.raises(ValueError, match="can't be traced"):
+        torch.jit.trace(policy, torch.tensor(seen))
 
 
 def test_a_run_that_fails_before_it_has_learnt_anything_leaves_its_folder_free():

@@ -2,13 +2,14 @@ import csv
 
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from torch.distributions import kl_divergence
 
 import runnerup
 from runnerup.agents import nash_conv
 from runnerup.benchmarks import load_results, run_sweep
 from runnerup.train import resume_training, train_agent
 from runnerup.train.recipes import settings_for
-from tests.train.runs import manifest, repeated, stopped, weights
+from tests.train.runs import manifest, repeated, stopped, trainer_for, weights
 
 OPTIONS = {"preset": "tiny2"}
 GAME = runnerup.make_game("why_first", **OPTIONS)
@@ -51,6 +52,44 @@ def test_a_magnet_holds_the_policy_near_its_average(tmp_path):
         return abs(trained - uniform).mean()
 
     assert moved(30) < moved(0) / 3
+
+
+def test_the_magnets_loss_is_ppos_and_the_kl_divergence():
+    settings = {"games_per_rollout": 64, "batch_size": 10**6, "optimizer": "adam", "steps": 10**6}
+    plain, pulled = (
+        trainer_for(GAME, magnet_coef=coef, magnet_rate=0, **settings) for coef in (0, 1e-12)
+    )
+    for _ in range(3):
+        ours, stock = pulled.advance(), plain.advance()
+    for name in ("policy_gradient_loss", "value_loss", "entropy_loss"):
+        assert ours[name] == pytest.approx(stock[name], abs=1e-5)
+
+    model = pulled.learner.model
+    (batch,) = model.rollout_buffer.get()
+    policy, magnet = (
+        each.get_distribution(batch.observations, batch.action_masks).distribution
+        for each in (model.policy, model.magnet)
+    )
+    without, _ = model._loss(batch)
+    model.magnet_coef = 1000
+    expected = 1000 * kl_divergence(policy, magnet).mean().item()
+    assert 0.001 < (model._loss(batch)[0] - without).item() == pytest.approx(expected, rel=0.01)
+
+
+def test_an_algorithm_trains_without_the_recipes_magnet_and_says_so(tmp_path):
+    vary = {"algorithm": ["", "sb3_contrib:MaskablePPO"]}
+    settings = SHORT | {"steps": 1, "evaluations": 0, "nash_conv": False}
+    results = run_sweep(
+        GAME, tmp_path, seeds=[0], vary=vary, settings=settings, deals=1, report=False
+    )
+    assert [each.name for each in results.settings] == [
+        "algorithm=, magnet_coef=1.0",
+        "algorithm=sb3_contrib:MaskablePPO, magnet_coef=0.0",
+    ]
+    runs = [tmp_path / each.runs[0].folder for each in results.settings]
+    assert [manifest(run)["config"]["magnet_coef"] for run in runs] == [1, 0]
+    with pytest.raises(ValueError, match="magnet_coef is for our own algorithm"):
+        settings_for(GAME, {"algorithm": "sb3_contrib:MaskablePPO", "magnet_coef": 1})
 
 
 def test_a_game_with_no_solver_is_refused_before_there_is_a_folder(tmp_path):

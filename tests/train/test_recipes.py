@@ -11,8 +11,8 @@ from sb3_contrib import MaskablePPO
 import runnerup
 from runnerup.agents.games.why_first import baselines
 from runnerup.train import TrustedModel, make_vec_env, resume_training, train_agent
+from runnerup.train.learners.ppo.settings import PPOSettings
 from runnerup.train.recipes import recipes_of, settings_for
-from runnerup.train.settings import Settings
 from tests.support import sample_states
 from tests.train.runs import manifest, repeated, stopped, weights
 
@@ -27,7 +27,7 @@ DEFAULTS = json.loads("""{
     "gae_lambda": 0.8, "gamma": 1, "evaluations": 10, "evaluation_deals": 128, "extensions": [],
     "optimizer": "adam", "warmup_rollouts": 0, "ent_decay": 1, "player_counts": [],
     "magnet_coef": 0, "magnet_rate": 0.05, "nash_conv": false, "allow_held_out": false,
-    "max_grad_norm": 0.5
+    "max_grad_norm": 0.5, "learner": "ppo", "opponent_weights": [], "mixed_opponents": false
 }""")
 RECIPES = {
     "why_first basic": "be70945a",
@@ -46,7 +46,7 @@ RECIPES = {
 
 
 def test_the_defaults_and_the_recipes_are_frozen():
-    assert Settings().as_json() == DEFAULTS
+    assert PPOSettings().as_json() == DEFAULTS
     digests = {
         f"{game} {name}": hashlib.sha256(json.dumps(recipe, sort_keys=True).encode()).hexdigest()[
             :8

@@ -33,9 +33,9 @@ SETTINGS = {
 # Saves after each rollout, and signals itself in the middle of the nth write of any file.
 TRAIN_AND_DIE = """
 import itertools, json, os, sys
-from runnerup.train.runs import course, folder as runs
+from runnerup.train.runs import files, starting as runs
 out, options, settings, nth, signal = sys.argv[1], *map(json.loads, sys.argv[2:])
-writes, course._SECONDS_BETWEEN_SAVES = itertools.count(1), 0
+writes, files._SECONDS_BETWEEN_SAVES = itertools.count(1), 0
 os.fsync = lambda _: next(writes) == nth and os.kill(os.getpid(), signal)
 runs.train_agent("why_first", out, options=options, **settings)
 """
@@ -48,7 +48,7 @@ def unbroken(tmp_path_factory):
 
 def test_the_folder_holds_the_config_logs_curve_and_agents(unbroken):
     stored = manifest(unbroken)
-    assert (stored["format_version"], stored["game_version"]) == (2, 0)
+    assert (stored["format_version"], stored["game_version"]) == (3, 0)
     assert {"torch", "numba", "runnerup", "pytorch-optimizer"} <= set(stored["versions"])
     stated = [stored["config"][key] for key in ("seed", "teacher", "shaping", "gamma")]
     assert stated == [5, "heuristic", 0, 1]
@@ -73,15 +73,21 @@ def test_the_recorded_command_gives_the_same_weights_and_another_seed_others(unb
 
 
 @pytest.mark.parametrize(
-    ("nth_write", "how"), [(2, signal.SIGKILL), (27, signal.SIGKILL), (8, signal.SIGINT)]
+    ("nth_write", "how"),
+    [(2, signal.SIGKILL), (27, signal.SIGKILL), (8, signal.SIGINT), (8, signal.SIGTERM)],
 )
 def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(unbroken, tmp_path, nth_write, how):
     arguments = map(json.dumps, [OPTIONS, SETTINGS, nth_write, how])
     died = subprocess.run(
         [sys.executable, "-c", TRAIN_AND_DIE, tmp_path, *arguments], capture_output=True
     )
-    assert died.returncode == -how
-    main(["train", "--resume", str(tmp_path)])
+    if how == signal.SIGTERM:  # A scheduler then runs the same command again.
+        assert died.returncode == 143
+        assert (tmp_path / "agent.npz").exists()
+        repeated(unbroken, tmp_path)
+    else:
+        assert died.returncode == -how
+        main(["train", "--resume", str(tmp_path)])
     assert weights(tmp_path) == weights(unbroken)
     assert (tmp_path / "curve.csv").read_text() == (unbroken / "curve.csv").read_text()
     assert not list(tmp_path.rglob("*.tmp"))
@@ -100,9 +106,56 @@ def test_a_placement_policy_resumes_exactly_too(tmp_path):
 
 def test_a_finished_run_is_not_trained_over(unbroken):
     before = weights(unbroken)
-    with pytest.raises(ValueError, match="already holds a run"):
-        train_agent("why_first", unbroken)
+    with pytest.raises(ValueError, match="already holds a run that is finished"):
+        train_agent("why_first", unbroken, options=OPTIONS, **SETTINGS)
     assert weights(resume_training(unbroken)) == before
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"seed": 6, "ent_coef": 0.5}, "differs in ent_coef and seed"),
+        ({"options": {"stages": 2}}, "of another game"),
+    ],
+)
+def test_another_command_does_not_go_on_with_an_unfinished_run(change, message, tmp_path):
+    given = {"options": OPTIONS, "steps": 500, "games_per_rollout": 8, "evaluations": 0}
+    run = stopped("why_first", tmp_path / "run", 100, **given)
+    before = contents_of(run)
+    with pytest.raises(ValueError, match=message):
+        train_agent("why_first", run, **given | change)
+    assert contents_of(run) == before
+
+
+def test_the_same_command_does_not_go_on_against_an_opponent_that_has_changed(unbroken, tmp_path):
+    rival = shutil.copy(unbroken / "agent.npz", tmp_path / "rival.npz")
+    given = {"options": OPTIONS, "steps": 200, "games_per_rollout": 8, "opponents": rival}
+    run = stopped("why_first", tmp_path / "run", 50, evaluations=0, **given)
+    shutil.copy(unbroken / "checkpoints/agent-0.npz", rival)
+    with pytest.raises(ValueError, match=r"began before .*rival\.npz changed"):
+        train_agent("why_first", run, evaluations=0, **given)
+
+
+def test_a_run_goes_on_with_other_threads_and_another_device(tmp_path):
+    given = {"options": OPTIONS, "steps": 500, "games_per_rollout": 8, "evaluations": 0}
+    run = stopped("why_first", tmp_path / "run", 100, **given)
+    stopped("why_first", run, 200, **given, threads=2)
+    assert manifest(run)["config"]["threads"] == 2
+    with pytest.raises(ValueError, match="the device 'abacus' can't be used"):
+        resume_training(run, device="abacus")
+    main(["train", "--resume", str(run), "--device", "auto", "--set", "threads=1"])
+    assert [manifest(run)["config"][key] for key in ("device", "threads")] == ["auto", 1]
+    assert load_model(run).num_timesteps == 512
+
+
+def test_one_hook_gets_all_that_is_logged(tmp_path):
+    heard, given = [], {"steps": 300, "games_per_rollout": 8, "evaluations": 1}
+    run = train_agent("why_first", tmp_path, options=OPTIONS, on_log=heard.append, **given)
+    first, *rows = heard
+    logged = csv.DictReader((run / "progress.csv").read_text().splitlines())
+    assert rows == [{key: float(row[key]) for key in row if row[key]} for row in logged]
+    assert first["steps"] == 0
+    assert {"value_loss", "mean_return", "win_share_against_random"} <= rows[-1].keys()
 
 
 def test_the_sb3_model_is_the_trained_one_and_can_be_saved(unbroken, tmp_path):

@@ -9,14 +9,12 @@ from sb3_contrib import MaskablePPO
 
 import runnerup
 from runnerup.benchmarks.studies.curves import curves_of_run
-from runnerup.train import TrustedModel, load_model, resume_training, train_agent
-from runnerup.train.learner.optimizers import load_optimizer
-from runnerup.train.learner.schedules import ent_decay_at, learning_rate_at
-from runnerup.train.learner.trainer import Experiment, Trainer
-from runnerup.train.recipes import settings_for
+from runnerup.train import Progress, TrustedModel, load_model, resume_training, train_agent
+from runnerup.train.learners.catalogue import validated
+from runnerup.train.learners.ppo.optimizers import load_optimizer
+from runnerup.train.learners.ppo.schedules import ent_decay_at, learning_rate_at
 from runnerup.train.runs.experiments import new_experiment
-from runnerup.train.settings import validated
-from tests.train.runs import stopped, weights
+from tests.train.runs import stopped, trained, trainer_for, weights
 
 GAME = runnerup.make_game("why_first", stages=1)
 SHORT = {"options": {"stages": 1}, "games_per_rollout": 16, "evaluation_deals": 16}
@@ -27,16 +25,19 @@ def rows_of(path):
 
 
 def trainer_with(**settings):
-    small = {"opponents": "self", "games_per_rollout": 8, "evaluations": 0}
-    return Trainer(Experiment(GAME, settings_for(GAME, small | settings)))
+    return trainer_for(GAME, games_per_rollout=8, **settings)
 
 
 def test_the_schedules_have_their_hand_worked_values():
     given = {"steps": 1000, "learning_rate": 0.1, "warmup_rollouts": 4}
     settings = validated(given | {"ent_coef": 0.2, "ent_decay": 0.25})
-    rates = [learning_rate_at(settings, *at) for at in [(0, 0), (100, 1), (300, 3), (900, 9)]]
+    rates = [
+        learning_rate_at(settings, Progress(*at, 1000, 0))
+        for at in [(0, 0), (100, 1), (300, 3), (900, 9)]
+    ]
     assert rates == pytest.approx([0.025, 0.045, 0.07, 0.01])
-    assert [ent_decay_at(settings, at) for at in (0, 500, 1000)] == pytest.approx([1, 0.5, 0.25])
+    decays = [ent_decay_at(settings, Progress(at, 0, 1000, 0)) for at in (0, 500, 1000)]
+    assert decays == pytest.approx([1, 0.5, 0.25])
 
 
 class Halving(MaskablePPO):
@@ -50,7 +51,7 @@ def test_the_update_follows_them_and_an_algorithms_own():
     trainer = trainer_with(steps=256, algorithm=Halving, **schedules)
     first, second = trainer.advance(), trainer.advance()
     assert (first["steps"], first["ent_coef"], second["ent_coef"]) == (128, 0.2, 0.05)
-    optimizer = trainer.model.policy.optimizer
+    optimizer = trainer.learner.model.policy.optimizer
     assert optimizer.param_groups[0]["lr"] == pytest.approx(0.3 * 2 / 3 / 2)
     assert type(optimizer).__name__ == "SOAP"
 
@@ -69,7 +70,13 @@ def test_features_that_are_kept_for_the_update_give_the_same_weights_as_new_ones
     kept, anew = trainer_with(), trainer_with(algorithm="sb3_contrib:MaskablePPO")
     for trainer in (kept, anew):
         trainer.advance(), trainer.advance()
-    assert all(map(torch.equal, kept.model.policy.parameters(), anew.model.policy.parameters()))
+    assert all(
+        map(
+            torch.equal,
+            kept.learner.model.policy.parameters(),
+            anew.learner.model.policy.parameters(),
+        )
+    )
 
 
 @pytest.mark.parametrize(
@@ -84,7 +91,7 @@ def test_features_that_are_kept_for_the_update_give_the_same_weights_as_new_ones
 def test_a_damaged_state_of_soap_is_refused(name, value, message):
     trainer = trainer_with()
     trainer.advance()
-    optimizer = trainer.model.policy.optimizer
+    optimizer = trainer.learner.model.policy.optimizer
     saved = optimizer.state_dict()
     saved["state"][0] = saved["state"][0] | {name: value}
     with pytest.raises(ValueError, match=message):
@@ -152,10 +159,10 @@ def test_a_saved_model_plays_as_its_run_does(greedy, tmp_path):
 
 
 def test_gradients_are_clipped_as_the_settings_say():
-    assert trainer_with().model.max_grad_norm == 0.5
+    assert trainer_with().learner.model.max_grad_norm == 0.5
     for name in ("max_grad_norm", "algorithm_kwargs.max_grad_norm"):
         trainer = trainer_with(**{name: 2})
-        assert trainer.model.max_grad_norm == trainer.settings.max_grad_norm == 2
+        assert trainer.learner.model.max_grad_norm == trainer.settings.max_grad_norm == 2
 
 
 def test_a_run_on_the_cpu_touches_no_gpu(monkeypatch):
@@ -178,7 +185,5 @@ def test_a_loaded_model_gives_an_idle_seat_its_wait(tmp_path):
 def test_a_few_seconds_of_self_play_learn():
     game = runnerup.make_game("why_first")
     given = {"greedy": True, "steps": 150_000, "games_per_rollout": 64, "evaluations": 1}
-    trainer = Trainer(Experiment(game, settings_for(game, given)))
-    while not trainer.finished:
-        trainer.advance()
+    trainer = trained(game, **given)
     assert trainer.history[-1]["win_share_against_random"] > 0.45

@@ -118,7 +118,7 @@ def test_self_follows_the_model_and_a_snapshot_does_not_with_normalised_observat
     model.learn(80, callback=callback)
     earlier = models_chances()
     model.learn(80, callback=callback, reset_num_timesteps=False)
-    seated = {maker.__name__: maker(game) for maker in vec.get_attr("opponents")}
+    seated = {maker.label: maker(game) for maker in vec.get_attr("opponents")}
     assert not np.allclose(earlier, models_chances(), atol=1e-3)
     np.testing.assert_allclose(seated["past@80"].probabilities(view), earlier, atol=1e-5)
     np.testing.assert_allclose(seated["self"].probabilities(view), models_chances(), atol=1e-5)

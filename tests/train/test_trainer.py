@@ -7,19 +7,13 @@ import torch
 import runnerup
 from runnerup.benchmarks import run_benchmark
 from runnerup.envs.kernels.streams import Purpose, derive_seed
-from runnerup.train.learner.collector import Collector
-from runnerup.train.learner.league import draw_opponents
-from runnerup.train.learner.trainer import Experiment, Trainer
-from runnerup.train.recipes import settings_for
+from runnerup.train.play.collector import Collector
+from runnerup.train.play.league import seated_members
+from tests.train import runs
 
 
 def trained(game, **settings):
-    trainer = Trainer(
-        Experiment(game, settings_for(game, {"evaluations": 0, "greedy": True} | settings))
-    )
-    while not trainer.finished:
-        trainer.advance()
-    return trainer
+    return runs.trained(game, **{"greedy": True} | settings)
 
 
 def test_a_short_run_learns_to_beat_chance():
@@ -67,7 +61,7 @@ def test_that_fails_if_rewards_go_to_the_wrong_seat(monkeypatch):
 def first_buffer(game, **settings):
     """All runs of one seed play the same first rollout, whatever they make of its rewards."""
     trainer = trained(game, steps=1, opponents="self", games_per_rollout=3, **settings)
-    return trainer.model.rollout_buffer
+    return trainer.learner.model.rollout_buffer
 
 
 def test_gamma_and_lambda_reach_the_advantages():
@@ -87,7 +81,7 @@ def test_shaping_and_reward_scale_change_the_value_targets_and_not_the_logged_re
     plain, changed = (
         trained(game, **settings | each) for each in ({}, {"shaping": 0.1, "reward_scale": 3})
     )
-    buffer = plain.model.rollout_buffer
+    buffer = plain.learner.model.rollout_buffer
 
     batch = game.new_batch(3, derive_seed(0, Purpose.ROLLOUT), auto_reset=False)
     moves = np.split(buffer.actions, np.flatnonzero(buffer.episode_starts)[1:])
@@ -101,7 +95,8 @@ def test_shaping_and_reward_scale_change_the_value_targets_and_not_the_logged_re
         leads += (state.scores - np.mean(state.scores)).tolist()
 
     targets = [
-        each.model.rollout_buffer.returns[buffer.episode_starts] for each in (plain, changed)
+        each.learner.model.rollout_buffer.returns[buffer.episode_starts]
+        for each in (plain, changed)
     ]
     assert any(leads)
     assert targets[0] == pytest.approx(returns, abs=1e-5)
@@ -126,7 +121,7 @@ def test_an_export_never_drops_a_layer(layer):
     trainer = trained(
         runnerup.make_game("why_first"), steps=1, games_per_rollout=1, hidden_layers=8
     )
-    trainer.model.policy.scorer.insert(2, layer)
+    trainer.learner.model.policy.scorer.insert(2, layer)
     with pytest.raises(ValueError, match=f"but has Linear, ReLU, {type(layer).__name__}, Linear"):
         trainer.agent()
 
@@ -135,7 +130,7 @@ def test_an_export_never_drops_a_layer(layer):
 def test_exported_weights_choose_as_the_model_does(name):
     game = runnerup.make_game(name)
     trainer = trained(game, steps=1, games_per_rollout=64, greedy=False)
-    batch, model, agent = game.new_batch(100, seed=1), trainer.model, trainer.agent()
+    batch, model, agent = game.new_batch(100, seed=1), trainer.learner.model, trainer.agent()
     for _ in range(16):
         view = batch.view(2)
         with torch.no_grad():
@@ -162,7 +157,7 @@ def test_a_warm_start_imitates_the_teacher():
 def test_a_teachers_move_that_the_features_do_not_list_teaches_nothing():
     game = runnerup.make_game("second_chance", num_players=1, sheets=1)
     trainer = trained(game, steps=1, teacher="random", teacher_steps=1, games_per_rollout=16)
-    policy, buffer = trainer.model.policy, trainer.model.rollout_buffer
+    policy, buffer = trainer.learner.model.policy, trainer.learner.model.rollout_buffer
     seen, taught = torch.tensor(buffer.observations), torch.tensor(buffer.actions)
     chances = policy.get_distribution(seen, buffer.action_masks).distribution.probs
     is_unlisted = chances[range(len(taught)), taught] == 0
@@ -187,9 +182,8 @@ def test_the_league_meets_most_those_who_beat_the_learner():
     league.members[2].record(its_wins=0, learners_wins=0.9)
     games = Counter()
     for seed in range(50):
-        games.update(
-            {m.name: count for m, count in draw_opponents(league, 512, np.random.default_rng(seed))}
-        )
+        drawn = seated_members(league, 512, np.random.default_rng(seed))[:, 0]
+        games.update(league.members[number].name for number in drawn)
     assert games.total() == 50 * 512
     assert games["heuristic"] > games["self"] > games["random"] > 0
 
@@ -198,4 +192,4 @@ def test_no_minibatch_has_a_single_decision_whose_advantage_would_be_nan():
     game = runnerup.make_game("why_first", num_players=3, stages=1)
     for seed in range(4):
         trainer = trained(game, steps=1, games_per_rollout=3, batch_size=2, seed=seed)
-        assert all(each.isfinite().all() for each in trainer.model.policy.parameters())
+        assert all(each.isfinite().all() for each in trainer.learner.model.policy.parameters())

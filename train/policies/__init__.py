@@ -1,4 +1,4 @@
-"""The kinds of policy that can be trained. Each builds, exports and sizes itself."""
+"""Our networks as Stable-Baselines3 policies. Saved models name these by their paths."""
 
 from runnerup.train import extra  # noqa: F401
 

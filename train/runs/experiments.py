@@ -2,10 +2,12 @@
 
 import dataclasses
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
-from runnerup.agents.naming.catalogue import AgentSource, agent_from, name_of, needs_trust, pinned
-from runnerup.agents.naming.files import TrustedFile
+from runnerup.agents.baselines import rule_based_agents
+from runnerup.agents.naming.catalogue import built_in, refuse_if_shadowed, resolve
+from runnerup.agents.naming.files import AgentFile
+from runnerup.agents.naming.spec import AgentSpec
 from runnerup.agents.policies.agent import NetworkAgent, Policy
 from runnerup.agents.solving import check_solvable
 from runnerup.base import checks
@@ -13,15 +15,38 @@ from runnerup.base.paths import PathName
 from runnerup.base.text import as_command, listed
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.provenance import as_flags, as_typed
-from runnerup.train.learner.league import TRAINING_OPPONENTS
-from runnerup.train.learner.model import checked_device
-from runnerup.train.learner.trainer import Experiment
-from runnerup.train.policies.catalogue import architecture_for
+from runnerup.train.learners.catalogue import learner_class
+from runnerup.train.networks.catalogue import check_size
+from runnerup.train.play.league import TRAINING_OPPONENTS
 from runnerup.train.recipes import merged, read_settings, settings_for
-from runnerup.train.sb3.trusted import TrustedModel
-from runnerup.train.settings import Settings
+from runnerup.train.seeding import device_named
+from runnerup.train.settings import AGENT_ROLES, Settings
 
-_ROLES = "opponents", "teacher", "init"
+
+@dataclasses.dataclass(frozen=True)
+class Experiment:
+    """All that decides a run. Settings hold only names, and `agents` says what those stand for."""
+
+    game: Game
+    settings: Settings
+    agents: Mapping[str, AgentSpec] = dataclasses.field(default_factory=dict)
+
+    @property
+    def games(self) -> list[Game]:
+        """Those that the rollouts play in turn."""
+        kind: Any = type(self.game)
+        variants = [self.game.options | {"num_players": n} for n in self.settings.player_counts]
+        return [kind(**options) for options in variants] or [self.game]
+
+    @property
+    def held_out(self) -> list[str]:
+        """The held-out opponents that it learns from, itself or through another run."""
+        specs = [self.agents[name] for name in agents_named(self.settings) if name in self.agents]
+        return sorted({name for spec in specs for name in spec.held_out})
+
+    def with_settings(self, **changes: Any) -> Self:
+        """The changes must have been checked."""
+        return dataclasses.replace(self, settings=self.settings.model_copy(update=changes))
 
 
 def new_experiment(
@@ -29,26 +54,26 @@ def new_experiment(
     file: PathName | None,
     flags: Mapping[str, Any],
     trust: bool = False,
-    known: Mapping[str, AgentSource] | None = None,
+    known: Mapping[str, AgentSpec] | None = None,
 ) -> Experiment:
-    """`known` has files that have been read already, by their names."""
+    """`known` has agents that have been resolved already, by their names."""
     if variant := game.traits.options_for_decisions:
         raise ValueError(
             f"{game.name} as printed has nothing to decide, so nothing to learn: "
             f"train on its variant with {as_command(as_flags('--option', dict(variant)))}"
         )
-    given = (read_settings(file) if file else {}) | dict(flags)
+    given = (read_settings(file, flags) if file else {}) | dict(flags)
     settings = settings_for(game, given)
-    agents = _vouched_for(given) | (trusted_agents(settings) if trust else {})
-    agents |= {name: known[name] for name in agents_named(settings) if known and name in known}
-    experiment = with_files_read(Experiment(game, settings, agents), agents_named(settings))
+    experiment = Experiment(game, settings, _agents_of(game, settings, given, trust, known or {}))
     if settings.init:
-        experiment = Experiment(
-            game, _in_architecture_of_init(experiment, given), experiment.agents
-        )
+        settings = _in_architecture_of_init(experiment, given)
+        experiment = dataclasses.replace(experiment, settings=settings)
 
-    checked_device(settings.device)
-    architecture_for(game, experiment.settings)
+    for name in {"teacher", "player_counts"} - {*learner_class(settings.learner).takes}:
+        if getattr(settings, name):
+            raise ValueError(f"the learner {settings.learner} takes no {name}")
+    device_named(settings.device)
+    check_size(game, settings)
     check_agents(experiment)
     if settings.nash_conv:
         check_solvable(game)
@@ -57,38 +82,30 @@ def new_experiment(
 
 def check_agents(experiment: Experiment) -> None:
     settings = experiment.settings
-    if experiment.held_out and not settings.allow_held_out:
+    refuse_held_out(experiment.held_out, settings)
+    for game in experiment.games:
+        for name in (*settings.opponents, settings.teacher):
+            if name in experiment.agents:
+                experiment.agents[name](game)
+
+
+def refuse_held_out(names: list[str], settings: Settings) -> None:
+    if names and not settings.allow_held_out:
         raise ValueError(
-            f"this would learn from {listed(experiment.held_out)}, which the suite population "
+            f"this would learn from {listed(names)}, which the suite population "
             "holds out for evaluation. To train all the same, pass --set allow_held_out=true"
         )
-    for game in experiment.games:
-        for name in settings.opponents:
-            if name not in TRAINING_OPPONENTS:
-                agent_from(experiment.agent_named(name), game, TRAINING_OPPONENTS)
-        if settings.teacher:
-            agent_from(experiment.agent_named(settings.teacher), game)
-
-
-def trusted_agents(settings: Settings) -> dict[str, AgentSource]:
-    return {name: TrustedModel(name) for name in agents_named(settings) if needs_trust(name)}
 
 
 def agents_named(settings: Settings) -> list[str]:
-    names = [*settings.opponents, settings.teacher, settings.init]
-    return [name for name in names if name and name not in TRAINING_OPPONENTS]
+    opponents = [name for name in settings.opponents if name not in TRAINING_OPPONENTS]
+    return [*opponents, *filter(None, [settings.teacher, settings.init])]
 
 
-def with_files_read(experiment: Experiment, names: list[str]) -> Experiment:
-    """So that they stay the same for the whole run, even if they are other runs in training."""
-    sources = pinned([*map(experiment.agent_named, names)], TRAINING_OPPONENTS)
-    files = {name: each for name, each in zip(names, sources, strict=True) if each != name}
-    return dataclasses.replace(experiment, agents={**experiment.agents, **files})
-
-
-def initial_policy(experiment: Experiment) -> Policy:
-    name = experiment.settings.init
-    agent = agent_from(experiment.agent_named(name), experiment.game)
+def initial_policy(experiment: Experiment) -> Policy | None:
+    if not (name := experiment.settings.init):
+        return None
+    agent = experiment.agents[name](experiment.game)
     if not isinstance(agent, NetworkAgent):
         raise ValueError(
             f"init must be a trained policy, and {name} is none: "
@@ -97,14 +114,31 @@ def initial_policy(experiment: Experiment) -> Policy:
     return agent.network
 
 
-def _vouched_for(given: Mapping[str, Any]) -> dict[str, AgentSource]:
-    values = [given.get(role) for role in _ROLES]
-    sources = (each for value in values for each in (value if checks.is_list(value) else [value]))
-    return {name_of(source): source for source in sources if isinstance(source, TrustedFile)}
+def _agents_of(
+    game: Game,
+    settings: Settings,
+    given: Mapping[str, Any],
+    trust: bool,
+    known: Mapping[str, AgentSpec],
+) -> dict[str, AgentSpec]:
+    """Files are read now, so they stay the same even if they are other runs in training."""
+    values = [given.get(role) for role in AGENT_ROLES]
+    sources = [each for value in values for each in (value if checks.is_list(value) else [value])]
+    typed = {each.lower() for each in sources if isinstance(each, str)}
+    for word in typed & {*TRAINING_OPPONENTS}:
+        refuse_if_shadowed(word, "rename that folder")
+    # Those that `league` or a recipe brought in are ours, whatever the current folder holds.
+    specs = {name: built_in(name) for name in rule_based_agents(game) if name not in typed}
+    objects = [resolve(each) for each in sources if isinstance(each, AgentFile | AgentSpec)]
+    specs |= {spec.name: spec for spec in objects} | dict(known)
+    names = dict.fromkeys(agents_named(settings))
+    return {name: specs.get(name) or resolve(name, trust, TRAINING_OPPONENTS) for name in names}
 
 
 def _in_architecture_of_init(experiment: Experiment, given: Mapping[str, Any]) -> Settings:
-    architecture, asked = initial_policy(experiment).architecture(), experiment.settings.as_json()
+    policy = initial_policy(experiment)
+    assert policy
+    architecture, asked = policy.architecture(), experiment.settings.as_json()
     for name in architecture.keys() & merged({}, given).keys():
         if asked[name] != architecture[name]:
             raise ValueError(

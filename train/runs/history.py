@@ -11,7 +11,7 @@ from runnerup.base import checks
 from runnerup.base.arrays import Json
 from runnerup.base.reading import checked_format, read_json, reading
 from runnerup.base.writing import write_json
-from runnerup.train.learner.updates import COLUMN, LARGEST_FIGURE
+from runnerup.train.runs.figures import COLUMN, LARGEST_FIGURE
 
 FORMAT_VERSION = 1
 FOLDER = "history"

@@ -17,7 +17,7 @@ from runnerup.base.arrays import Json
 from runnerup.base.locks import check_still_held
 from runnerup.base.reading import read_text
 from runnerup.base.writing import write_atomically
-from runnerup.train.learner.evaluation import is_in_the_curve
+from runnerup.train.runs.evaluation import is_in_the_curve
 
 _EVENTS = "events.out.tfevents."
 
@@ -113,8 +113,9 @@ def _event_of(row: Json) -> Event:
     event = Event(wall_time=time.time(), step=row["steps"])
     for key, value in row.items():
         if key != "steps":
-            group = "curve/" if is_in_the_curve(key) else "train/" * (not key.startswith("league/"))
-            event.summary.value.add(tag=group + key, simple_value=value)
+            group = "curve/" if is_in_the_curve(key) else "train/"
+            tag = key if key.startswith("league/") else group + key
+            event.summary.value.add(tag=tag, simple_value=value)
     return event
 
 

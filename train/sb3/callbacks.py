@@ -8,11 +8,12 @@ import numpy as np
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 
-from runnerup.agents.naming.catalogue import Opponents
+from runnerup.agents.naming.catalogue import Opponents, resolve
 from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.base import checks
-from runnerup.train.learner.league import PAST, SELF, Deferred, League, Member, draw_opponents
-from runnerup.train.policies.modules import TorchPolicy, copy_of
+from runnerup.train.networks.classes import PolicyClassNetwork, TorchPolicy
+from runnerup.train.networks.modules import copy_of
+from runnerup.train.play.league import PAST, SELF, League, Member, seated_members
 from runnerup.train.sb3.vec_env import BatchVecEnv
 
 
@@ -55,8 +56,7 @@ class SelfPlayCallback(BaseCallback):
         if self.league.has_past and self._rollouts % self._snapshot_every == 0:
             self.league.add_snapshot(_agent_of(self.model, frozen=True), self.model.num_timesteps)
         self._rollouts += 1
-        drawn = draw_opponents(self.league, len(self._playing), self._rng)
-        self._upcoming = seat_opponents(self.model, drawn)
+        self._upcoming = seat_opponents(self.model, self.league, self._rng)
 
     def _on_step(self) -> bool:
         for row in np.flatnonzero(self.locals["dones"]):
@@ -69,20 +69,20 @@ class SelfPlayCallback(BaseCallback):
 
     def _on_rollout_end(self) -> None:
         for member, results in self._results.items():
-            if member is not None and member.source is not None:
+            if member is not None and member.spec is not None:
                 member.record(*np.mean(results, axis=0).tolist())
         self._results.clear()
 
 
-def seat_opponents(model: MaskablePPO, drawn: list[tuple[Member, int]]) -> list[Member]:
-    """Give each member that many of the rows of the model's environment. Returns each row's."""
+def seat_opponents(model: MaskablePPO, league: League, rng: np.random.Generator) -> list[Member]:
+    """Share the rows of the model's environment among the members. Returns each row's."""
     env = _batch_env_of(model)
-    by_row: list[Member] = []
-    for member, count in drawn:
-        source = _agent_of(model, frozen=False) if member.source is None else member.source
-        env.swap_opponents(Deferred(member.name, source), range(len(by_row), len(by_row) + count))
-        by_row += [member] * count
-    return by_row
+    numbers = seated_members(league, env.num_envs, rng)[:, 0]
+    for number in np.unique(numbers).tolist():
+        member = league.members[number]
+        spec = member.spec or resolve(_agent_of(model, frozen=False)).labelled(member.name)
+        env.swap_opponents(spec, np.flatnonzero(numbers == number).tolist())
+    return [league.members[number] for number in numbers]
 
 
 def _agent_of(model: MaskablePPO, frozen: bool) -> NetworkAgent:
@@ -90,7 +90,8 @@ def _agent_of(model: MaskablePPO, frozen: bool) -> NetworkAgent:
     if frozen:
         module, normaliser = copy_of(module), copy.deepcopy(normaliser)
     normalise = None if normaliser is None else normaliser.normalize_obs
-    return NetworkAgent(TorchPolicy(module, model.policy_kwargs, normalise), greedy=False)
+    network = PolicyClassNetwork(_batch_env_of(model).game, module, model.policy_kwargs)
+    return NetworkAgent(TorchPolicy(network, normalise=normalise), greedy=False)
 
 
 def _batch_env_of(model: MaskablePPO) -> BatchVecEnv:

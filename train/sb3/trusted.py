@@ -7,25 +7,24 @@ from typing import Any
 from sb3_contrib import MaskablePPO
 
 from runnerup.agents.naming.files import TrustedFile
-from runnerup.agents.policies.agent import NetworkAgent, Policy
+from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.agents.policies.weights_file import (
     FILE_IN_RUN,
     is_sb3_model,
-    plain_network,
     read_weights,
     weights_in,
 )
-from runnerup.base.arrays import Json
 from runnerup.base.current_folder import searching_the_current_folder
 from runnerup.base.faults import blaming
-from runnerup.base.importing import is_import_path
 from runnerup.base.paths import PathName, checked_path
 from runnerup.envs.core.agent import DeclinedError
 from runnerup.envs.core.game import Game
-from runnerup.train.learner.seeding import undisturbed
-from runnerup.train.policies.catalogue import architecture_for
-from runnerup.train.policies.modules import TorchPolicy
-from runnerup.train.settings import ARCHITECTURE, validated
+from runnerup.train.networks.catalogue import stored_policy
+from runnerup.train.networks.classes import PolicyClassNetwork, TorchPolicy
+from runnerup.train.networks.features import FeatureNetwork
+from runnerup.train.placement_policy import PlacementPolicy
+from runnerup.train.policies.features import FeaturePolicy
+from runnerup.train.seeding import undisturbed
 
 
 class TrustedModel(TrustedFile):
@@ -47,7 +46,7 @@ class TrustedModel(TrustedFile):
     def _load(self, content: bytes, game: Game) -> NetworkAgent:
         if is_sb3_model(content):
             return _sb3_agent(content, self.file, game)
-        return weights_in(content, self.file, game, _any_policy)
+        return weights_in(content, self.file, game, stored_policy)
 
 
 def _sb3_agent(content: bytes, path: Path, game: Game) -> NetworkAgent:
@@ -66,11 +65,8 @@ def _sb3_agent(content: bytes, path: Path, game: Game) -> NetworkAgent:
             f"actions, but {game.name} has ({game.observation_size},) and {game.num_actions}"
         )
     greedy = getattr(model, "greedy", False) is True  # `load_model` gives it its run's.
-    return NetworkAgent(TorchPolicy(model.policy, model.policy_kwargs), greedy)
-
-
-def _any_policy(header: Json, arrays: dict[str, Any], game: Game) -> Policy:
-    if not is_import_path(header["policy"]):
-        return plain_network(header, arrays, game)
-    settings = validated({name: header[name] for name in ARCHITECTURE if name in header})
-    return architecture_for(game, settings).from_arrays(arrays)
+    policy: Any = model.policy
+    if type(policy) in (FeaturePolicy, PlacementPolicy):  # As a run's, to break ties as that does.
+        network = FeatureNetwork(game, policy.features_name, policy.scorer, policy.critic)
+        return NetworkAgent(network.agent().network, greedy)
+    return NetworkAgent(TorchPolicy(PolicyClassNetwork(game, policy, model.policy_kwargs)), greedy)

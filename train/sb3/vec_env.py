@@ -10,25 +10,27 @@ import numpy as np
 from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
-from runnerup.agents.naming.catalogue import Opponents, line_up_of, pinned
+from runnerup.agents.naming.catalogue import Opponents, line_up_of, resolve_all
+from runnerup.agents.naming.spec import AgentSpec
 from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Ints, Words
 from runnerup.base.paths import PathName
 from runnerup.envs.adapters import spaces
+from runnerup.envs.adapters.reset_options import checked_reset_options
 from runnerup.envs.adapters.single_seat import SingleSeat
 from runnerup.envs.catalogue import game_for
 from runnerup.envs.core import raw
 from runnerup.envs.core.game import option_names
 from runnerup.envs.kernels.streams import Purpose, derive_seeds, given_or_fresh
 from runnerup.registry import single_seat
-from runnerup.train.learner.league import warn_of_held_out
+from runnerup.train.play.league import warn_of_held_out
 
 
 def make_vec_env(
     game: str,
     n_envs: int = 512,
     *,
-    opponents: Opponents = "builtin@random",
+    opponents: Opponents = "random",
     seed: int | None = None,
     seat: int | None = None,
     illegal: str = "raise",
@@ -54,7 +56,7 @@ def make_vec_env(
         record=record,
         **options,
     )
-    warn_of_held_out(_pinned(opponents))
+    warn_of_held_out(_specs(opponents))
     return BatchVecEnv(learner, n_envs, seed, opponents)
 
 
@@ -83,6 +85,10 @@ class BatchVecEnv(VecEnv):
         row_seeds = derive_seeds(given_or_fresh(seed), Purpose.ROW, self.num_envs)
         self._next_seeds = row_seeds
         return [int(row_seed) for row_seed in row_seeds]
+
+    def set_options(self, options: list[dict[str, Any]] | dict[str, Any] | None = None) -> None:
+        for each in options if isinstance(options, list) else [options]:
+            checked_reset_options(self.game, each)
 
     def action_masks(self) -> Bools:
         return self._learner.masks()
@@ -139,7 +145,7 @@ class BatchVecEnv(VecEnv):
         if attr_name == "opponents":
             for make_agent in line_up_of(value, self.game)[0]:
                 make_agent()  # A bad name should fail now.
-            warn_of_held_out(_pinned(value))
+            warn_of_held_out(_specs(value))
             self.swap_opponents(value, self._get_indices(indices))
             return
         if attr_name in {*inspect.signature(make_vec_env).parameters, *option_names(self.game)}:
@@ -199,8 +205,8 @@ class BatchVecEnv(VecEnv):
             infos[row]["action_mask"] = masks[row]  # It goes with the observation that is returned.
 
 
-def _pinned(opponents: Any) -> list[Any]:
-    return pinned(opponents if isinstance(opponents, list | tuple) else [opponents])
+def _specs(opponents: Any) -> list[AgentSpec]:
+    return resolve_all(opponents if isinstance(opponents, list | tuple) else [opponents])
 
 
 def _info(mask: Ints, substituted: bool, seat: int) -> dict[str, Any]:

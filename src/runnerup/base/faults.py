@@ -1,6 +1,7 @@
 """Saying whose code failed, and where."""
 
 import contextlib
+import signal
 import traceback
 from collections.abc import Callable, Iterator
 
@@ -14,6 +15,13 @@ class AgentError(ValueError):
 
     The message names it and the game, and during play the seed and the step.
     """
+
+
+class Terminated(SystemExit):
+    """SIGTERM came, and what was under way has been saved."""
+
+    def __init__(self, status: int = 128 + signal.SIGTERM) -> None:
+        super().__init__(status)
 
 
 def raised(error: BaseException) -> str:

@@ -12,6 +12,8 @@ from runnerup.base import checks
 from runnerup.base.current_folder import searching_the_current_folder
 from runnerup.base.faults import blaming
 
+MAIN = "__main__"
+MOVE_IT_TO_A_MODULE = "Define it in a file of its own, such as mine.py, and import it from there"
 _IMPORT_PATH = re.compile(r"([^\W\d][\w.]*):([^\W\d]\w*)")
 _LONGEST_CAUSE = 400
 
@@ -43,6 +45,8 @@ def imported(role: str, path: str) -> Any:
         raise ValueError(f"can't import the {role} {cause}") from error
     if not hasattr(module, name):
         hint = checks.suggestion(name, dir(module)) or "its module has no such name"
+        if module_of(path) == MAIN:
+            hint = f"it was defined in another process's script or notebook. {MOVE_IT_TO_A_MODULE}"
         raise ValueError(f"can't import the {role} {checks.shown(path)}: {hint}")
     return getattr(module, name)
 
@@ -71,6 +75,11 @@ def with_classes_imported(value: Any) -> Any:
     if isinstance(value, list):
         return [with_classes_imported(entry) for entry in value]
     return imported("keyword", value) if is_import_path(value) else value
+
+
+def defined_in_main(value: Any) -> list[str]:
+    """What only this process can import."""
+    return [path for path in import_paths_in(value) if module_of(path) == MAIN]
 
 
 def import_paths_in(value: Any) -> list[str]:

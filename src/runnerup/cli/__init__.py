@@ -7,7 +7,7 @@ from typing import NoReturn
 from cyclopts import App, CycloptsError, Parameter
 
 from runnerup import __version__
-from runnerup.base.faults import raised
+from runnerup.base.faults import Terminated, raised
 from runnerup.base.text import printable
 from runnerup.cli import (
     benchmark,
@@ -55,6 +55,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         _stop(str(error), 1, error)
     except KeyboardInterrupt as error:
         _stop("interrupted", INTERRUPTED, error)
+    except Terminated as error:
+        _stop("terminated", error.args[0], error)
     except SystemExit as error:  # No command of ours exits by itself.
         if isinstance(error.__context__, BrokenPipeError):  # Rich's, as after `| head`.
             raise

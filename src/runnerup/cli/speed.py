@@ -113,7 +113,7 @@ def _footprints(games: list[Game], seconds: float, memory_steps: int) -> Sequenc
 
 
 def _training(games: list[Game], seconds: float) -> Sequence[Any]:
-    from runnerup.train.sb3.throughput import measure_training
+    from runnerup.benchmarks.speed.throughput import measure_training
 
     throughputs = [measure_training(game, seconds) for game in games]
     print_table(
@@ -132,7 +132,7 @@ def _training(games: list[Game], seconds: float) -> Sequence[Any]:
 
 
 def _times_to_strength(game: Game, cap: float) -> Sequence[Any]:
-    from runnerup.train.sb3.time_to_strength import time_to_strength
+    from runnerup.benchmarks.speed.time_to_strength import time_to_strength
 
     default = baselines_of(game).default_recipe
     recipes, attempts = (default, BASIC, None), []

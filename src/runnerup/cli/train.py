@@ -1,10 +1,13 @@
 """`runnerup train`"""
 
+import inspect
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from runnerup.base.faults import Terminated
+from runnerup.base.importing import import_paths_in, imported
 from runnerup.base.text import as_command
 from runnerup.cli.arguments import (
     Assignments,
@@ -25,6 +28,7 @@ def train(
     game: str | None = None,
     /,
     *,
+    learner: str | None = None,
     steps: WholeNumber | None = None,
     seed: WholeNumber | None = None,
     out: TypedPath | None = None,
@@ -35,60 +39,62 @@ def train(
     config: TypedPath | None = None,
     set: Assignments = None,
     device: str | None = None,
+    on_log: str | None = None,
     resume: TypedPath | None = None,
     trust: Trust = False,
 ) -> None:
-    """Train a MaskablePPO agent against fixed opponents, itself, or a league.
+    """Train an agent by self-play, against fixed opponents, or in a league.
 
     Args:
         game: One of `runnerup games`.
+        learner: `ppo`, which is the default, `recurrent_ppo`, or your own as `module:name`.
         steps: The learner's decisions, rounded up to whole rollouts; by default the recipe's.
         seed: Decides the deals, the first weights and all exploration; by default 0.
-        out: A new folder for the run; by default, one in `runs`.
+        out: The run's folder; by default, a new one in `runs`. The same command goes on with an
+            unfinished run there.
         option: A game option, such as `num_players=3`. Repeat it for more.
         opponents: Agents, `self`, `past` or `league`; by default `self`.
         init: A trained policy to fine-tune, such as `ppo` or a run, in its own architecture.
         config: A TOML file of settings.
         set: One setting, such as `learning_rate=1e-3`. Repeat it for more.
         device: As torch names it; by default `cpu`.
+        on_log: A function, as `module:name`, that gets each rollout's figures as a dict.
         resume: A run's folder to go on with. With `--steps`, it is extended to that many in all.
     """
     flags = {"seed": seed, "opponents": opponents, "device": device, "recipe": recipe, "init": init}
-    settings = settings_from(set, steps=steps, **flags)
+    settings = settings_from(set, learner=learner, steps=steps, **flags)
+    hook = imported("on_log", on_log) if on_log else None
     if resume is not None:
-        if game or settings.keys() - {"steps"} or out or option or config:
+        if game or settings.keys() - {"steps", "device", "threads"} or out or option or config:
             raise ValueError(
-                "--resume takes all but --steps from the run's folder, so give it nothing else"
+                "--resume takes all but --steps, --device and --set threads from the run's folder, "
+                "so give it nothing else"
             )
         from runnerup.train import resume_training
 
-        folder = resume
-        _with_progress(partial(resume_training, resume, trust=trust, **settings), resume, trust)
+        folder, going_on = resume, partial(resume_training, resume, on_log=hook, trust=trust)
+        _with_progress(partial(going_on, **settings), resume, trust)
     elif game is None:
         raise ValueError("name a game to train on, or a run to --resume")
     else:
         options = values_from("--option", option)
         folder = out or dated_path("runs", make_game(game, **options).name)
-        train_with_progress(game, folder, settings, options=options, config=config, trust=trust)
+        keywords = {"options": options, "config": config, "on_log": hook, "trust": trust}
+        train_with_progress(game, folder, settings, **keywords)
     print(f"The run is saved in {folder}")
 
 
 def train_with_progress(game: str, folder: Path, settings: dict[str, Any], **keywords: Any) -> None:
     from runnerup.train import train_agent
-    from runnerup.train.recipes import merged
-    from runnerup.train.settings import validated
 
-    validated(merged({}, settings))  # Or `--set out=...` would pass for an argument.
-    _with_progress(
-        partial(train_agent, game, folder, **keywords, **settings),
-        folder,
-        keywords.get("trust", False),
-    )
+    if arguments := settings.keys() & inspect.signature(train_agent).parameters.keys():
+        raise ValueError(f"unknown setting {min(arguments)!r}: runnerup train --help has the flags")
+    run = partial(train_agent, game, folder, **keywords, **settings)
+    _with_progress(run, folder, keywords.get("trust", False))
 
 
 def _with_progress(run: Callable[..., Path], folder: Path, trust: bool) -> None:
     from runnerup.train.runs.manifest import MANIFEST, read_manifest
-    from runnerup.train.runs.trust import agents_in_code, classes_in
 
     try:
         with progress_bar("Training", 1) as update:
@@ -97,10 +103,9 @@ def _with_progress(run: Callable[..., Path], folder: Path, trust: bool) -> None:
                 on_evaluation=lambda point: update(None, _headline(point)),
             )
             update(1)
-    except KeyboardInterrupt as error:
+    except (KeyboardInterrupt, Terminated) as error:
         if (folder / MANIFEST).is_file():
-            settings = read_manifest(folder)[1]
-            flags = ["--trust"] if trust or classes_in(settings) or agents_in_code(settings) else []
+            flags = ["--trust"] if trust or import_paths_in(read_manifest(folder).config) else []
             command = as_command(["runnerup", "train", "--resume", str(folder), *flags])
             error.add_note(f"(The run is saved. To go on: {command})")
         raise
@@ -112,5 +117,5 @@ def _headline(point: dict[str, float]) -> str:
         return f"NashConv {point['nash_conv']:.3f}"
     rival = [name for name in point if name.startswith("win_share")][-1].split("_")[-1]
     share, mean_return = point[f"win_share_against_{rival}"], point[f"return_against_{rival}"]
-    returns = f", return {mean_return:.3f}" * (mean_return != share)
+    returns = "" if mean_return == share else f", return {mean_return:.3f}"
     return f"win share {share:.3f}{returns} against {rival}"

@@ -113,6 +113,12 @@ def test_reset_refuses_options_that_it_would_ignore_and_keeps_its_game(kind, opt
     assert present_deal(env) == present_deal(seeded(kind))
 
 
+@pytest.mark.parametrize("options", [{"num_players": 3}, [{}, {"num_players": 3}]])
+def test_stable_baselines3s_options_for_a_reset_are_refused_too(options):
+    with pytest.raises(ValueError, match="can't change num_players"):
+        MAKERS["sb3"]().set_options(options)
+
+
 def test_copies_of_an_unseeded_vector_environment_part_as_their_games_end():
     env = gymnasium.make_vec(ID, 2, stages=1)
     env.reset()

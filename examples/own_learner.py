@@ -1,0 +1,58 @@
+"""A whole learner: an advantage actor-critic, whose exported policy is an average of its weights.
+
+From this folder: runnerup train why_first --learner own_learner:ActorCritic
+"""
+
+import copy
+
+import torch
+
+import runnerup
+from runnerup.train import Decisions, Learner, Rollout, compute_gae
+
+
+class ActorCritic(Learner):
+    class Settings(runnerup.train.Settings):
+        learning_rate: float = 0.005
+        entropy: float = 0.02
+        averaging: float = 0.2
+        minibatches: int = 8
+
+    def setup(self) -> None:
+        self.network = self.new_network()
+        self.average = copy.deepcopy(self.network).requires_grad_(False)
+        self.optimizer = torch.optim.Adam(self.network.parameters())
+
+    def act(self, decisions: Decisions) -> tuple:
+        policy, values = self.network.evaluate(decisions.observations, decisions.masks)
+        return policy.sample(), {"values": values}
+
+    def update(self, rollout: Rollout) -> dict:
+        settings, old_values = self.settings, rollout.extras["values"]
+        self.optimizer.param_groups[0]["lr"] = settings.learning_rate * (1 - self.progress.fraction)
+        gae = compute_gae(rollout.rewards, old_values, rollout.episode_starts, gae_lambda=0.5)
+        actions, advantages, targets = map(
+            self.network.tensor, [rollout.actions, gae / gae.std(), old_values + gae]
+        )
+        for rows in torch.randperm(len(rollout)).chunk(settings.minibatches):
+            policy, values = self.network.evaluate(rollout.observations[rows], rollout.masks[rows])
+            policy_loss = -(policy.log_prob(actions[rows]) * advantages[rows]).mean()
+            value_loss = (values - targets[rows]).square().mean()
+            entropy = policy.entropy().mean()
+            self.optimizer.zero_grad()
+            (policy_loss + value_loss - settings.entropy * entropy).backward()
+            self.optimizer.step()
+        for slow, fast in zip(self.average.parameters(), self.network.parameters(), strict=True):
+            slow.lerp_(fast.detach(), settings.averaging)
+        return {"policy_loss": policy_loss, "value_loss": value_loss, "entropy": entropy}
+
+    def agent(self) -> runnerup.Agent:
+        return self.average.agent(critic=True)
+
+    def state_dict(self) -> dict:
+        parts = "network", "average", "optimizer"
+        return {name: getattr(self, name).state_dict() for name in parts}
+
+    def load_state_dict(self, state: dict) -> None:
+        for name in state:
+            getattr(self, name).load_state_dict(state[name])

@@ -1,3 +1,0 @@
-"""Collecting games against a league, and learning from them."""
-
-__all__: list[str] = []

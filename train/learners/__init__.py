@@ -1,0 +1,3 @@
+"""The learning algorithms, and what a run asks of one."""
+
+__all__: list[str] = []

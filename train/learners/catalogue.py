@@ -1,0 +1,60 @@
+"""Learners by name."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from runnerup.base import checks
+from runnerup.base.importing import imported, is_import_path
+from runnerup.train.learners.ppo.settings import PPOSettings
+from runnerup.train.settings import PPO, Settings, is_json, validated_as
+
+if TYPE_CHECKING:
+    from runnerup.train.learners.learner import Learner
+
+_OURS = {
+    PPO: "runnerup.train.learners.ppo.learner:PPO",
+    "recurrent_ppo": "runnerup.train.learners.recurrent_ppo:RecurrentPPO",
+}
+
+
+def learner_in(values: Mapping[str, Any]) -> str:
+    """Its name, as settings hold it. Nothing is imported."""
+    name = validated_as(Settings, {"learner": values.get("learner", PPO)}).learner
+    if is_import_path(name):
+        return name
+    if not (ours := checks.meant(name, _OURS)):
+        raise checks.unknown("learner", name, _OURS, ["module:name"])
+    return ours
+
+
+def learner_class(name: str) -> type["Learner"]:
+    from runnerup.train.learners.learner import Learner  # It needs torch.
+
+    kind = imported("learner", _OURS.get(name, name))
+    if not (isinstance(kind, type) and issubclass(kind, Learner)):
+        raise ValueError(f"the learner {name} must be a subclass of runnerup.train.Learner")
+    if missing := sorted(kind.__abstractmethods__):
+        raise ValueError(f"the learner {name} must define {', '.join(missing)}")
+    if not (isinstance(kind.Settings, type) and issubclass(kind.Settings, Settings)):
+        raise ValueError(f"the Settings of {name} must be a subclass of runnerup.train.Settings")
+    return kind
+
+
+def settings_class(name: str) -> type[Settings]:
+    return PPOSettings if name == PPO else learner_class(name).Settings
+
+
+def validated(values: Mapping[str, Any]) -> Settings:
+    """As the settings of the learner that they name, which this imports."""
+    learner = learner_in(values)
+    settings = validated_as(settings_class(learner), {**values, "learner": learner})
+    # A learner that declares a shared setting again must not lift its bounds.
+    shared = validated_as(Settings, {name: dict(settings)[name] for name in Settings.model_fields})
+    settings = settings.model_copy(update=dict(shared))
+    for name, value in settings.as_json().items():
+        if not is_json(value) or callable(getattr(settings, name)):
+            raise ValueError(
+                f"the setting {name} can't be stored: it must be a number, text, true or false, "
+                f"or a list or a mapping of those, not {checks.shown(getattr(settings, name))}"
+            )
+    return settings

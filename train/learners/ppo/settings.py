@@ -1,0 +1,83 @@
+"""PPO's own settings. Games' recipes are checked against them, so they need no torch."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, model_validator
+
+from runnerup.base import checks
+from runnerup.base.arrays import Json
+from runnerup.base.importing import is_import_path
+from runnerup.base.validation import THE_VALUE, Between
+from runnerup.envs.core.game import Game
+from runnerup.train.settings import Class, Keywords, Name, Settings, Share, Weight, setting
+
+ADAM, SOAP = "adam", "soap"
+
+
+def _with_sound_stock_keywords(keywords: Json) -> Json:
+    """MaskablePPO itself would take any value, and fail on it only in its first update."""
+    for name in ("clip_range_vf", "target_kl"):
+        value = keywords.get(name)
+        if value is not None and not is_import_path(value):
+            checks.real(f"{THE_VALUE}.{name}", value, 1e-9, 1e9)
+    checks.flag(f"{THE_VALUE}.normalize_advantage", keywords.get("normalize_advantage", True))
+    return keywords
+
+
+def _known_optimizer(name: str) -> str:
+    return checks.one_of("optimizer", name.lower(), [ADAM, SOAP])
+
+
+class PPOSettings(Settings):
+    algorithm: Class = setting("", "a subclass of MaskablePPO, as `module:name`")
+    algorithm_kwargs: Annotated[Keywords, AfterValidator(_with_sound_stock_keywords)] = setting(
+        {}, "further keywords for it, or for MaskablePPO"
+    )
+    batch_size: Annotated[int, Between(2, 2**24)] = setting(2048, "the decisions in a minibatch")
+    n_epochs: Annotated[int, Between(1, 1000)] = setting(2, "the passes over each rollout")
+    optimizer: Annotated[Name, AfterValidator(_known_optimizer)] = setting(
+        ADAM, "`adam`, or `soap`: Adam in the eigenbasis of Shampoo's preconditioner"
+    )
+    learning_rate: Share = setting(2e-3, "at the start; it falls linearly to 0")
+    warmup_rollouts: Annotated[int, Between(0, 10**9)] = setting(
+        0, "the learning rate rises linearly over this many first rollouts"
+    )
+    ent_coef: Weight = setting(0.01, "the weight of the entropy bonus, at the start")
+    ent_decay: Annotated[float, Between(1e-6, 1)] = setting(
+        1.0, "`ent_coef` falls geometrically to this share of itself"
+    )
+    magnet_coef: Weight = setting(
+        0.0, "the weight of a KL penalty toward a moving average of the policy's weights"
+    )
+    magnet_rate: Share = setting(0.05, "how far that average moves after each rollout")
+    max_grad_norm: Annotated[float, Between(1e-9, 1e9)] = setting(
+        0.5, "each minibatch's gradient is clipped to this norm"
+    )
+    vf_coef: Weight = setting(0.5, "the weight of the value loss")
+    clip_range: Weight = setting(0.2, "PPO's clipping range")
+    gae_lambda: Share = setting(0.8, "GAE's lambda, for each of a seat's own decisions")
+    gamma: Share = setting(1.0, "the discount, for each of a seat's own decisions")
+    teacher_learning_rate: Share = setting(3e-3, "the learning rate while it imitates a teacher")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_clipping_as_a_setting(cls, values: Json) -> Json:
+        """Stored configs have it among the algorithm's keywords."""
+        keywords: Any = values.get("algorithm_kwargs")
+        if not (isinstance(keywords, dict) and "max_grad_norm" in keywords):
+            return values
+        others = dict(keywords)
+        return values | {"max_grad_norm": others.pop("max_grad_norm"), "algorithm_kwargs": others}
+
+    @classmethod
+    def from_recipe(cls, recipe: Json, given: Json) -> Json:
+        """A user's algorithm has a loss of its own, so the recipe's magnet is not in it."""
+        return recipe | {"magnet_coef": 0} if given.get("algorithm") else recipe
+
+    def check(self, game: Game) -> None:
+        if self.algorithm and not is_import_path(self.algorithm):
+            raise ValueError(f"algorithm must be module:name, not {checks.shown(self.algorithm)}")
+        if self.algorithm and self.player_counts:
+            raise ValueError("player_counts needs the stock algorithm, so leave algorithm out")
+        if self.algorithm and self.magnet_coef:
+            raise ValueError("magnet_coef is for our own algorithm, so leave it or algorithm out")

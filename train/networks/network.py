@@ -1,0 +1,62 @@
+"""What a learner needs of any network."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.distributions import Categorical
+
+from runnerup.agents.policies.agent import NetworkAgent, Objective, Policy
+from runnerup.envs.core.game import Game
+
+ILLEGAL = -1e8  # As a logit. With -inf, an entropy's gradient would not be a number.
+
+
+class Network(nn.Module, ABC):
+    """A torch module from observations and masks to logits and values. A `Learner` makes it.
+
+    Attributes:
+        game: the game that it reads.
+    """
+
+    def __init__(self, game: Game) -> None:
+        super().__init__()
+        self.game = game
+        self.objective = Objective()
+
+    @abstractmethod
+    def forward(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
+        """The logits [N, A], of which those of illegal actions may be anything, and values [N]."""
+
+    def evaluate(self, observations: Any, masks: Any) -> tuple[Categorical, Tensor]:
+        """The policy over the legal actions, and the values, for arrays or tensors."""
+        legal = self.tensor(masks)
+        logits, values = self(self.tensor(observations), legal)
+        return over_legal(logits, legal), values
+
+    def tensor(self, array: Any) -> Tensor:
+        """An array as a tensor on the network's device."""
+        return torch.as_tensor(array, device=next(self.parameters()).device)
+
+    def agent(self, *, critic: bool = False) -> NetworkAgent:
+        """A copy that plays. Pass `critic=True` if the values have learnt this policy's return."""
+        return NetworkAgent(self._export(self.objective if critic else None), greedy=False)
+
+    @abstractmethod
+    def start_from(self, trained: Policy) -> None:
+        """Take the weights of an agent's `network` of this architecture, with any critic."""
+
+    @abstractmethod
+    def _export(self, objective: Objective | None) -> Policy:
+        """Further training leaves it alone."""
+
+
+def over_legal(logits: Tensor, masks: Tensor) -> Categorical:
+    return Categorical(logits=logits.where(masks, ILLEGAL), validate_args=False)
+
+
+def rescale(last: nn.Linear, learnt: Objective, wanted: Objective) -> None:
+    """A critic's last layer, from one run's `reward_scale` to another's."""
+    for parameter in last.parameters():
+        parameter.data *= wanted.reward_scale / learnt.reward_scale

@@ -1,0 +1,137 @@
+"""A run in memory: a rollout, an update, and now and then an evaluation. It knows no learner."""
+
+import copy
+import dataclasses
+import time
+
+from runnerup.agents import population
+from runnerup.agents.exploitability import nash_conv
+from runnerup.agents.policies.agent import NetworkAgent, Policy
+from runnerup.base import checks
+from runnerup.base.arrays import Json
+from runnerup.envs.kernels.streams import Purpose, derive_seed
+from runnerup.train.learners.catalogue import learner_class
+from runnerup.train.learners.divergence import DivergedError, stopping_if_diverged
+from runnerup.train.learners.learner import Progress, blaming_own_classes, networks_of
+from runnerup.train.play.league import League
+from runnerup.train.play.rollout import Rollout
+from runnerup.train.runs.evaluation import NASH_CONV, evaluate
+from runnerup.train.runs.experiments import Experiment, refuse_held_out
+from runnerup.train.runs.figures import league_figures, loggable
+from runnerup.train.seeding import seeded
+from runnerup.train.settings import Settings
+
+_MOST_EMPTY_ROLLOUTS = 100
+
+
+class Trainer:
+    """All of a run's state: the learner, the league, and the history so far."""
+
+    def __init__(self, experiment: Experiment, start: Policy | None = None) -> None:
+        self.experiment = experiment
+        self.game, settings = experiment.game, experiment.settings
+        self.league = League(
+            self.game,
+            [experiment.agents.get(name, name) for name in settings.opponents],
+            settings.snapshots,
+            weights=settings.opponent_weights or None,
+            mixed=settings.mixed_opponents,
+        )
+        self._games = experiment.games
+        self.history: list[Json] = []  # One row a rollout.
+        self.first_point: Json = {}  # Of the curve, before any training.
+        kind, teacher = learner_class(settings.learner), experiment.agents.get(settings.teacher)
+        with (
+            seeded(settings.seed, settings.threads, settings.device),
+            blaming_own_classes(self.game, settings, 0, ValueError),
+        ):
+            self.learner = kind(self.game, settings, start, teacher)
+
+    @property
+    def settings(self) -> Settings:
+        return self.experiment.settings
+
+    @property
+    def steps_done(self) -> int:
+        return int(self.history[-1]["steps"]) if self.history else 0
+
+    @property
+    def finished(self) -> bool:
+        return self.steps_done >= self.settings.steps
+
+    @property
+    def progress(self) -> Progress:
+        """An extended run's schedules follow what `steps` was at the time."""
+        settings, done, rollouts = self.settings, self.steps_done, len(self.history)
+        earlier = (max(steps, done + 1) for at, steps in settings.extensions if done < at)
+        seed = derive_seed(settings.seed, Purpose.ROLLOUT, rollouts)
+        return Progress(done, rollouts, next(earlier, settings.steps), seed)
+
+    def begin_curve(self) -> None:
+        with seeded(self.settings.seed, self.settings.threads):
+            self.first_point = {"steps": 0, **self._evaluate()}
+
+    def agent(self, greedy: bool | None = None) -> NetworkAgent:
+        """By default it plays as the settings say."""
+        with blaming_own_classes(self.game, self.settings, self.steps_done, ValueError):
+            agent = self.learner.agent()
+        if not isinstance(agent, NetworkAgent):
+            raise ValueError(
+                f"{self.settings.learner}'s agent() must return the agent() of one of its "
+                f"networks, not {checks.shown(agent)}"
+            )
+        return NetworkAgent(agent.network, self.settings.greedy if greedy is None else greedy)
+
+    def advance(self) -> Json:
+        """One rollout. All its chance comes from the run's seed and its own number."""
+        settings, start = self.settings, time.perf_counter()
+        self.learner.settings, self.learner.progress = settings, (progress := self.progress)
+        with seeded(progress.seed, settings.threads, settings.device):
+            if self.league.has_past and progress.rollouts % settings.snapshot_every == 0:
+                self.league.add_snapshot(self.agent(greedy=False), progress.steps)
+            rollout = self._play()
+            figures = self._update(rollout) if len(rollout) > 1 else {}  # One can't be normalised.
+
+            row: Json = {
+                "steps": progress.steps + len(rollout),
+                "seconds": time.perf_counter() - start,
+                "environment_seconds": rollout.environment_seconds,
+                "mean_return": rollout.mean_return,
+            }
+            row |= league_figures(self.league, rollout)
+            row |= {name: figure for name, figure in figures.items() if name not in row}
+            if self._evaluations_by(row["steps"]) > self._evaluations_by(progress.steps):
+                row |= self._evaluate()
+        self.history.append(row)
+        if len(self.history) >= _MOST_EMPTY_ROLLOUTS and self.steps_done == 0:
+            raise ValueError(f"the learner never has a choice in {self.game}: nothing to learn")
+        return row
+
+    def _play(self) -> Rollout:
+        league = copy.copy(self.league)  # It shares the members.
+        league.game = self._games[len(self.history) % len(self._games)]
+        with blaming_own_classes(self.game, self.settings, self.steps_done, ValueError):
+            rollout = self.learner.play(league)
+        if not isinstance(rollout, Rollout):
+            raise ValueError(f"{self.settings.learner}'s play must return a Rollout")
+        # The manifest lists the held-out opponents, and a learner may have a league of its own.
+        met = set(rollout.line_ups.ravel().tolist()) - {each.name for each in league.members}
+        refuse_held_out(sorted(filter(population.is_member, met)), self.settings)
+        return rollout
+
+    def _update(self, rollout: Rollout) -> dict[str, float]:
+        scaled = dataclasses.replace(rollout, rewards=self.settings.reward_scale * rollout.rewards)
+        with (
+            stopping_if_diverged(networks_of(self.learner), self.steps_done),
+            blaming_own_classes(self.game, self.settings, self.steps_done, DivergedError),
+        ):
+            return loggable(self.learner.update(scaled) or {})
+
+    def _evaluations_by(self, steps: int) -> int:
+        planned = self.progress.planned_steps
+        return min(steps, planned) * self.settings.evaluations // planned
+
+    def _evaluate(self) -> Json:
+        settings, agent = self.settings, self.agent()
+        point = evaluate(self.game, agent, settings.seed, settings.evaluation_deals)
+        return point | ({NASH_CONV: nash_conv(self.game, agent)} if settings.nash_conv else {})
