@@ -24,18 +24,29 @@ def recipes_of(game: Game) -> dict[str, Mapping[str, Any]]:
 
 def settings_for(game: Game, given: Mapping[str, Any]) -> Settings:
     """The recipe that `given` names, or else the game's default one, changed by `given`."""
+    name, recipe = _recipe_for(game, given)
+    kind = settings_class(learner_in({**recipe, **given}))
+    return fitted(game, validated(merged(_tables_of(kind) | recipe, given) | {"recipe": name}))
+
+
+def overruled(game: Game, given: Mapping[str, Any]) -> list[str]:
+    """The recipe's settings that `given` changes without naming them."""
+    _, recipe = _recipe_for(game, given)
+    _, whole = _recipe_for(game, {key: given[key] for key in ("recipe", "learner") if key in given})
+    return [key for key in whole if recipe[key] != whole[key] and key not in given]
+
+
+def _recipe_for(game: Game, given: Mapping[str, Any]) -> tuple[str, Json]:
+    """Its name, and what the learner takes of it."""
     recipes, offered = recipes_of(game), baselines_of(game)
     defaults = dict(offered.defaults(game)) if offered.defaults else {}
     default = defaults.get("recipe", offered.default_recipe)
     name = checks.named("recipe", given.get("recipe", default), recipes)
     recipe = defaults | dict(recipes[name])
-    learner = learner_in({**recipe, **given})
-    kind = settings_class(learner)
+    kind = settings_class(learner := learner_in({**recipe, **given}))
     if learner == learner_in(recipe):
-        recipe = kind.from_recipe(recipe, dict(given))
-    else:
-        recipe = {key: recipe[key] for key in recipe if _is_shared(key, kind)}
-    return fitted(game, validated(merged(_tables_of(kind) | recipe, given) | {"recipe": name}))
+        return name, kind.from_recipe(recipe, dict(given))
+    return name, {key: recipe[key] for key in recipe if _is_shared(key, kind)}
 
 
 def _is_shared(name: str, kind: type[Settings]) -> bool:

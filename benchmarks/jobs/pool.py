@@ -5,6 +5,7 @@ import dataclasses
 import functools
 import os
 import pickle
+import signal
 import sys
 import time
 from abc import ABC, abstractmethod
@@ -17,7 +18,7 @@ from typing import Any, TypeVar
 import cloudpickle
 from threadpoolctl import ThreadpoolController
 
-from runnerup.base.faults import raised
+from runnerup.base.faults import Terminated, raised
 from runnerup.benchmarks.jobs.starting import uninterrupted
 
 ATTEMPTS = 4
@@ -129,6 +130,8 @@ def _on_a_worker(folder: Path, import_path: list[str], job: bytes) -> Any:
     try:
         return _perform(pickle.loads(job))
     except BaseException as error:
+        if isinstance(error, Terminated):  # Its run is saved, so now the signal may end it.
+            signal.raise_signal(signal.SIGTERM)
         if isinstance(error, Exception) and _survives_the_way_back(error):
             raise
         # The pool would take it for a dead worker, or the command for its own end.

@@ -12,8 +12,16 @@ from runnerup.agents.naming.catalogue import path_as_name, resolve
 from runnerup.agents.naming.files import AgentFile
 from runnerup.agents.naming.spec import AgentSpec, Kind
 from runnerup.base.arrays import Json
-from runnerup.base.importing import import_paths_in, imported, is_import_path, with_classes_named
+from runnerup.base.importing import (
+    MOVE_IT_TO_A_MODULE,
+    defined_in_main,
+    import_paths_in,
+    imported,
+    is_import_path,
+    with_classes_named,
+)
 from runnerup.base.paths import PathName
+from runnerup.benchmarks.jobs.finished_work import OtherRunError
 from runnerup.benchmarks.jobs.pool import Needs
 from runnerup.envs.catalogue import register_game
 from runnerup.envs.core.game import Game
@@ -58,7 +66,7 @@ def experiment_for(
 
 def against(experiment: Experiment, opponent: AgentSpec) -> Experiment:
     """With that opponent alone, even if it is one that no setting could name."""
-    from runnerup.train.learner.league import UNNAMED
+    from runnerup.train.play.league import UNNAMED
     from runnerup.train.runs.experiments import check_agents
 
     name = UNNAMED if opponent.kind is Kind.OBJECT or opponent.trusted else opponent.name
@@ -76,17 +84,29 @@ def inputs_of(experiment: Experiment) -> list[AgentSpec]:
     return [*map(resolve, [*experiment.agents.values(), *paths])]
 
 
-def settings_in(config: PathName | None) -> Json:
+def check_workers_can_import(experiment: Experiment, workers: int | None, ray: str | None) -> None:
+    local = defined_in_main(experiment.settings.as_json())
+    if local and (ray is not None or workers not in (None, 1)):
+        raise ValueError(
+            f"{local[0]} is defined in this script or notebook, where workers can't find it. "
+            f"{MOVE_IT_TO_A_MODULE}, or use one worker"
+        )
+
+
+def with_config(config: PathName | None, settings: Json) -> Json:
     from runnerup.train.recipes import read_settings
 
-    return {} if config is None else read_settings(config)
+    return ({} if config is None else read_settings(config, settings)) | settings
 
 
-def spelt_out(game: Game, settings: Mapping[str, Any]) -> Json:
-    """Stored settings in today's form. It reads no file and imports no class."""
+def spelt_out(game: Game, stored: Mapping[str, Any], asked: Mapping[str, Any]) -> Json:
+    """Stored settings in today's form. It reads no file, and imports only what is `asked` for."""
+    from runnerup.train.learners.catalogue import learner_in
     from runnerup.train.recipes import settings_for
 
-    return settings_for(game, settings).as_json()
+    if is_import_path(learner := learner_in(stored)) and learner != learner_in(asked):
+        raise OtherRunError(f"the folder holds another unfinished run, of the learner {learner}")
+    return settings_for(game, stored).as_json()
 
 
 def as_named(value: Any) -> Any:

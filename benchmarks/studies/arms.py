@@ -17,7 +17,7 @@ from runnerup.benchmarks.jobs.workspace import settings_begun_in
 from runnerup.envs.core.game import Game
 
 if TYPE_CHECKING:
-    from runnerup.train.learner.trainer import Experiment
+    from runnerup.train.runs.experiments import Experiment
 
 
 @dataclasses.dataclass(frozen=True)
@@ -37,7 +37,7 @@ def arms_of(game: Game, asked: Mapping[str, Json], out: PathName, trust: bool) -
     begun = settings_begun_in(out, "sweep", game)
     for name, settings in asked.items():
         known = [spec for arm in arms.values() for spec in arm.inputs]
-        stored = training.spelt_out(game, begun[name]) if name in begun else {}
+        stored = training.spelt_out(game, begun[name], settings) if name in begun else {}
         arms[name] = arm = _arm(game, settings, stored, trust, known)
         if differing := [key for key, value in stored.items() if arm.settings.get(key) != value]:
             raise OtherRunError(f"{out} holds another unfinished run, of other {listed(differing)}")

@@ -57,7 +57,7 @@ class Finder:
         for target in targets:
             gains = {spec: target.trials[name].return_gain for name, spec in shipped.items()}
             gains |= {target.agent: 0} if target.agent.file else {}
-            trained = [spec for spec in gains if isinstance(spec(self.game), NetworkAgent)]
+            trained = [spec for spec in gains if _can_be_fine_tuned(spec(self.game))]
             target.start = max(trained, key=gains.__getitem__, default=None)
 
     def train(self, targets: Sequence[Target], experiment_for: Callable[[Target], Any]) -> None:
@@ -117,6 +117,10 @@ class Finder:
             _response(method, sides[target.run, method, count], sides[target.run, None, count])
             for (target, method), count in zip(asked, deals, strict=True)
         ]
+
+
+def _can_be_fine_tuned(agent: object) -> bool:
+    return isinstance(agent, NetworkAgent) and not agent.has_memory
 
 
 def _fits(spec: AgentSpec, game: Game) -> bool:

@@ -72,9 +72,11 @@ def run_sweep(
     seeds = checks.integers("seeds", seeds, 0, checks.MAX_SEED, 1, MOST_RUNS)
     settings = dict(settings or {})
     vary = {key: checks.items(key, values, 1, MOST_RUNS) for key, values in (vary or {}).items()}
-    shared = training.settings_in(config) | settings
-    asked = {name: shared | each for name, each in _combinations(seeds, vary, settings).items()}
-    arms = arms_of(game, asked, out, trust)
+    changes = _combinations(seeds, vary, settings)
+    asked = [training.with_config(config, settings | each) for each in changes]
+    arms = arms_of(game, dict(zip(_labels(game, changes, asked), asked, strict=True)), out, trust)
+    for arm in arms.values():
+        training.check_workers_can_import(arm.experiment, workers, ray)
     names = (
         [BUILT_IN + name for name in rule_based_agents(game)] if against is BASELINES else against
     )
@@ -187,8 +189,7 @@ def _of_exact(game: Game) -> float | None:
         return None
 
 
-def _combinations(seeds: list[int], vary: dict[str, list[Any]], settings: Json) -> dict[str, Json]:
-    """By a name such as `ent_coef=0.1, n_epochs=2`."""
+def _combinations(seeds: list[int], vary: dict[str, list[Any]], settings: Json) -> list[Json]:
     if "seed" in vary or "seed" in settings:
         raise ValueError("seed can't be among the settings: give the runs' seeds as seeds")
     if both := vary.keys() & settings.keys():
@@ -199,11 +200,20 @@ def _combinations(seeds: list[int], vary: dict[str, list[Any]], settings: Json) 
     checks.integer(
         "the number of runs", len(seeds) * math.prod(map(len, vary.values())), 1, MOST_RUNS
     )
-    changes = [dict(zip(vary, values, strict=True)) for values in itertools.product(*vary.values())]
-    return {
-        ", ".join(f"{key}={_typed(value)}" for key, value in each.items()) or "all runs": each
-        for each in changes
-    }
+    return [dict(zip(vary, values, strict=True)) for values in itertools.product(*vary.values())]
+
+
+def _labels(game: Game, changes: list[Json], asked: list[Json]) -> list[str]:
+    """Such as `ent_coef=0.1, n_epochs=2`, with whatever any of them switches off in the recipe."""
+    from runnerup.train.recipes import overruled, settings_for
+
+    implied = sorted({key for each in asked for key in overruled(game, each)})
+    labels = []
+    for varied, given in zip(changes, asked, strict=True):
+        used = settings_for(game, given).as_json()
+        shown = varied | {key: used[key] for key in implied if key in used}
+        labels.append(", ".join(f"{key}={_typed(shown[key])}" for key in shown) or "all runs")
+    return labels
 
 
 def _typed(value: object) -> str:

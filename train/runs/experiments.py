@@ -11,11 +11,12 @@ from runnerup.agents.naming.spec import AgentSpec
 from runnerup.agents.policies.agent import NetworkAgent, Policy
 from runnerup.agents.solving import check_solvable
 from runnerup.base import checks
+from runnerup.base.arrays import Json
 from runnerup.base.paths import PathName
 from runnerup.base.text import as_command, listed
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.provenance import as_flags, as_typed
-from runnerup.train.learners.catalogue import learner_class
+from runnerup.train.learners.catalogue import learner_class, validated
 from runnerup.train.networks.catalogue import check_size
 from runnerup.train.play.league import TRAINING_OPPONENTS
 from runnerup.train.recipes import merged, read_settings, settings_for
@@ -47,6 +48,14 @@ class Experiment:
     def with_settings(self, **changes: Any) -> Self:
         """The changes must have been checked."""
         return dataclasses.replace(self, settings=self.settings.model_copy(update=changes))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker imports a user's learner by its name, which may lead to the current folder."""
+        return _received, (self.game, self.settings.as_json(), self.agents)
+
+
+def _received(game: Game, settings: Json, agents: Mapping[str, AgentSpec]) -> Experiment:
+    return Experiment(game, validated(settings), agents)
 
 
 def new_experiment(
