@@ -81,7 +81,7 @@ def inputs_of(experiment: Experiment) -> list[AgentSpec]:
     paths = import_paths_in(experiment.settings.as_json())
     for path in paths:
         imported("code", path)
-    return [*map(resolve, [*experiment.agents.values(), *paths])]
+    return [*experiment.agents.values(), *map(resolve, paths)]
 
 
 def check_workers_can_import(experiment: Experiment, workers: int | None, ray: str | None) -> None:

@@ -43,7 +43,7 @@ class Groups(NamedTuple):
 
 
 def groups_of(features: Features, game: Game, observations: Tensor) -> Groups:
-    if torch.jit.is_tracing():  # type: ignore[no-untyped-call]
+    if torch.jit.is_tracing():  # type: ignore[attr-defined, no-untyped-call]
         raise ValueError(
             "a policy over a game's features can't be traced: they are computed outside torch, "
             "so the trace would ignore its input. Use the exported agent, or train with policy=flat"

@@ -35,8 +35,14 @@ def new_model(game: Game, settings: PPOSettings) -> MaskablePPO:
     }
     if clash := settings.algorithm_kwargs.keys() & {*keywords, *_NEVER_USED}:
         raise ValueError(f"algorithm_kwargs can't hold {min(clash)}, which the trainer decides")
-    own = {"opponents": built_in("random"), "seed": settings.seed, "skip_forced": True}
-    env = make_vec_env(game.id, _STOCK_ENVS, **own | game.options)
+    env = make_vec_env(
+        game.id,
+        _STOCK_ENVS,
+        opponents=built_in("random"),
+        seed=settings.seed,
+        skip_forced=True,
+        **game.options,
+    )
     keywords |= with_classes_imported(settings.algorithm_kwargs)
     if settings.magnet_coef:
         keywords |= settings.model_dump(include={"magnet_coef", "magnet_rate"})
