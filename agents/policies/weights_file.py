@@ -19,7 +19,7 @@ from runnerup.base.importing import is_import_path
 from runnerup.base.reading import read_bytes, reading
 from runnerup.envs.core.agent import DeclinedError
 from runnerup.envs.core.game import Game, option_names
-from runnerup.envs.core.provenance import identity_of
+from runnerup.envs.core.provenance import identity_of, with_defaults
 
 FORMAT_VERSION = 2
 FILE_IN_RUN = "agent.npz"
@@ -169,16 +169,12 @@ def _misfit(header: Json, game: Game) -> str | None:
     fits_any = checks.items("fits_any", header["fits_any"], 0, len(trained))
     if game.traits.options_for_decisions:
         return None  # Nothing is ever decided, so any weights will do.
-    # An option that a later release adds is missing from older files, which had its default.
     make: Any = type(game)
-    trained, options = make().options | dict(trained), game.options
-    for key in option_names(game):
-        if trained.get(key) == options.get(key) or key in free_options(header["policy"], game):
+    trained = with_defaults(game, trained)
+    for key, value in game.options.items():
+        if trained[key] == value or key in free_options(header["policy"], game):
             continue
-        as_trained, as_asked = (
-            f"{key}={checks.shown(each[key])}" if key in each else f"the default {key}"
-            for each in (trained, options)
-        )
+        as_trained, as_asked = (f"{key}={checks.shown(each)}" for each in (trained[key], value))
         if key not in fits_any:
             return f"{as_trained}, not {as_asked}"
         if make(**trained).observation_size != game.observation_size:

@@ -10,12 +10,13 @@ import numpy as np
 from runnerup.agents.match import EFFORTS, Rotations, play_rotations
 from runnerup.agents.naming.spec import AgentSpec
 from runnerup.agents.seating import Seating
+from runnerup.base import checks
 from runnerup.base.archives import read_archive, write_archive
 from runnerup.base.arrays import Ints, Json, Words
 from runnerup.base.reading import reading
 from runnerup.benchmarks.jobs.finished_work import JOB_FORMAT_VERSION, JOBS
 from runnerup.envs.core.game import Game
-from runnerup.envs.core.provenance import identity_of
+from runnerup.envs.core.provenance import identity_of, with_defaults
 from runnerup.envs.core.records import Record
 from runnerup.envs.kernels.streams import Purpose, derive_seeds
 
@@ -80,6 +81,8 @@ class Deals:
         shapes = [(self.count, players, players)] * 2 + [(players, EFFORTS)]
         with contextlib.suppress(FileNotFoundError, ValueError, IndexError), reading(path, "a job"):
             header, arrays = read_archive(path, JOB_FORMAT_VERSION)
+            options = checks.mapping("options", header.get("options"))
+            header["options"] = with_defaults(self.match.game, options)
             # An older job has no counts of replies.
             effort = np.pad(arrays["effort"], [(0, 0), (0, EFFORTS - arrays["effort"].shape[-1])])
             wins, returns, _ = parts = [arrays["wins"], arrays["returns"], effort]

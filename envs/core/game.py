@@ -41,8 +41,6 @@ class Game:
         baselines: its heuristic, policy features, recipes and weights, as a `Baselines` or as the
             `module:name` of one.
         display: the names of the modules that show it in words and pictures.
-        later_options: options that were added after its version was released. At their defaults it
-            may leave them out of `options`, so that its files stay as they were.
         traits: its information, dynamics, returns and length, as a `Traits`.
         num_players: P, the number of seats, which count from 0.
         num_actions: A, the size of the action space. The last action is `wait_action`.
@@ -58,7 +56,6 @@ class Game:
     rules: ClassVar[Rules]
     baselines: ClassVar[object] = None
     display: ClassVar[Sequence[str]] = ()
-    later_options: ClassVar[Sequence[str]] = ()
 
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls) and "title" not in vars(cls):
@@ -71,9 +68,7 @@ class Game:
         if traits.information == "imperfect" and self.rules.redraw is None:
             raise ValueError(f"{self.name} has imperfect information, so its rules need redraw")
         # A worker or a file would make the game again without an option that was left out.
-        keywords = option_names(self)
-        required = [keyword for keyword in keywords if keyword not in self.later_options]
-        checks.keys(f"{self.name}'s options", options, required, keywords)
+        checks.keys(f"{self.name}'s options", options, option_names(self))
         self.num_players = self._checked_players(options.get("num_players", self.player_counts[0]))
         self._options = _as_stored(options)
         self._engine = engine_for(self.rules)
@@ -100,7 +95,7 @@ class Game:
 
     @property
     def options(self) -> Json:
-        """All options, defaults included, but for those of `later_options`."""
+        """All options, defaults included."""
         return copy.deepcopy(self._options)
 
     def rules_text(self) -> str:

@@ -4,6 +4,7 @@ import contextlib
 import importlib.metadata
 import json
 import platform
+from collections.abc import Mapping
 from typing import Any
 
 from runnerup.base.arrays import Json
@@ -32,6 +33,12 @@ def changed_options(game: Game) -> Json:
         if (preset := game.options.get("preset")) and make(preset=preset) == game:
             return {"preset": preset}
     return changes(make().options, game.options)
+
+
+def with_defaults(game: Game, stored: Mapping[str, Any]) -> Json:
+    """A file lacks the options that its game has gained since, which had their defaults."""
+    make: Any = type(game)
+    return dict(stored) if stored.keys() == game.options.keys() else make().options | dict(stored)
 
 
 def changes(usual: Json, given: Json) -> Json:

@@ -58,8 +58,6 @@ class WhyFirst(Game):
     baselines = "runnerup.agents.games.why_first.baselines:BASELINES"
     display = tuple(f"{__package__}.render.{part}" for part in ("story", "text", "picture"))
 
-    later_options = ("hand_size", "start_totals", "preset")
-
     def __init__(
         self,
         *,
@@ -73,7 +71,7 @@ class WhyFirst(Game):
         """What is left out is as the preset has it, or else as it is printed."""
         usual = _PRINTED if preset is None else PRESETS[checks.named("preset", preset, PRESETS)]
         given = zip(_PRINTED, [num_players, stages, deck, hand_size, start_totals], strict=True)
-        self._all = options = self._checked(usual | {k: v for k, v in given if v is not _UNSET})
+        options = self._checked(usual | {k: v for k, v in given if v is not _UNSET})
         totals, stages = options["start_totals"], options["stages"]
         has_leo = options["num_players"] == LEO
         leo_stays_first = has_leo and totals[LEO] - max(totals[:LEO]) >= stages * HIGHEST_SPACE
@@ -88,7 +86,7 @@ class WhyFirst(Game):
             max_steps=options["hand_size"] * stages,
             num_dummies=int(leo_can_win),
         )
-        self._num_figures = len(totals)
+        self._start_totals, self._num_figures = totals, len(totals)
         super().__init__(_stated(options), len(set(options["deck"])) * len(totals), traits)
 
     def _checked(self, given: Json) -> Json:
@@ -113,8 +111,8 @@ class WhyFirst(Game):
         values, counts = np.unique(self._options["deck"], return_counts=True)
         setup.num_figures = self._num_figures
         setup.num_stages = self._options["stages"]
-        setup.num_rounds = self._all["hand_size"]
-        setup.start_totals[: self._num_figures] = self._all["start_totals"]
+        setup.num_rounds = self._options["hand_size"]
+        setup.start_totals[: self._num_figures] = self._start_totals
         setup.num_kinds = len(values)
         setup.values[: len(values)] = values
         setup.deck[: len(values)] = counts
@@ -146,12 +144,10 @@ class WhyFirst(Game):
 
 
 def _stated(options: Json) -> Json:
-    """With the name of the preset that they are, if any, and else without our own defaults."""
+    """With the name of the preset that they are, if any."""
     for name, preset in PRESETS.items():
         if options | {"deck": sorted(options["deck"])} == preset:
             return preset | {"preset": name}
-    is_printed = {
-        "hand_size": options["hand_size"] == MAX_ROUNDS,
-        "start_totals": not any(options["start_totals"]),
-    }
-    return {key: value for key, value in options.items() if not is_printed.get(key)}
+    # Unlike a list of zeros, None fits any number of players.
+    totals = options["start_totals"] if any(options["start_totals"]) else None
+    return options | {"start_totals": totals, "preset": None}

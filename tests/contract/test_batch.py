@@ -93,7 +93,7 @@ def test_neighbouring_seeds_share_no_deals(game):
     seeds += range(3)
     assert len(set(seeds)) == len(seeds)
     futures = {json.dumps(future_of(game.new_state(seed))) for seed in seeds}
-    assert len(futures) >= (8 if "preset" in game.options else len(seeds))  # It has few deals.
+    assert len(futures) >= (8 if game.options.get("preset") else len(seeds))  # It has few deals.
 
 
 def test_auto_reset_deals_the_game_that_reset_would(game):

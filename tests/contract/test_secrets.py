@@ -24,7 +24,7 @@ def test_resamples_differ_and_keep_nothing_of_the_true_future(game):
     state = game.new_state(0)
     states = [state, *(state.resample(0, seed) for seed in range(8))]
     futures = {json.dumps(future_of(each)) for each in states}
-    assert len(futures) >= (3 if "preset" in game.options else len(states))  # It has few deals.
+    assert len(futures) >= (3 if game.options.get("preset") else len(states))  # It has few deals.
     assert future_of(state.resample(0, 3)) == future_of(states[4])
     assert state.position() == game.new_state(0).position()
 

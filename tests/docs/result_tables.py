@@ -144,10 +144,9 @@ def responses():
         share, gain = response.result.win_share, response.gain
         in_return = in_one_cell(response.return_gain, response.return_gain_interval, "+.3f")
         cells = in_one_cell(share.mean, share), in_one_cell(gain.mean, gain, "+.3f")
-        rows.append([title_of(found.game), f"`{found.agent}`", *cells, in_return])
-    return table(
-        ["game", "against copies of", "the response's win share", "gain", "gain in return"], rows
-    )
+        rows.append([title_of(found.game), f"`{found.agent}`", in_return, *cells])
+    figures = ["gain in return", "the response's win share", "gain in win share"]
+    return table(["game", "against copies of", *figures], rows)
 
 
 def ablation():

@@ -32,9 +32,7 @@ def critic_sees(game, position):
     fields = _public(game, known_to(position, 0), 0)
     fields["hands"] = [_counts(game, hand) for hand in position["hands"]]
     if "leo_cards" in position:
-        fields["leo_cards"] = [*position["leo_cards"], 0, 0, 0, 0][
-            : game.options.get("hand_size", 5) - 1
-        ]
+        fields["leo_cards"] = [*position["leo_cards"], 0, 0, 0, 0][: game.options["hand_size"] - 1]
     return fields
 
 
@@ -47,7 +45,7 @@ def _standings(values):
 
 
 def _public(game, known, seat):
-    rounds = game.options.get("hand_size", 5)
+    rounds = game.options["hand_size"]
     players, rounds_played = game.num_players, rounds - len(known["hand"])
     order = [(seat + offset) % players for offset in range(players)] + [2] * (players == 2)
     figures = [known["figures"][figure] for figure in order]

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 import runnerup
@@ -29,15 +27,16 @@ def test_a_preset_stands_for_its_options_and_others_change_it():
         "stages": 1,
         "deck": tiny.options["deck"],
         "hand_size": 3,
+        "start_totals": None,
+        "preset": None,
     }
     assert (tiny.traits.return_sum, level.traits.return_sum) == (1, None)
 
 
-def test_the_printed_game_and_its_files_have_no_new_options(tmp_path):
+def test_the_printed_game_has_one_set_of_options_that_fits_any_number_of_players():
     game = why_first(hand_size=5, start_totals=[0] * 4)
-    runnerup.Record(game, 0).save(tmp_path / "game.json")
-    stored = json.loads((tmp_path / "game.json").read_text())
-    assert (game, list(stored["options"])) == (why_first(), ["num_players", "stages", "deck"])
+    assert game == why_first()
+    assert why_first(**game.options | {"num_players": 3}) == why_first(num_players=3)
 
 
 def test_a_stage_of_three_cards():
@@ -69,7 +68,7 @@ def test_bad_options(options, message):
 @pytest.mark.parametrize("agent", ["ppo", "selfplay"])
 @pytest.mark.parametrize("options", [{"hand_size": 4}, {"start_totals": [0, 0, 0, 1]}])
 def test_weights_from_before_an_option_are_for_its_default(agent, options):
-    with pytest.raises(DeclinedError, match=f"the default {min(options)}, not {min(options)}="):
+    with pytest.raises(DeclinedError, match=f"for {min(options)}=(5|None), not {min(options)}="):
         runnerup.make_agent(agent, why_first(**options))
 
 
