@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from runnerup.agents.baselines import baselines_of
-from runnerup.agents.naming.files import AgentFile, pinned_file
+from runnerup.agents.naming.files import AgentFile, Snapshot, snapshot_of
 from runnerup.base import checks
 from runnerup.base.arrays import Floats, Ints
 from runnerup.envs.core.agent import Agent, DeclinedError
@@ -54,5 +54,5 @@ def _weights_of(game: Game) -> dict[str, Path]:
 
 
 @functools.cache
-def _file(path: Path) -> AgentFile:
-    return pinned_file(AgentFile(path, path))
+def _file(path: Path) -> Snapshot:
+    return snapshot_of(AgentFile(path, path))

@@ -5,7 +5,7 @@ import types
 
 import numpy as np
 
-from runnerup.agents.naming.catalogue import AgentSource, agent_from, name_of
+from runnerup.agents.naming.spec import AgentSpec
 from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.base.arrays import Floats, Ints
 from runnerup.base.faults import AgentError
@@ -24,9 +24,9 @@ _TOO_SURPRISING = 40  # By Chernoff's bound, a true count is so far off once in 
 _NO_EXACT_FIGURE = "An exact figure would be wrong: runnerup exploit gives a lower bound"
 
 
-def tabular_player(source: AgentSource, game: Game, seat: int) -> Player:
+def tabular_player(spec: AgentSpec, game: Game, seat: int) -> Player:
     """One whose `probabilities` are those of its play, in whatever order it is asked."""
-    player = Player(agent_from(source, game), name_of(source), game.name)
+    player = Player(spec(game), spec.label, game.name)
     is_ours = _has_our_methods(player.agent)
     if is_ours and isinstance(player.agent, NetworkAgent):  # Training asks about these often.
         if player.agent.has_memory:

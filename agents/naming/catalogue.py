@@ -11,9 +11,8 @@ from typing import TypeAlias
 
 from runnerup.agents import population
 from runnerup.agents.heuristic import heuristic_agent
-from runnerup.agents.naming.files import AgentFile, content_of, pinned_file
+from runnerup.agents.naming.files import AgentFile, snapshot_of
 from runnerup.agents.naming.spec import AgentSpec, Kind
-from runnerup.agents.naming.spec import is_agent as is_agent
 from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.agents.policies.weights_file import FILE_IN_RUN, runs_code, shipped_agent
 from runnerup.agents.random import RandomAgent
@@ -149,8 +148,8 @@ def path_as_name(path: PathName) -> str:
 
 
 def _of_file(named: AgentFile) -> AgentSpec:
-    file, name = pinned_file(named), path_as_name(named.__name__)
-    return AgentSpec(Kind.FILE, name, name, file, hashlib.sha256(content_of(file)).hexdigest())
+    file, name = snapshot_of(named), path_as_name(named.__name__)
+    return AgentSpec(Kind.FILE, name, name, file, hashlib.sha256(file.content).hexdigest())
 
 
 def _holds_weights(name: str) -> bool:
@@ -176,52 +175,3 @@ def _weights_path(source: PathName, also: Sequence[str]) -> Path:
         others = ["a run's folder", "module:name"]
         raise checks.unknown("agent", os.fspath(source), [*_MAKERS, *also], others)
     return path
-
-
-# What follows serves the callers that don't take specs yet, and goes with the last of them.
-
-
-def pinned(sources: Sequence[AgentSource], other_names: Sequence[str] = ()) -> list[AgentSource]:
-    named = [each for each in sources if each not in other_names]
-    specs = dict(zip(map(id, named), resolve_all(named, also=other_names), strict=True))
-    return [
-        each
-        if id(each) not in specs or isinstance(each, AgentSpec)
-        else specs[id(each)].file or each
-        for each in sources
-    ]
-
-
-def agent_from(source: AgentSource, game: Game, other_names: Sequence[str] = ()) -> Agent:
-    return resolve(source, also=other_names)(game)
-
-
-def own_agent(source: AgentSource, game: Game) -> Agent:
-    return resolve(source).own_agent(game)
-
-
-def name_of(source: AgentSource) -> str:
-    if isinstance(source, AgentSpec):
-        return source.label
-    if isinstance(source, str | os.PathLike):
-        return os.fspath(source)
-    return str(getattr(source, "__name__", type(source).__name__))
-
-
-def weights_path(source: AgentSource) -> Path | None:
-    file = resolve(source).file
-    return file.file if file else None
-
-
-def held_out_behind(source: AgentSource) -> list[str]:
-    if isinstance(source, str | os.PathLike) and not population.is_member(source):
-        return []
-    return resolve(source).held_out
-
-
-def needs_trust(name: str) -> bool:
-    try:
-        path = weights_path(name)
-        return path is not None and runs_code(path)
-    except ValueError:
-        return False

@@ -7,7 +7,7 @@ import inspect
 from typing import Any, Self, TypeGuard
 
 from runnerup.agents import population
-from runnerup.agents.naming.files import AgentFile, TrustedFile, content_of
+from runnerup.agents.naming.files import Snapshot
 from runnerup.agents.policies.weights_file import held_out_in
 from runnerup.base import checks
 from runnerup.base.faults import AgentError, blaming
@@ -18,7 +18,7 @@ from runnerup.envs.core.game import Game, require_game
 
 class Kind(enum.Enum):
     BUILT_IN = enum.auto()  # Its content makes the agent from the game.
-    FILE = enum.auto()  # Its content is an `AgentFile` that has been read.
+    FILE = enum.auto()  # Its content is a `Snapshot` of the file.
     IMPORTED = enum.auto()  # Its content is `module:name`, which is imported only to play.
     OBJECT = enum.auto()  # Its content is a user's agent, or what makes one from the game.
 
@@ -54,7 +54,7 @@ class AgentSpec:
         return dataclasses.replace(self, label=label)
 
     @property
-    def file(self) -> AgentFile | None:
+    def file(self) -> Snapshot | None:
         return self.content if self.kind is Kind.FILE else None
 
     @property
@@ -65,7 +65,7 @@ class AgentSpec:
     @property
     def trusted(self) -> bool:
         """Whether it is a file that runs code, for which its user has vouched."""
-        return isinstance(self.file, TrustedFile)
+        return self.file is not None and self.file.trusted
 
     @property
     def runs_code(self) -> bool:
@@ -76,7 +76,7 @@ class AgentSpec:
     def held_out(self) -> list[str]:
         """The held-out opponents that it is, or was trained with."""
         if self.file:
-            return held_out_in(content_of(self.file))
+            return held_out_in(self.file.content)
         return [self.identity] if population.is_member(self.identity) else []
 
     @property

@@ -21,7 +21,6 @@ from runnerup.base.importing import (
     with_classes_named,
 )
 from runnerup.base.paths import PathName
-from runnerup.benchmarks.jobs.finished_work import OtherRunError
 from runnerup.benchmarks.jobs.pool import Needs
 from runnerup.envs.catalogue import register_game
 from runnerup.envs.core.game import Game
@@ -99,13 +98,10 @@ def with_config(config: PathName | None, settings: Json) -> Json:
     return ({} if config is None else read_settings(config, settings)) | settings
 
 
-def spelt_out(game: Game, stored: Mapping[str, Any], asked: Mapping[str, Any]) -> Json:
-    """Stored settings in today's form. It reads no file, and imports only what is `asked` for."""
-    from runnerup.train.learners.catalogue import learner_in
+def spelt_out(game: Game, stored: Mapping[str, Any]) -> Json:
+    """Stored settings in today's form. It reads no file, but imports the learner that they name."""
     from runnerup.train.recipes import settings_for
 
-    if is_import_path(learner := learner_in(stored)) and learner != learner_in(asked):
-        raise OtherRunError(f"the folder holds another unfinished run, of the learner {learner}")
     return settings_for(game, stored).as_json()
 
 

@@ -35,12 +35,11 @@ def arms_of(game: Game, asked: Mapping[str, Json], out: PathName, trust: bool) -
     """All of them meet each file as it was at first."""
     arms: dict[str, Arm] = {}
     begun = settings_begun_in(out, "sweep", game)
-    for name, settings in asked.items():
+    # By position, since a release may label them otherwise. Other arms are another command.
+    stored = begun if len(begun) == len(asked) else {name: {} for name in asked}
+    for name, settings in zip(stored, asked.values(), strict=True):
         known = [spec for arm in arms.values() for spec in arm.inputs]
-        stored = training.spelt_out(game, begun[name], settings) if name in begun else {}
-        arms[name] = arm = _arm(game, settings, stored, trust, known)
-        if differing := [key for key, value in stored.items() if arm.settings.get(key) != value]:
-            raise OtherRunError(f"{out} holds another unfinished run, of other {listed(differing)}")
+        arms[name] = _arm(game, settings, stored[name], trust, known, out)
     return arms
 
 
@@ -56,16 +55,23 @@ def inherited_settings(arms: Sequence[Arm]) -> tuple[Json, list[str]]:
     return {key: first[key] for key in keys if key not in unequal}, [caution] if unequal else []
 
 
-def _arm(game: Game, asked: Json, stored: Json, trust: bool, known: list[AgentSpec]) -> Arm:
-    inherited = {"recipe": stored["recipe"]} if stored and "recipe" not in asked else {}
+def _arm(
+    game: Game, asked: Json, stored: Json, trust: bool, known: list[AgentSpec], out: PathName
+) -> Arm:
+    def refuse_other(keys: list[str]) -> None:
+        if keys:
+            raise OtherRunError(f"{out} holds another unfinished run, of other {listed(keys)}")
+
+    inherited = {"recipe": stored.get("recipe")} if stored and "recipe" not in asked else {}
     experiment = training.experiment_for(game, inherited | asked, trust, known)
-    today = experiment.settings.as_json()
-    # The folder may be a stranger's, so it never chooses what is imported.
-    if outdated := {
-        key: value
-        for key, value in stored.items()
-        if key not in asked and today.get(key) != value and not import_paths_in(value)
-    }:
-        inherited |= outdated
+    if stored:
+        today = experiment.settings.as_json()
+        # The folder may be a stranger's, so it never chooses what is imported.
+        named = {*import_paths_in(today)}
+        refuse_other([key for key in stored if {*import_paths_in(stored[key])} - named])
+        stored = training.spelt_out(game, stored)
+        inherited |= {k: v for k, v in stored.items() if k not in asked and today.get(k) != v}
         experiment = training.experiment_for(game, inherited | asked, trust, known)
+        now = experiment.settings.as_json()
+        refuse_other([key for key in stored if now.get(key) != stored[key]])
     return Arm(experiment, training.inputs_of(experiment), [*inherited])

@@ -28,7 +28,7 @@ def bounds_of_score(game: Game) -> tuple[float, float]:
 
 def curves_of_agents(game: Game, agents: Mapping[str, AgentSpec]) -> list[Curve]:
     """Of those that are runs."""
-    paths = {label: spec.file.file for label, spec in agents.items() if spec.file}
+    paths = {label: spec.file.path for label, spec in agents.items() if spec.file}
     runs = {label: path.parent for label, path in paths.items() if path.name == FILE_IN_RUN}
     return [curve for label, run in runs.items() for curve in curves_of_run(game, label, run)]
 

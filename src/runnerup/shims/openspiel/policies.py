@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from open_spiel.python.policy import Policy
 
-from runnerup.agents.naming.catalogue import AgentSource, pinned
+from runnerup.agents.naming.catalogue import AgentSource, resolve
 from runnerup.agents.sampling import SamplingAgent
 from runnerup.agents.tabular import tabular_player
 from runnerup.base import checks
@@ -20,9 +20,9 @@ _MOST_ANSWERS = 100_000
 
 class AgentPolicy(Policy):
     def __init__(self, game: SpielGame, agent: AgentSource) -> None:
-        seats, (source,) = list(range(game.num_players())), pinned([agent])
+        seats, spec = list(range(game.num_players())), resolve(agent)
         super().__init__(game, seats)
-        self._players = [tabular_player(source, game.game, seat) for seat in seats]
+        self._players = [tabular_player(spec, game.game, seat) for seat in seats]
         self._answers: dict[str, dict[int, float]] = {}  # A walk of the tree asks again and again.
 
     def action_probabilities(self, state: Any, player_id: int | None = None) -> dict[int, float]:
