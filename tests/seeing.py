@@ -5,7 +5,7 @@ import io
 import random
 
 import runnerup
-from runnerup.envs.render.scene import Scene
+from runnerup.envs.core.display.scene import Scene
 from tests.support import play, random_moves
 
 

@@ -14,8 +14,9 @@ from runnerup.envs.adapters.reset_options import checked_reset_options
 from runnerup.envs.adapters.seeding import Seeding
 from runnerup.envs.adapters.spectator import Spectator
 from runnerup.envs.core import raw
+from runnerup.envs.core.display.scene import default_players
 from runnerup.envs.core.game import Game
-from runnerup.envs.core.records import Record, default_players
+from runnerup.envs.core.records import Record
 from runnerup.envs.core.state import State
 from runnerup.envs.kernels.streams import Purpose, derive_seed
 

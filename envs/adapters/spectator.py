@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 from runnerup.base import checks
 from runnerup.base.paths import PathName, checked_path
 from runnerup.base.writing import unused_path
+from runnerup.envs.core.display.style import STEPS_PER_SECOND
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.records import Record
 from runnerup.envs.render import render_image, render_text, require_extra
-from runnerup.envs.render.style import STEPS_PER_SECOND
 
 if TYPE_CHECKING:
     from runnerup.envs.render.window import Window

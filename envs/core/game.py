@@ -6,18 +6,22 @@ import inspect
 import itertools
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from types import FunctionType
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from runnerup.base import checks
 from runnerup.base.arrays import Floats, Json, Records, Words
+from runnerup.base.importing import is_import_path
 from runnerup.envs.core import positions
 from runnerup.envs.core.batch import Batch
+from runnerup.envs.core.display import prompts
+from runnerup.envs.core.display.parts import Display
 from runnerup.envs.core.layout import Layout, for_each_seat, within_bounds
+from runnerup.envs.core.spelling import refuse_misspelt
 from runnerup.envs.core.state import State
 from runnerup.envs.core.traits import Traits
-from runnerup.envs.core.view import prompts
 from runnerup.envs.kernels.engine import engine_for
 from runnerup.envs.kernels.masks import bytes_of_a_mask
 from runnerup.envs.kernels.rules import Rules
@@ -25,6 +29,24 @@ from runnerup.envs.kernels.streams import Purpose, derive_seeds, given_or_fresh
 
 MAX_BATCH_SIZE = 2**20
 _MOST_MOVES = 2**20
+# All that a subclass may define, with the type of each.
+_HOOKS: dict[str, type] = {
+    "name": str,
+    "title": str,
+    "summary": str,
+    "version": int,
+    "player_counts": range,
+    "rules": Rules,
+    "baselines": object,
+    "display": object,
+    "fill_setup": FunctionType,
+    "move_name": FunctionType,
+    "position_of": FunctionType,
+    "load_position": FunctionType,
+    "list_deals": FunctionType,
+    "scores_of": FunctionType,
+    "result_of": FunctionType,
+}
 
 
 class Game:
@@ -40,7 +62,8 @@ class Game:
         rules: its kernels, as a `Rules`.
         baselines: its heuristic, policy features, recipes and weights, as a `Baselines` or as the
             `module:name` of one.
-        display: the names of the modules that show it in words and pictures.
+        display: its words and pictures, as a `Display`, as the `module:name` of one, or as a list
+            of the names of modules that define its parts.
         traits: its information, dynamics, returns and length, as a `Traits`.
         num_players: P, the number of seats, which count from 0.
         num_actions: A, the size of the action space. The last action is `wait_action`.
@@ -55,16 +78,23 @@ class Game:
     player_counts: ClassVar[range]
     rules: ClassVar[Rules]
     baselines: ClassVar[object] = None
-    display: ClassVar[Sequence[str]] = ()
+    display: ClassVar[Display | str | Sequence[str]] = Display()
 
     def __init_subclass__(cls) -> None:
+        # What a parent has too is an override, and no slip.
+        inherited = {name for base in cls.__bases__ for name in dir(base)} - _HOOKS.keys()
+        own = {name: value for name, value in vars(cls).items() if name not in inherited}
+        refuse_misspelt(f"the game {cls.__name__}", own, _HOOKS)
         if "name" in vars(cls) and "title" not in vars(cls):
             cls.title = cls.name
 
     def __init__(self, options: Json, num_moves: int, traits: Traits) -> None:
         """`options` are all of the subclass's keywords. `num_moves` leaves `wait` out."""
-        if isinstance(self.display, str):
-            raise ValueError(f"{self.name}'s display must be a list of the names of modules")
+        if not (isinstance(self.display, Display | list | tuple) or is_import_path(self.display)):
+            raise ValueError(
+                f"{self.name}'s display must be a Display, the module:name of one or a list of "
+                f"the names of modules, not {checks.shown(self.display)}"
+            )
         if traits.information == "imperfect" and self.rules.redraw is None:
             raise ValueError(f"{self.name} has imperfect information, so its rules need redraw")
         # A worker or a file would make the game again without an option that was left out.
@@ -100,7 +130,7 @@ class Game:
 
     def rules_text(self) -> str:
         """The rules in brief, in words, as for a language model."""
-        return str(prompts().rules_text(self))
+        return prompts.rules_text(self)
 
     def new_state(self, seed: int | None = None) -> State:
         """The initial `State` of the game that `seed` deals, or of a random one."""

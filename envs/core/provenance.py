@@ -1,14 +1,18 @@
 """What a stored file says of how it was made."""
 
+from __future__ import annotations
+
 import contextlib
 import importlib.metadata
 import json
 import platform
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from runnerup.base.arrays import Json
-from runnerup.envs.core.game import Game
+
+if TYPE_CHECKING:
+    from runnerup.envs.core.game import Game
 
 TRAINING_PACKAGES = "torch", "stable-baselines3", "sb3-contrib", "pytorch-optimizer"
 

@@ -9,6 +9,7 @@ from runnerup.base import checks
 from runnerup.base.arrays import Ints, Json
 from runnerup.base.paths import PathName, checked_path
 from runnerup.base.writing import write_atomically
+from runnerup.envs.core.display.scene import default_players
 from runnerup.envs.core.game import Game, require_game
 from runnerup.envs.core.provenance import identity_of
 from runnerup.envs.core.recall import BEFORE_THE_GAME, next_key
@@ -120,10 +121,6 @@ class Record:
             "moves": self.moves,
             **({"result": self._states[-1].result()} if self.done else {}),
         }
-
-
-def default_players(game: Game) -> list[str]:
-    return [f"player_{seat}" for seat in range(game.num_players)]
 
 
 def _checked_names(game: Game, players: object) -> list[str]:

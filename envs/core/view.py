@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import importlib
 from functools import cached_property
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Ints, Records
+from runnerup.envs.core.display import prompts
 from runnerup.envs.kernels.streams import Purpose, derive_seeds
 from runnerup.envs.kernels.tables import as_bytes, copy_tables, from_bytes, rows_of
 
@@ -64,7 +63,7 @@ class View:
     def text(self, row: int) -> str:
         """All that the row's observation holds, in words. It is empty for a paused row."""
         state = self._state(row)
-        return "" if self.paused[row] else str(prompts().seat_text(state, self.seat))
+        return "" if self.paused[row] else prompts.seat_text(state, self.seat)
 
     def legal_moves(self, row: int) -> dict[str, int]:
         """The row's legal actions, by their names."""
@@ -110,11 +109,6 @@ class View:
             as_bytes(self._tables)[paused] = as_bytes(stand_in)
             self._masks[paused] = np.arange(self._masks.shape[1]) == self.game.wait_action
             self.paused |= paused
-
-
-def prompts() -> ModuleType:
-    """It is reached by name, as a game's display is, since drawing lies above the core."""
-    return importlib.import_module("runnerup.envs.render.prompts")
 
 
 def determinize(game: Game, tables: Records, seat: int, k: int, seed: int) -> Records:

@@ -35,7 +35,7 @@ class FirstToReverse(Game):
     player_counts = range(SEATS, SEATS + 1)
     rules = RULES
     baselines = "runnerup.agents.games.first_to_reverse.baselines:BASELINES"
-    display = tuple(f"{__package__}.render.{part}" for part in ("story", "text", "picture"))
+    display = "runnerup.envs.first_to_reverse.render.display:DISPLAY"
 
     def __init__(
         self,

@@ -63,7 +63,7 @@ class PodRacing(Game):
     player_counts = range(SEATS, SEATS + 1)
     rules = RULES
     baselines = "runnerup.agents.games.pod_racing.baselines:BASELINES"
-    display = tuple(f"{__package__}.render.{part}" for part in ("story", "text", "picture"))
+    display = "runnerup.envs.pod_racing.render.display:DISPLAY"
 
     def __init__(
         self,

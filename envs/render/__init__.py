@@ -1,4 +1,4 @@
-"""Games as text and as pictures. A game's own part is in the modules of its `display`.
+"""Games as coloured text and as pictures. A game's own part is its `Display`.
 
 Nothing here imports rich or pygame until something is drawn.
 """
@@ -6,10 +6,10 @@ Nothing here imports rich or pygame until something is drawn.
 import importlib
 import os
 
+from runnerup.envs.core.display.style import Image
 from runnerup.envs.core.records import Record
 from runnerup.envs.core.state import State
 from runnerup.envs.render.scene import scene_of
-from runnerup.envs.render.style import Image
 
 __all__ = ["render_image", "render_text"]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import PIL.Image
 
-from runnerup.envs.render.style import Image
+from runnerup.envs.core.display.style import Image
 
 _LAST_FRAME_SECONDS = 4
 

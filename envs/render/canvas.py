@@ -5,66 +5,20 @@ import itertools
 import math
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal
 
 import matplotlib
 import numpy as np
 import pygame
 
-from runnerup.envs.render.style import BACKGROUND, HEIGHT, INK, WIDTH, Image
-
-Point: TypeAlias = tuple[float, float]
+from runnerup.envs.core.display.canvas import Box, Canvas, Point
+from runnerup.envs.core.display.style import BACKGROUND, HEIGHT, INK, WIDTH, Image
 
 # pygame's shapes have hard edges, so all is drawn this much larger and then shrunk.
 _ZOOM = 2
 
 
-class Box(NamedTuple):
-    left: float
-    top: float
-    width: float
-    height: float
-
-    @classmethod
-    def around(cls, centre: Point, width: float, height: float) -> "Box":
-        return cls(centre[0] - width / 2, centre[1] - height / 2, width, height)
-
-    @property
-    def right(self) -> float:
-        return self.left + self.width
-
-    @property
-    def bottom(self) -> float:
-        return self.top + self.height
-
-    @property
-    def centre(self) -> Point:
-        return self.at(0.5, 0.5)
-
-    def at(self, across: float, down: float) -> Point:
-        """The point at these shares of the width and the height."""
-        return self.left + across * self.width, self.top + down * self.height
-
-    def inset(self, margin: float) -> "Box":
-        return Box.around(self.centre, self.width - 2 * margin, self.height - 2 * margin)
-
-    def split(self, columns: int, rows: int = 1, gap: float = 12) -> list["Box"]:
-        """Equal parts, in reading order."""
-        across, down = (self.width + gap) / columns, (self.height + gap) / rows
-        return [
-            Box(self.left + column * across, self.top + row * down, across - gap, down - gap)
-            for row in range(rows)
-            for column in range(columns)
-        ]
-
-    def cut_off_bottom(self, height: float, gap: float = 12) -> tuple["Box", "Box"]:
-        upper = self._replace(height=self.height - height - gap)
-        return upper, self._replace(top=self.bottom - height, height=height)
-
-
-class Canvas:
-    """Measures are in the finished picture's pixels. An `outline` is a line's width; 0 fills."""
-
+class PygameCanvas(Canvas):
     def __init__(self) -> None:
         self._surface = pygame.Surface((WIDTH * _ZOOM, HEIGHT * _ZOOM), depth=32)
         self._surface.fill(BACKGROUND)
@@ -85,7 +39,7 @@ class Canvas:
         pygame.draw.polygon(self._surface, colour, [(_zoomed(x), _zoomed(y)) for x, y in corners])
 
     def line(self, points: Iterable[Point], colour: str, width: float) -> None:
-        """With round ends and joints, which pygame's own wide lines lack."""
+        """pygame's own wide lines lack round ends and joints."""
         for (x, y), (next_x, next_y) in itertools.pairwise(points):
             angle = math.atan2(next_y - y, next_x - x)
             dx, dy = math.sin(angle) * (width - 0.5) / 2, -math.cos(angle) * (width - 0.5) / 2
@@ -105,7 +59,6 @@ class Canvas:
         bold: bool = False,
         room: float = WIDTH,
     ) -> float:
-        """Write one line whose middle is at that height, shrunk to `room`. Returns its width."""
         points = _zoomed(size)
         while points > 1 and self._font(points, bold).size(text)[0] > room * _ZOOM:
             points -= 1

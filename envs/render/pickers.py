@@ -9,8 +9,8 @@ from typing import ClassVar
 from rich.text import Text
 
 from runnerup.base import checks
-from runnerup.envs.render.scene import Scene
-from runnerup.envs.render.text import COLUMNS
+from runnerup.envs.core.display.plain import COLUMNS
+from runnerup.envs.core.display.scene import Scene
 
 DIRECTIONS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 
@@ -106,6 +106,11 @@ class Menu(Picker):
         column = self._rows[row].index(self._selected) + across
         actions = self._rows[(row + down) % len(self._rows)]
         self._selected = actions[column % len(actions) if across else min(column, len(actions) - 1)]
+
+
+def picker_of(scene: Scene) -> Picker:
+    own = scene.display.picker
+    return own(scene) if own else Menu(scene, "Your move.")
 
 
 def squeezed(text: str) -> str:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from runnerup.envs.render.canvas import Box, Canvas, Point
-from runnerup.envs.render.scene import Scene
-from runnerup.envs.render.style import (
+from runnerup.envs.core.display.canvas import Box, Canvas, Point
+from runnerup.envs.core.display.scene import Scene
+from runnerup.envs.core.display.style import (
     BACKGROUND,
     CELL,
     INK,

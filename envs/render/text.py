@@ -2,10 +2,9 @@
 
 from rich.text import Text
 
-from runnerup.envs.render.scene import LONGEST_LABEL, Scene
-from runnerup.envs.render.style import SEAT_COLOURS, ink_on
+from runnerup.envs.core.display.scene import LONGEST_LABEL, Scene
+from runnerup.envs.core.display.style import SEAT_COLOURS, ink_on
 
-COLUMNS = 80
 NAME_COLUMNS = LONGEST_LABEL + 2
 
 
@@ -17,14 +16,11 @@ def full_text(scene: Scene) -> Text:
 
 def position_text(scene: Scene) -> Text:
     heading = Text.assemble((f"{scene.game.title}  ", "bold"), scene.status())
-    lines = [heading, *board_of(scene)]
+    board = scene.display.board(scene)
+    lines = [heading, *(line if isinstance(line, Text) else Text(str(line)) for line in board)]
     for line in lines:
         line.rstrip()
     return Text("\n").join(lines)
-
-
-def board_of(scene: Scene) -> list[Text]:
-    return [Text(line) if isinstance(line, str) else line for line in scene.part("board")(scene)]
 
 
 def patch(text: str, colour: str) -> Text:

@@ -6,10 +6,10 @@ import importlib.resources
 import jinja2
 
 from runnerup.base.text import printable
+from runnerup.envs.core.display.scene import Scene
+from runnerup.envs.core.display.style import BACKGROUND, HEIGHT, INK, LINE, MUTED, PANEL, WIDTH
 from runnerup.envs.render.animation import png
 from runnerup.envs.render.picture import picture
-from runnerup.envs.render.scene import Scene
-from runnerup.envs.render.style import BACKGROUND, HEIGHT, INK, LINE, MUTED, PANEL, WIDTH
 
 
 def viewer_page(scenes: list[Scene], seconds_each: float) -> bytes:

@@ -4,7 +4,7 @@ import time
 
 import pygame
 
-from runnerup.envs.render.style import HEIGHT, WIDTH, Image
+from runnerup.envs.core.display.style import HEIGHT, WIDTH, Image
 
 
 def has_screen() -> bool:

@@ -57,7 +57,7 @@ class SecondChance(Game):
     player_counts = range(1, 7)
     rules = RULES
     baselines = "runnerup.agents.games.second_chance.baselines:BASELINES"
-    display = tuple(f"{__package__}.render.{part}" for part in ("story", "text", "picture"))
+    display = "runnerup.envs.second_chance.render.display:DISPLAY"
 
     def __init__(
         self,

@@ -56,7 +56,7 @@ class WhyFirst(Game):
     player_counts = range(2, 7)
     rules = RULES
     baselines = "runnerup.agents.games.why_first.baselines:BASELINES"
-    display = tuple(f"{__package__}.render.{part}" for part in ("story", "text", "picture"))
+    display = "runnerup.envs.why_first.render.display:DISPLAY"
 
     def __init__(
         self,

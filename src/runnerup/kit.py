@@ -4,20 +4,26 @@ from runnerup.agents.baselines import Baselines
 from runnerup.agents.policies.features import Features
 from runnerup.agents.shortlist import Heuristic, Shortlist, offer
 from runnerup.base.arrays import Bools, Floats, Ints
+from runnerup.envs.core.display.canvas import Box, Canvas
+from runnerup.envs.core.display.parts import Display
+from runnerup.envs.core.display.scene import Scene
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.layout import Field, Layout
 from runnerup.envs.core.traits import Traits
-from runnerup.envs.kernels.compiling import fast_kernel, kernel, long_loop_kernel
+from runnerup.envs.kernels.basics import fill
+from runnerup.envs.kernels.compiling import entry_point, fast_kernel, kernel, long_loop_kernel
 from runnerup.envs.kernels.rules import Rules, end_game
 from runnerup.envs.kernels.streams import below, shuffle, stream
 from runnerup.envs.kernels.tables import BaseSetup, BaseTable
-from runnerup.envs.render.scene import Scene
 
 __all__ = [
     "BaseSetup",
     "BaseTable",
     "Baselines",
     "Bools",
+    "Box",
+    "Canvas",
+    "Display",
     "Features",
     "Field",
     "Floats",
@@ -31,7 +37,9 @@ __all__ = [
     "Traits",
     "below",
     "end_game",
+    "entry_point",
     "fast_kernel",
+    "fill",
     "kernel",
     "long_loop_kernel",
     "offer",

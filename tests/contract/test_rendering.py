@@ -5,6 +5,7 @@ import numpy as np
 import runnerup
 from runnerup.console.playing import Sitting
 from runnerup.console.screen import Screen
+from runnerup.envs.render.pickers import picker_of
 from runnerup.envs.render.scene import scene_of
 from runnerup.envs.render.text import position_text
 from runnerup.testing.samples import some_steps
@@ -62,7 +63,7 @@ def test_a_picker_plays_each_move_by_name_and_by_selection(game):
     for step in some_steps(record, 4)[:-1]:
         seat = record.state(step).to_act[0]
         scene = scene_of(record, seat, step)
-        picker = scene.part("picker")(scene)
+        picker = picker_of(scene)
         legal = scene.state.legal_actions(seat)
         for action in legal[:: len(legal) // 20 + 1]:
             assert picker.answer(f"  {scene.state.action_name(seat, action).upper()} ") == action

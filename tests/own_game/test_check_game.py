@@ -141,7 +141,7 @@ def test_a_planted_fault_is_caught(fault):
             "(table, setup, seat)",
             r"must_act must take \(table, seat\)",
         ),
-        ("version = 0", "display = 'mine'", "display must be a list"),
+        ("version = 0", "display = 'mine'", "display must be a Display, .* not 'mine'"),
         ('"sequential"', '"turns"', "unknown dynamics 'turns'"),
     ],
 )

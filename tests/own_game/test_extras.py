@@ -3,8 +3,6 @@
 import dataclasses
 import json
 import shutil
-import sys
-import types
 from pathlib import Path
 
 import pytest
@@ -56,7 +54,7 @@ BASELINES = kit.Baselines(
 
 @pytest.fixture
 def rich_kuhn(kuhn):
-    attributes = {"baselines": BASELINES, "display": [__name__]}
+    attributes = {"baselines": BASELINES, "display": kit.Display(board=board)}
     return runnerup.register_game(type("Kuhn", (kuhn.Kuhn,), attributes))
 
 
@@ -115,7 +113,6 @@ def test_check_game_finds_a_leak_in_the_text_and_in_the_picture(rich_kuhn, monke
     def draw(canvas, body, scene):
         canvas.text(str(scene.table.cards), body.centre, 20)
 
-    monkeypatch.setitem(sys.modules, "leaky_picture", types.SimpleNamespace(draw=draw))
-    rich_kuhn.display = ["leaky_picture"]
+    rich_kuhn.display = kit.Display(draw=draw)
     with pytest.raises(AssertionError, match="picture leaks"):
         check_game(rich_kuhn)

@@ -2,12 +2,9 @@
 
 import math
 
-from runnerup.envs.first_to_reverse.render import story
-from runnerup.envs.first_to_reverse.rules import DICE, HOME, SEATS, Table
-from runnerup.envs.render import pieces
-from runnerup.envs.render.canvas import Box, Canvas, Point
-from runnerup.envs.render.scene import Scene
-from runnerup.envs.render.style import (
+from runnerup.envs.core.display.canvas import Box, Canvas, Point
+from runnerup.envs.core.display.scene import Scene
+from runnerup.envs.core.display.style import (
     BACKGROUND,
     CELL,
     INK,
@@ -18,6 +15,9 @@ from runnerup.envs.render.style import (
     blend,
     ink_on,
 )
+from runnerup.envs.first_to_reverse.render import story
+from runnerup.envs.first_to_reverse.rules import DICE, HOME, SEATS, Table
+from runnerup.envs.render import pieces
 
 _LARGEST_STEP = 84
 _ROW_STEPS = 1.35  # From one row to the next, in steps along a row.

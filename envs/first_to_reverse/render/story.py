@@ -1,9 +1,9 @@
 """What there is to tell of First to Reverse."""
 
 from runnerup.base.text import listed
+from runnerup.envs.core.display.scene import Scene
+from runnerup.envs.core.display.wording import ordinal
 from runnerup.envs.first_to_reverse.rules import DICE, SEATS, Table
-from runnerup.envs.render.scene import Scene
-from runnerup.envs.render.wording import ordinal
 
 RACER_NAMES = ["roller skater", "bicycle", "motorcycle", "race car"]
 

@@ -2,11 +2,11 @@
 
 from rich.text import Text
 
+from runnerup.envs.core.display.scene import Scene
+from runnerup.envs.core.display.style import SEAT_COLOURS
 from runnerup.envs.first_to_reverse.render import story
 from runnerup.envs.first_to_reverse.rules import SEATS, Table
 from runnerup.envs.render.pickers import Menu
-from runnerup.envs.render.scene import Scene
-from runnerup.envs.render.style import SEAT_COLOURS
 from runnerup.envs.render.text import faint, name_tag, patch, side_by_side
 
 HOW_TO_PLAY = """\

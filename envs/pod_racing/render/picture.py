@@ -1,13 +1,13 @@
 """Pod Racing as a picture: the road and its key, over a panel for each player."""
 
+from runnerup.envs.core.display.canvas import Box, Canvas
+from runnerup.envs.core.display.scene import Scene
+from runnerup.envs.core.display.style import INK, MUTED
+from runnerup.envs.core.display.wording import counted, ordinal
 from runnerup.envs.pod_racing.render import story
 from runnerup.envs.pod_racing.render.road import draw_pattern, draw_road, draw_ship
 from runnerup.envs.pod_racing.table import HAND_SIZE, OPEN, SEATS, SHIPS, Table
 from runnerup.envs.render import pieces
-from runnerup.envs.render.canvas import Box, Canvas
-from runnerup.envs.render.scene import Scene
-from runnerup.envs.render.style import INK, MUTED
-from runnerup.envs.render.wording import counted, ordinal
 
 
 def draw(canvas: Canvas, body: Box, scene: Scene) -> None:

@@ -2,6 +2,18 @@
 
 import math
 
+from runnerup.envs.core.display.canvas import Box, Canvas, Point
+from runnerup.envs.core.display.scene import Scene
+from runnerup.envs.core.display.style import (
+    BACKGROUND,
+    CELL,
+    INK,
+    MUTED,
+    PANEL,
+    SEAT_COLOURS,
+    blend,
+    ink_on,
+)
 from runnerup.envs.pod_racing.render import story
 from runnerup.envs.pod_racing.table import (
     ASTEROIDS,
@@ -15,18 +27,6 @@ from runnerup.envs.pod_racing.table import (
     Table,
 )
 from runnerup.envs.render import pieces
-from runnerup.envs.render.canvas import Box, Canvas, Point
-from runnerup.envs.render.scene import Scene
-from runnerup.envs.render.style import (
-    BACKGROUND,
-    CELL,
-    INK,
-    MUTED,
-    PANEL,
-    SEAT_COLOURS,
-    blend,
-    ink_on,
-)
 
 _LARGEST_SPACE = 37
 _BETWEEN_ROWS = 17

@@ -5,6 +5,9 @@ import numpy as np
 from runnerup.base.arrays import Ints, Records
 from runnerup.base.text import listed
 from runnerup.envs.core import raw
+from runnerup.envs.core.display.scene import Scene
+from runnerup.envs.core.display.style import CELL
+from runnerup.envs.core.display.wording import counted
 from runnerup.envs.kernels.compiling import entry_point
 from runnerup.envs.kernels.tables import copy_tables
 from runnerup.envs.pod_racing.race import asteroid_limit, move_racers, reach
@@ -18,9 +21,6 @@ from runnerup.envs.pod_racing.table import (
     SPOTS,
     Table,
 )
-from runnerup.envs.render.scene import Scene
-from runnerup.envs.render.style import CELL
-from runnerup.envs.render.wording import counted
 
 SHIP_NAMES = ["Burstship", "Controlship"]
 TERRAIN_NAMES = ["open", "Asteroid Field", "Flux Zone", "Stands", "Solar System"]

@@ -6,6 +6,9 @@ import re
 from rich.text import Text
 
 from runnerup.base.text import listed
+from runnerup.envs.core.display.scene import Scene
+from runnerup.envs.core.display.style import SEAT_COLOURS
+from runnerup.envs.core.display.wording import counted, ordinal
 from runnerup.envs.pod_racing.render import story
 from runnerup.envs.pod_racing.table import (
     GRID_SPACES,
@@ -22,10 +25,7 @@ from runnerup.envs.pod_racing.table import (
     Table,
 )
 from runnerup.envs.render.pickers import Menu
-from runnerup.envs.render.scene import Scene
-from runnerup.envs.render.style import SEAT_COLOURS
 from runnerup.envs.render.text import NAME_COLUMNS, faint, name_tag, patch, side_by_side
-from runnerup.envs.render.wording import counted, ordinal
 
 HOW_TO_PLAY = """\
 You race a Burstship (B) and a Controlship (C), and the first ship over the line wins. First bid \

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from rich.text import Text
 
-from runnerup.envs.render.style import MUTED, PAPER
+from runnerup.envs.core.display.style import MUTED, PAPER
 from runnerup.envs.render.text import faint, patch
 from runnerup.envs.second_chance.render.sheets import Sheet, tile_colour
 from runnerup.envs.second_chance.shapes import CENTRE, SIDE, SQUARES

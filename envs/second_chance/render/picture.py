@@ -3,11 +3,11 @@
 import math
 from collections.abc import Collection
 
+from runnerup.envs.core.display.canvas import Box, Canvas
+from runnerup.envs.core.display.scene import Scene
+from runnerup.envs.core.display.style import BACKGROUND, CELL, INK, LINE, MUTED, PAPER, blend
+from runnerup.envs.core.display.wording import counted
 from runnerup.envs.render import pieces
-from runnerup.envs.render.canvas import Box, Canvas
-from runnerup.envs.render.scene import Scene
-from runnerup.envs.render.style import BACKGROUND, CELL, INK, LINE, MUTED, PAPER, blend
-from runnerup.envs.render.wording import counted
 from runnerup.envs.second_chance.render import story
 from runnerup.envs.second_chance.render.sheets import Sheet, sheet_of, tile_colour
 from runnerup.envs.second_chance.shapes import CENTRE, LARGEST_SIDE, SIDE

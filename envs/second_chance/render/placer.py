@@ -7,9 +7,9 @@ import numpy as np
 from rich.text import Text
 
 from runnerup.base import checks
+from runnerup.envs.core.display.scene import Scene
+from runnerup.envs.core.display.style import INK, SEAT_COLOURS
 from runnerup.envs.render.pickers import DIRECTIONS, Picker, squeezed
-from runnerup.envs.render.scene import Scene
-from runnerup.envs.render.style import INK, SEAT_COLOURS
 from runnerup.envs.render.text import faint, patch, side_by_side
 from runnerup.envs.second_chance.render import story
 from runnerup.envs.second_chance.render.grids import (

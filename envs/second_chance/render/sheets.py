@@ -3,7 +3,7 @@
 import dataclasses
 
 from runnerup.envs.core import raw
-from runnerup.envs.render.scene import Scene
+from runnerup.envs.core.display.scene import Scene
 from runnerup.envs.second_chance.bitboards import squares_of
 from runnerup.envs.second_chance.shapes import SQUARES
 from runnerup.envs.second_chance.table import NO_SQUARE, Table

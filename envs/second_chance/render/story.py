@@ -4,8 +4,8 @@ from collections import Counter
 from typing import cast
 
 from runnerup.base.text import listed
-from runnerup.envs.render.scene import Scene
-from runnerup.envs.render.wording import counted, won
+from runnerup.envs.core.display.scene import Scene
+from runnerup.envs.core.display.wording import counted, won
 from runnerup.envs.second_chance.game import SecondChance
 from runnerup.envs.second_chance.render.sheets import last_tile
 from runnerup.envs.second_chance.shapes import Shape, parse_shape, square_name

@@ -4,10 +4,10 @@ import numpy as np
 from rich.text import Text
 
 from runnerup.base.arrays import Ints
-from runnerup.envs.render.scene import Scene
-from runnerup.envs.render.style import INK
+from runnerup.envs.core.display.scene import Scene
+from runnerup.envs.core.display.style import INK
+from runnerup.envs.core.display.wording import counted
 from runnerup.envs.render.text import faint, name_tag, patch, side_by_side
-from runnerup.envs.render.wording import counted
 from runnerup.envs.second_chance.render import story
 from runnerup.envs.second_chance.render.grids import grid_lines, marks_of, row_numbers, tile_lines
 from runnerup.envs.second_chance.render.placer import TilePlacer

@@ -1,9 +1,9 @@
 """Why First? as a picture: a lane for each figure, over a panel for each player."""
 
+from runnerup.envs.core.display.canvas import Box, Canvas
+from runnerup.envs.core.display.scene import Scene
+from runnerup.envs.core.display.style import CELL, INK, LINE, MUTED, NEUTRAL, PANEL, blend
 from runnerup.envs.render import pieces
-from runnerup.envs.render.canvas import Box, Canvas
-from runnerup.envs.render.scene import Scene
-from runnerup.envs.render.style import CELL, INK, LINE, MUTED, NEUTRAL, PANEL, blend
 from runnerup.envs.why_first.render import story
 from runnerup.envs.why_first.rules import HIGHEST_SPACE, LOWEST_SPACE, MAX_ROUNDS, SECOND, Table
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 from runnerup.base.arrays import Records
 from runnerup.base.text import listed
 from runnerup.envs.core import raw
+from runnerup.envs.core.display.scene import Scene
+from runnerup.envs.core.display.style import NEUTRAL, SEAT_COLOURS
+from runnerup.envs.core.display.wording import won
 from runnerup.envs.kernels.compiling import entry_point
 from runnerup.envs.kernels.tables import copy_tables
-from runnerup.envs.render.scene import Scene
-from runnerup.envs.render.style import NEUTRAL, SEAT_COLOURS
-from runnerup.envs.render.wording import won
 from runnerup.envs.why_first.rules import (
     LEO,
     NO_CARD,

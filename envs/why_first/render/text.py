@@ -4,11 +4,11 @@ import re
 
 from rich.text import Text
 
+from runnerup.envs.core.display.scene import Scene
+from runnerup.envs.core.display.style import NEUTRAL
+from runnerup.envs.core.display.wording import counted
 from runnerup.envs.render.pickers import Menu
-from runnerup.envs.render.scene import Scene
-from runnerup.envs.render.style import NEUTRAL
 from runnerup.envs.render.text import NAME_COLUMNS, faint, name_tag, patch
-from runnerup.envs.render.wording import counted
 from runnerup.envs.why_first.render import story
 from runnerup.envs.why_first.rules import HIGHEST_SPACE, LOWEST_SPACE, SECOND, Table
 

@@ -3,9 +3,9 @@
 from runnerup.cli.arguments import TypedPath, WholeNumber
 from runnerup.console.screen import Screen
 from runnerup.console.showing import Outputs, check_new, print_steps, step_through
+from runnerup.envs.core.display.wording import counted
 from runnerup.envs.records import load_record
 from runnerup.envs.render.scene import scenes_of
-from runnerup.envs.render.wording import counted
 
 
 def replay(

@@ -10,10 +10,11 @@ from runnerup.agents.naming.catalogue import built_in, make_agent, resolve
 from runnerup.agents.naming.spec import AgentSpec
 from runnerup.console.screen import Screen
 from runnerup.console.seating import agents_in
+from runnerup.envs.core.display.scene import Scene
 from runnerup.envs.core.player import Player
 from runnerup.envs.core.records import Record
-from runnerup.envs.render.pickers import DIRECTIONS, Picker
-from runnerup.envs.render.scene import Scene, scene_of
+from runnerup.envs.render.pickers import DIRECTIONS, Picker, picker_of
+from runnerup.envs.render.scene import scene_of
 from runnerup.envs.render.text import faint, position_text
 
 _ADVISER = "search"
@@ -46,7 +47,7 @@ class Sitting:
         """Until the game ends or the person leaves. It is saved at `path` before each question."""
         record, screen = self._record, self._screen
         record.save(path)
-        screen.explain(self._scene.part("HOW_TO_PLAY"))
+        screen.explain(self._scene.display.how_to_play)
         screen.show(f"You have seat {self._seat}. At any time, type hint, help or quit.")
         screen.show(*self._scene.events())
         try:
@@ -72,7 +73,7 @@ class Sitting:
         return {seat: int(rival.act(state.view(seat))[0]) for seat, rival in self._rivals.items()}
 
     def _choose(self) -> int:
-        picker: Picker = self._scene.part("picker")(self._scene)
+        picker = picker_of(self._scene)
         keys = {direction: direction for direction in DIRECTIONS} | picker.keys
         self._screen.show("", position_text(self._scene), "")
 
@@ -93,7 +94,7 @@ class Sitting:
         elif command == "board":
             screen.show(position_text(self._scene), "")
         elif command in ("help", "?"):
-            screen.explain(f"{self._scene.part('HOW_TO_PLAY')}\n\n{picker.instructions}\n")
+            screen.explain(f"{self._scene.display.how_to_play}\n\n{picker.instructions}\n")
             screen.show(faint(_COMMANDS), "")
         else:
             raise EOFError

@@ -8,7 +8,7 @@ from typing import TypeVar
 from rich.console import Console
 from rich.text import Text
 
-from runnerup.envs.render.text import COLUMNS
+from runnerup.envs.core.display.plain import COLUMNS
 
 _Answer = TypeVar("_Answer")
 _PROMPT = "> "

@@ -10,9 +10,9 @@ from rich.text import Text
 from runnerup.base import checks
 from runnerup.base.writing import require_new, write_atomically
 from runnerup.console.screen import Screen
+from runnerup.envs.core.display.scene import Scene
 from runnerup.envs.render import require_extra
 from runnerup.envs.render.pickers import squeezed
-from runnerup.envs.render.scene import Scene
 from runnerup.envs.render.text import faint, full_text
 
 _KEYS = {"right": "next", " ": "next", "left": "back", "home": "first", "end": "last", "q": "quit"}

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from runnerup.envs.core.display.scene import Scene
 from runnerup.envs.core.records import Record
 from runnerup.envs.render import require_extra
-from runnerup.envs.render.scene import Scene, scene_of
+from runnerup.envs.render.pickers import picker_of
+from runnerup.envs.render.scene import scene_of
 from runnerup.envs.render.text import full_text
 from runnerup.testing.samples import Sample, require, some_steps, where
 
@@ -21,7 +23,7 @@ def check_text(sample: Sample) -> None:
         prompts = {scene.state.view(true.seat or 0).text(0) for scene in (true, other)}
         require(len(prompts) == 1, _leak("view's text", true))
         if true.seat in true.state.to_act:
-            ours, theirs = (scene.part("picker")(scene) for scene in (true, other))
+            ours, theirs = picker_of(true), picker_of(other)
             shown = [(picker.question, picker.lines()) for picker in (ours, theirs)]
             require(shown[0] == shown[1], _leak("menu", true))
 

@@ -9,8 +9,9 @@ import numpy as np
 from runnerup.base.arrays import Bools, Ints
 from runnerup.envs.core import raw
 from runnerup.envs.core.batch import Batch
+from runnerup.envs.core.display.scene import default_players
 from runnerup.envs.core.game import Game
-from runnerup.envs.core.records import Record, default_players
+from runnerup.envs.core.records import Record
 from runnerup.envs.core.state import State
 
 _FEWEST_RECORDS, _STEPS_OF_EACH = 2, 8

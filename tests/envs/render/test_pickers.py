@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 import runnerup
+from runnerup.envs.render.pickers import picker_of
 from runnerup.envs.render.scene import scene_of
 from tests.seeing import random_record
 from tests.support import play
 
 
 def picker_for(state, seat=0):
-    scene = scene_of(state, seat)
-    return scene.part("picker")(scene)
+    return picker_of(scene_of(state, seat))
 
 
 def named(picker, typed):

@@ -9,8 +9,8 @@ from playwright.sync_api import expect, sync_playwright
 
 import runnerup
 from runnerup.cli import main
+from runnerup.envs.core.display.style import SEAT_COLOURS, channels
 from runnerup.envs.render.scene import scene_of
-from runnerup.envs.render.style import SEAT_COLOURS, channels
 from tests.seeing import first_steps, random_record
 from tests.support import TESTS
 

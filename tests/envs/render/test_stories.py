@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import runnerup
+from runnerup.envs.core.display.style import channels
 from runnerup.envs.first_to_reverse.render.picture import _split
 from runnerup.envs.first_to_reverse.rules import DICE
 from runnerup.envs.render.scene import scene_of, scenes_of
-from runnerup.envs.render.style import channels
 from runnerup.envs.second_chance.render.sheets import sheet_of, tile_colour
 from runnerup.envs.second_chance.shapes import square_name
 from tests.seeing import random_record, scene_after

@@ -7,15 +7,14 @@ from typing import TYPE_CHECKING
 
 from runnerup.base.arrays import Floats
 from runnerup.base.text import listed
-from runnerup.envs.core.state import State
-from runnerup.envs.render.pickers import Menu
-from runnerup.envs.render.scene import Scene
-from runnerup.envs.render.text import COLUMNS, board_of
-from runnerup.envs.render.wording import won
+from runnerup.envs.core.display.canvas import Box, Canvas
+from runnerup.envs.core.display.wording import won
 
 if TYPE_CHECKING:
-    from runnerup.envs.render.canvas import Box, Canvas
+    from runnerup.envs.core.display.scene import Scene
+    from runnerup.envs.core.state import State
 
+COLUMNS = 80
 HOW_TO_PLAY = "You are shown your seat's observation, field by field, and your legal moves."
 _TALLEST_LINE = 26
 
@@ -48,7 +47,7 @@ def board(scene: Scene) -> list[str]:
 
 
 def rules(scene: Scene) -> str:
-    own, traits = scene.part("HOW_TO_PLAY"), scene.game.traits
+    own, traits = scene.display.how_to_play, scene.game.traits
     aim = (
         "Make the sum of your rewards as high as you can. "
         f"It will be from {traits.min_return:g} to {traits.max_return:g}."
@@ -62,17 +61,13 @@ def details(scene: Scene) -> list[str]:
     return [f"{name} ({layout[name].meaning}): {values}" for name, values in fields.items()]
 
 
-def picker(scene: Scene) -> Menu:
-    return Menu(scene, "Your move.")
-
-
 def draw(canvas: Canvas, body: Box, scene: Scene) -> None:
     """The text's board, as a picture."""
-    lines = board_of(scene)
+    lines = scene.display.board(scene)
     height = min(_TALLEST_LINE, body.height / max(len(lines), 1))
     for number, line in enumerate(lines):
         at = body.left + 4, body.top + (number + 0.5) * height
-        canvas.text(line.plain, at, 0.65 * height, room=body.width)
+        canvas.text(str(line), at, 0.65 * height, room=body.width)
 
 
 def _fields(state: State, seat: int | None) -> dict[str, str]:

@@ -1,31 +1,39 @@
 """A game's rules and a seat's knowledge as plain text, for language models."""
 
-from runnerup.envs.core.game import Game
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from runnerup.envs.core.display import plain
+from runnerup.envs.core.display.scene import Scene, default_players
+from runnerup.envs.core.display.wording import counted
 from runnerup.envs.core.provenance import as_typed, changed_options
-from runnerup.envs.core.state import State
-from runnerup.envs.render import plain
-from runnerup.envs.render.scene import Scene, scene_of
-from runnerup.envs.render.text import position_text
-from runnerup.envs.render.wording import counted
+
+if TYPE_CHECKING:
+    from runnerup.envs.core.game import Game
+    from runnerup.envs.core.state import State
 
 
 def rules_text(game: Game) -> str:
     heading = f"{game.title}, for {counted(game.num_players, 'player')}"
     if options := [f"{key}={as_typed(value)}" for key, value in changed_options(game).items()]:
         heading += f" ({', '.join(options)})"
-    scene = scene_of(game.new_state(0))
-    return "\n".join(filter(None, [f"{heading}. {game.summary}", scene.part("rules")(scene)]))
+    scene = Scene([game.new_state(0)], default_players(game), None)
+    return "\n".join(filter(None, [f"{heading}. {game.summary}", scene.display.rules(scene)]))
 
 
 def seat_text(state: State, seat: int) -> str:
-    scene = scene_of(state, seat)
-    board, details = scene.part("board"), scene.part("details")
+    scene = Scene([state], default_players(state.game), seat)
+    board, details = scene.display.board, scene.display.details
     lines = [f"You are player_{seat}, in seat {seat}."]
     if board is plain.board or details is plain.details:
         lines.append(_order_of_lists(scene, seat))
-    # The plain details have all that the plain board has, and say what it means.
-    is_repeated = board is plain.board and details is plain.details
-    lines.append(scene.status() if is_repeated else position_text(scene).plain)
+    if board is plain.board and details is plain.details:
+        # The plain details have all that the plain board has, and say what it means.
+        lines.append(scene.status())
+    else:
+        heading = f"{state.game.title}  {scene.status()}"
+        lines += [str(line).rstrip() for line in [heading, *board(scene)]]
     return "\n".join([*lines, *details(scene)])
 
 
