@@ -73,7 +73,7 @@ def test_they_all_serve(rich_kuhn):
     )
 
     run = runnerup.train.train_agent(
-        "kuhn", "run", steps=15_000, opponents="heuristic", evaluations=1
+        "kuhn", "run", steps=15_000, games_per_rollout=128, opponents="heuristic", evaluations=1
     )
     assert json.loads((run / "run.json").read_text())["config"]["policy"] == "cards"
     assert "against_heuristic" in (run / "curve.csv").read_text()
@@ -81,8 +81,8 @@ def test_they_all_serve(rich_kuhn):
     shutil.copy(run / "agent.npz", "weights/kuhn-2p.npz")
     # Both learn that the heuristic folds all but the king, so that bluffing with the jack pays.
     jacks = view.observations[:, 2] == 1
-    for agent in ("ppo", "search"):
-        assert runnerup.make_agent(agent, game, seed=0).act(view)[jacks].all()
+    assert runnerup.make_agent("ppo", game).probabilities(view)[jacks, 1].min() > 0.9
+    assert runnerup.make_agent("search", game, seed=0).act(view)[jacks].all()
 
 
 @pytest.mark.parametrize(
