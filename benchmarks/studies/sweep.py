@@ -210,7 +210,12 @@ def _labels(game: Game, changes: list[Json], asked: list[Json]) -> list[str]:
     implied = sorted({key for each in asked for key in overruled(game, each)})
     labels = []
     for varied, given in zip(changes, asked, strict=True):
-        used = settings_for(game, given).as_json()
+        try:
+            used = settings_for(game, given).as_json()
+        except ValueError as error:
+            if "learner" in varied:
+                error.add_note(f"(That is for the learner {_typed(varied['learner'])}.)")
+            raise
         shown = varied | {key: used[key] for key in implied if key in used}
         labels.append(", ".join(f"{key}={_typed(shown[key])}" for key in shown) or "all runs")
     return labels

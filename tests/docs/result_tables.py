@@ -12,10 +12,12 @@ from runnerup.benchmarks.report.sections import sections_of, title_of
 from runnerup.benchmarks.report.text_tables import as_markdown
 from runnerup.benchmarks.schema.games import is_solo
 from runnerup.benchmarks.stats.intervals import Estimate
+from runnerup.envs.core.provenance import as_typed
 from tests.docs.pages import ROOT, fenced, table
 
 RESULTS = ROOT / "benchmarks" / "results"
 BASELINES = ["random", "heuristic", "search", "ppo", "exact"]
+GREEDY = " --set greedy=true"  # The shipped agents' own commands leave that to the default.
 QUICK = ["random", "heuristic", "ppo", "selfplay"]
 ABLATION = {
     "quick": "none",
@@ -41,15 +43,21 @@ def standard_events():
         yield event.game, event.cross_play.table | slow.cross_play.table | later.cross_play.table
 
 
-def with_its_recipe(command):
-    """One that names none is from when `basic` was the only one."""
-    trains = command.split()[1] in ("sweep", "exploit")
-    return command + " --recipe basic" * (trains and "recipe" not in command)
+def with_its_defaults(found):
+    """Its command, with what was the default then and no longer is."""
+    command = found.command
+    if command.split()[1] in ("sweep", "exploit") and "recipe" not in command:
+        command += " --recipe basic"
+    for name, usual in [("opponents", ["self"]), ("greedy", False)]:
+        used = found.settings[0].settings[name] if command.split()[1] == "sweep" else usual
+        if used != usual and f"{name}=" not in command:
+            command += f" --set {name}={as_typed(used[0] if name == 'opponents' else used)}"
+    return command
 
 
 def commands():
     lines = [
-        f"{with_its_recipe(results(folder.name).command)} --out {folder.name}"
+        f"{with_its_defaults(results(folder.name))} --out {folder.name}"
         for folder in sorted(RESULTS.iterdir())
     ]
     return fenced("sh", "\n".join(lines))
@@ -176,7 +184,7 @@ def shortlists():
 
 def selfplay_commands():
     paths = sorted((SHIPPED / "selfplay").glob("*.npz"))
-    return fenced("sh", "\n".join(read_archive(path, 1)[0]["made_by"] for path in paths))
+    return fenced("sh", "\n".join(read_archive(path, 1)[0]["made_by"] + GREEDY for path in paths))
 
 
 def first_table_of(name):
@@ -189,7 +197,7 @@ def recipes():
     return fenced(
         "sh",
         "\n".join(
-            header["made_by"].replace(" --steps", "-v0 --recipe basic --steps", 1)
+            header["made_by"].replace(" --steps", "-v0 --recipe basic --steps", 1) + GREEDY
             for header in headers
         ),
     )

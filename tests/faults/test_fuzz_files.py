@@ -26,7 +26,6 @@ from runnerup.train.runs.checkpoint import load_checkpoint
 from runnerup.train.runs.experiments import new_experiment
 from runnerup.train.runs.manifest import command_for, read_manifest
 from runnerup.train.runs.restoring import stored_experiment
-from runnerup.train.runs.trainer import Trainer
 from tests.faults import damage
 from tests.faults.damage import accepted, examples
 from tests.faults.samples import GAME, SETTINGS, results_of_every_kind
@@ -66,8 +65,8 @@ def test_weights(run, scratch, data):
 @given(data=st.data())
 def test_a_checkpoint(run, scratch, data):
     content = data.draw(damage.damaged_archive((run / "checkpoint.npz").read_bytes()))
-    path, trainer = scratch / "checkpoint.npz", Trainer(experiment_in(run))
-    if loaded(path, content, lambda: load_checkpoint(path, trainer) or True):
+    path = scratch / "checkpoint.npz"
+    if trainer := loaded(path, content, lambda: load_checkpoint(path, experiment_in(run))):
         logs.Table(scratch / "progress.csv").update(trainer.history)
         logs.Board(scratch / "tensorboard", []).update(trainer.history)
         steps = trainer.steps_done

@@ -52,7 +52,7 @@ class Imitator(Learner):
         self.optimizer.zero_grad()
         (loss := -imitation.mean() - gain.mean()).backward()
         self.optimizer.step()
-        return {"loss": loss, "buffer": len(self.buffer), "note": "text"}
+        return {"loss": loss, "buffer": len(self.buffer)}
 
     def agent(self):
         return self.average.agent()

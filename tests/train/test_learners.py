@@ -95,7 +95,6 @@ def test_its_settings_come_from_a_file_and_from_flags_and_its_figures_are_logged
     first, second = csv.DictReader(Path("run/progress.csv").read_text().splitlines())
     assert [float(row["buffer"]) for row in (first, second)] == [50, 60]
     assert float(second["league/share_of_games/heuristic"]) == pytest.approx(0.75, abs=0.15)
-    assert "note" not in first
     assert len(load_learner("run").buffer) == 60
     with pytest.raises(ValueError, match="has no MaskablePPO model"):
         load_model("run")

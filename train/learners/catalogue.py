@@ -15,6 +15,7 @@ _OURS = {
     PPO: "runnerup.train.learners.ppo.learner:PPO",
     "recurrent_ppo": "runnerup.train.learners.recurrent_ppo:RecurrentPPO",
 }
+_RESERVED = "game", "out", "options", "config", "trust", "on_progress", "on_evaluation", "on_log"
 
 
 def learner_in(values: Mapping[str, Any]) -> str:
@@ -35,8 +36,17 @@ def learner_class(name: str) -> type["Learner"]:
         raise ValueError(f"the learner {name} must be a subclass of runnerup.train.Learner")
     if missing := sorted(kind.__abstractmethods__):
         raise ValueError(f"the learner {name} must define {', '.join(missing)}")
+    if kind.__init__ is not Learner.__init__:
+        raise ValueError(f"the learner {name} must define setup(self), and no __init__")
+    if isinstance(getattr(kind, "settings", None), type):
+        raise ValueError(f"the learner {name} must spell its class Settings with a capital")
     if not (isinstance(kind.Settings, type) and issubclass(kind.Settings, Settings)):
         raise ValueError(f"the Settings of {name} must be a subclass of runnerup.train.Settings")
+    for setting, field in kind.Settings.model_fields.items():
+        if field.is_required():
+            raise ValueError(f"the setting {setting} of {name} needs a default")
+        if setting in _RESERVED:
+            raise ValueError(f"{name} can't have a setting {setting}: train_agent has that name")
     return kind
 
 

@@ -39,9 +39,9 @@ class Network(nn.Module, ABC):
         """An array as a tensor on the network's device."""
         return torch.as_tensor(array, device=next(self.parameters()).device)
 
-    def agent(self, *, critic: bool = False) -> NetworkAgent:
-        """A copy that plays. Pass `critic=True` if the values have learnt this policy's return."""
-        return NetworkAgent(self._export(self.objective if critic else None), greedy=False)
+    def agent(self, *, critic: bool = False, greedy: bool = False) -> NetworkAgent:
+        """A copy that plays. Pass `critic` if its values were trained, or `greedy` for Q values."""
+        return NetworkAgent(self._export(self.objective if critic else None), greedy)
 
     @abstractmethod
     def start_from(self, trained: Policy) -> None:

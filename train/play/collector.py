@@ -114,6 +114,10 @@ class Collector:
         line_ups: NDArray[np.str_] = names[self._seated]
         return line_ups
 
+    def held_out(self) -> list[str]:
+        met = (self._members[number] for number in np.unique(self._seated) if number != _LEARNER)
+        return sorted({name for member in met for name in member.held_out})
+
     def mean_return(self) -> float:
         return float(self.final.returns[self._learns].mean())
 

@@ -1,8 +1,9 @@
 """Whom the learner plays: fixed agents, itself and its past."""
 
 import dataclasses
+import functools
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -37,6 +38,10 @@ class Member:
     is_snapshot: bool = False
     strength: float = _EVEN
 
+    @functools.cached_property
+    def held_out(self) -> list[str]:
+        return self.spec.held_out if self.spec else []
+
     def record(self, its_wins: float, learners_wins: float) -> None:
         if its_wins + learners_wins > 0:
             latest = its_wins / (its_wins + learners_wins)
@@ -48,7 +53,7 @@ class League:
 
     Args:
         opponents: any of `self`, `past`, `league`, agents' names, agents, and callables that make
-            one from the game.
+            one from the game. In a mapping, the keys name the members.
         snapshots: how many `past` keeps.
         weights: one for each opponent, which then gets games in proportion to it. The snapshots
             share that of `past`.
@@ -65,13 +70,15 @@ class League:
     def __init__(
         self,
         game: Game,
-        opponents: Opponents = SELF,
+        opponents: Opponents | Mapping[str, AgentSource] = SELF,
         snapshots: int = 8,
         *,
         weights: Sequence[float] | None = None,
         mixed: bool = False,
     ) -> None:
         require_game(game)
+        if isinstance(opponents, Mapping):
+            opponents = [_labelled(label, source) for label, source in opponents.items()]
         listed = opponents if isinstance(opponents, list | tuple) else [opponents]
         given = checks.items("opponents", listed, 1, 1000)
         sources = spelt_out(given, game)
@@ -134,6 +141,15 @@ def evenly_drawn(shares: Floats, count: int, rng: np.random.Generator) -> Ints:
 
 def snapshot_of(agent: Agent, name: str) -> Member:
     return Member(name, resolve(agent).labelled(name), is_snapshot=True)
+
+
+def _labelled(label: str, source: AgentSource) -> AgentSource:
+    if _in_lower_case(source) in TRAINING_OPPONENTS:
+        return source
+    if not isinstance(label, str) or label in TRAINING_OPPONENTS:
+        raise ValueError(f"{checks.shown(label)} can't name an opponent")
+    warn_of_held_out([spec := resolve(source, also=TRAINING_OPPONENTS)])
+    return spec.labelled(label)
 
 
 def _member(source: AgentSource, given: Sequence[AgentSource], game: Game) -> Member:

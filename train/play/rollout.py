@@ -30,7 +30,7 @@ class Rollout:
         observations: [T, D] float32, the observation of each decision.
         masks: [T, A] bool, the action masks.
         actions: [T], what the policy chose.
-        rewards: [T], what that seat got from this decision until its next, or until the end.
+        rewards: [T] float64, what that seat got from this decision until its next, or until the end.
         episode_starts: [T], where a seat's trajectory begins.
         trajectories: [T], the seat's number in the rollout, `game * num_players + seat`.
         times: [T], the step of the game in which it was made, from 0.
@@ -41,6 +41,7 @@ class Rollout:
             in the learner's. A decision's game is `trajectories // num_players`.
         returns: [games, P], each seat's return, without shaping.
         win_shares: [games, P], each seat's win share.
+        held_out: the members of the population that its opponents were, or were trained with.
         mean_return: the mean return of the learner's seats, without shaping.
         environment_seconds: the wall time of the games and the opponents.
     """
@@ -58,6 +59,7 @@ class Rollout:
     line_ups: NDArray[np.str_]
     returns: Floats
     win_shares: Floats
+    held_out: list[str]
     mean_return: float
     environment_seconds: float
 
@@ -144,6 +146,8 @@ def _answer(
 ) -> tuple[Ints, dict[str, NDArray[Any]]]:
     answer, count = policy(decisions), len(decisions.trajectories)
     has_extras = isinstance(answer, tuple) and len(answer) == 2 and isinstance(answer[1], Mapping)
+    if isinstance(answer, tuple) and len(answer) == 2 and not has_extras and np.ndim(answer[0]):
+        raise ValueError("what a policy returns beside its actions must be a dict of arrays")
     actions, extras = answer if has_extras else (answer, {})
     # Copies, since a policy may refill its arrays.
     kept = {name: _per_decision(name, each, count).copy() for name, each in extras.items()}
@@ -196,6 +200,7 @@ def _by_trajectory(steps: list[_Step], collector: Collector, environment_seconds
         line_ups=collector.line_ups(),
         returns=collector.final.returns,
         win_shares=collector.final.win_shares,
+        held_out=collector.held_out(),
         mean_return=collector.mean_return(),
         environment_seconds=environment_seconds,
     )

@@ -4,6 +4,7 @@ All else in the folder follows from the checkpoint, so a kill can't leave them a
 """
 
 import contextlib
+import dataclasses
 import shutil
 import time
 from pathlib import Path
@@ -11,12 +12,14 @@ from pathlib import Path
 from runnerup.agents.naming.listing import checkpoints_in
 from runnerup.agents.policies.weights_file import FILE_IN_RUN, save_weights
 from runnerup.base.arrays import Json
+from runnerup.base.importing import is_import_path
 from runnerup.base.locks import FolderInUseError, check_still_held
 from runnerup.base.writing import drafts_in
+from runnerup.train.learners.round_trip import check_restored
 from runnerup.train.runs import history, logs
 from runnerup.train.runs.checkpoint import Checkpoint, checkpoint_of, load_checkpoint
 from runnerup.train.runs.evaluation import point_in
-from runnerup.train.runs.manifest import MANIFEST, command_for, read_manifest
+from runnerup.train.runs.manifest import MANIFEST, command_for, read_manifest, write_manifest
 from runnerup.train.runs.trainer import Trainer
 
 CHECKPOINT = "checkpoint.npz"
@@ -28,7 +31,7 @@ _MOST_MEGABYTES_COPIED = 16  # After each rollout, so that a failure loses none.
 class RunFiles:
     def __init__(self, trainer: Trainer, folder: Path) -> None:
         self._trainer, self._folder = trainer, folder
-        self._origin = command_for(trainer.experiment), read_manifest(folder).held_out
+        self._command, self._manifest = command_for(trainer.experiment), read_manifest(folder)
         self._rows = [*filter(None, [trainer.first_point, *trainer.history])]
         self._curve = [*filter(None, map(point_in, self._rows))]
         self._board = logs.Board(folder / _BOARD, self._rows)
@@ -45,7 +48,11 @@ class RunFiles:
             whole = checkpoint_of(trainer)
             self._last_whole = whole.copy() if whole.megabytes <= _MOST_MEGABYTES_COPIED else None
             if len(trainer.history) == 1:  # So a trained agent with no checkpoint has lost it.
-                self._save_checkpoint(whole)
+                self._save_the_first(whole)
+        if not trainer.held_out <= {*self._manifest.held_out}:
+            held_out = sorted(trainer.held_out | {*self._manifest.held_out})
+            self._manifest = dataclasses.replace(self._manifest, held_out=held_out)
+            write_manifest(self._folder, trainer.experiment, self._manifest)
         if point := point_in(row):
             check_still_held(self._folder)
             (self._folder / _STAGES).mkdir(exist_ok=True)
@@ -66,10 +73,21 @@ class RunFiles:
             self._save_checkpoint(self._last_whole)
         if not (self._folder / CHECKPOINT).exists():
             return 0
-        restored = Trainer(self._trainer.experiment)
-        load_checkpoint(self._folder / CHECKPOINT, restored)
+        restored = load_checkpoint(self._folder / CHECKPOINT, self._trainer.experiment)
         self._save_the_rest(restored)
         return restored.steps_done
+
+    def _save_the_first(self, checkpoint: Checkpoint) -> None:
+        """A user's learner shows now, and not after hours, whether it can be restored."""
+        self._save_checkpoint(checkpoint)
+        path, experiment = self._folder / CHECKPOINT, self._trainer.experiment
+        if is_import_path(experiment.settings.learner):
+            try:
+                check_restored(self._trainer.learner, load_checkpoint(path, experiment).learner)
+            except ValueError:
+                self._last_whole = None
+                path.unlink()
+                raise
 
     def _save_checkpoint(self, checkpoint: Checkpoint) -> None:
         history.save_parts(self._folder, self._trainer.history, self._saved_parts)
@@ -85,7 +103,8 @@ class RunFiles:
         self._saved_at = time.monotonic()
 
     def _export(self, trainer: Trainer, name: str) -> None:
-        save_weights(self._folder / name, trainer.agent(), trainer.game, *self._origin)
+        origin = self._command, self._manifest.held_out
+        save_weights(self._folder / name, trainer.agent(), trainer.game, *origin)
 
     def _remove_what_is_ahead(self) -> None:
         """Of the checkpoint, after a kill."""

@@ -14,7 +14,7 @@ _Arrays = dict[str, Any]
 def migrated_manifest(manifest: Json) -> Json:
     version, config = manifest["format_version"], dict(checks.mapping("config", manifest["config"]))
     files = dict(checks.mapping("files", manifest.get("files", {})))
-    if version == 1:  # There was one recipe, which had no name, and no policy but that recipe's.
+    if version == 1:  # There was one recipe, which had no name.
         config["recipe"] = BASIC
     if version <= 2:
         config["learner"] = PPO
@@ -58,8 +58,8 @@ def migrated_checkpoint(header: Json, arrays: _Arrays) -> tuple[Json, _Arrays]:
         "unsaved": [],
     }
     members = checks.items("league", header["league"], 0, 1000)
-    league = [[*checks.items("a member", member, 2), None] for member in members]
-    return header | {"learner": _mapping(learner), "league": league}, arrays
+    league = [[*checks.items("a member", member, 2), {"critic": None}] for member in members]
+    return header | {"learner": _mapping(learner), "league": league, "start": None}, arrays
 
 
 def _mapping(entries: Any) -> Json:

@@ -46,9 +46,7 @@ def stored_experiment(manifest: Manifest, trust: bool, may_import: bool) -> Expe
 def restored(experiment: Experiment, folder: Path) -> Trainer:
     if not (folder / CHECKPOINT).exists():
         return Trainer(experiment, initial_policy(experiment))
-    trainer = Trainer(experiment)
-    load_checkpoint(folder / CHECKPOINT, trainer)
-    return trainer
+    return load_checkpoint(folder / CHECKPOINT, experiment)
 
 
 def _stored_agent(name: str, trust: bool, may_import: bool) -> AgentSpec:

@@ -12,6 +12,7 @@ from runnerup.base.paths import PathName, checked_path
 from runnerup.base.text import listed
 from runnerup.base.writing import require_empty
 from runnerup.envs.catalogue import game_with
+from runnerup.envs.core.game import Game
 from runnerup.envs.core.provenance import changes
 from runnerup.train.runs.experiments import Experiment, check_agents, new_experiment
 from runnerup.train.runs.files import discard_if_untrained, is_finished, refuse_to_train_over
@@ -24,7 +25,7 @@ from runnerup.train.settings import OF_THE_MACHINE, Settings, validated_as
 
 
 def train_agent(
-    game: str,
+    game: str | Game,
     out: PathName,
     *,
     options: Mapping[str, Any] | None = None,
@@ -46,7 +47,10 @@ def train_agent(
         on_log: it gets every figure that is logged, as one dict a rollout, with its `steps`.
         trust: the agents that the settings name may be files that run code.
     """
-    rules, folder = game_with(game, {} if options is None else options), checked_path("out", out)
+    if isinstance(game, Game) and options is not None:
+        raise ValueError("options go with a game's name: this game has its own already")
+    rules = game if isinstance(game, Game) else game_with(game, {} if options is None else options)
+    folder = checked_path("out", out)
     experiment = new_experiment(rules, config, settings, checks.flag("trust", trust))
     hooks = Hooks(on_progress, on_evaluation, on_log)
     if local := defined_in_main(experiment.settings.as_json()):

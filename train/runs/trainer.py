@@ -4,31 +4,33 @@ import copy
 import dataclasses
 import time
 
-from runnerup.agents import population
 from runnerup.agents.exploitability import nash_conv
 from runnerup.agents.policies.agent import NetworkAgent, Policy
 from runnerup.base import checks
 from runnerup.base.arrays import Json
+from runnerup.base.text import listed
 from runnerup.envs.kernels.streams import Purpose, derive_seed
 from runnerup.train.learners.catalogue import learner_class
 from runnerup.train.learners.divergence import DivergedError, stopping_if_diverged
-from runnerup.train.learners.learner import Progress, blaming_own_classes, networks_of
-from runnerup.train.play.league import League
+from runnerup.train.learners.learner import Learner, Progress, blaming_own_classes, networks_of
+from runnerup.train.play.league import TRAINING_OPPONENTS, League
 from runnerup.train.play.rollout import Rollout
 from runnerup.train.runs.evaluation import NASH_CONV, evaluate
 from runnerup.train.runs.experiments import Experiment, refuse_held_out
-from runnerup.train.runs.figures import league_figures, loggable
+from runnerup.train.runs.figures import league_figures, loggable, share_column
 from runnerup.train.seeding import seeded
 from runnerup.train.settings import Settings
 
 _MOST_EMPTY_ROLLOUTS = 100
+_PATIENCE = 20  # Rollouts, for a learner that chooses its own opponents to meet the run's.
 
 
 class Trainer:
     """All of a run's state: the learner, the league, and the history so far."""
 
     def __init__(self, experiment: Experiment, start: Policy | None = None) -> None:
-        self.experiment = experiment
+        self.experiment, self.start = experiment, start
+        self.held_out: set[str] = set()  # Those that its rollouts have met.
         self.game, settings = experiment.game, experiment.settings
         self.league = League(
             self.game,
@@ -71,8 +73,11 @@ class Trainer:
         with seeded(self.settings.seed, self.settings.threads):
             self.first_point = {"steps": 0, **self._evaluate()}
 
-    def agent(self, greedy: bool | None = None) -> NetworkAgent:
-        """By default it plays as the settings say."""
+    def agent(self) -> NetworkAgent:
+        own = self._learners_agent()
+        return NetworkAgent(own.network, self.settings.greedy or own.greedy)
+
+    def _learners_agent(self) -> NetworkAgent:
         with blaming_own_classes(self.game, self.settings, self.steps_done, ValueError):
             agent = self.learner.agent()
         if not isinstance(agent, NetworkAgent):
@@ -80,7 +85,7 @@ class Trainer:
                 f"{self.settings.learner}'s agent() must return the agent() of one of its "
                 f"networks, not {checks.shown(agent)}"
             )
-        return NetworkAgent(agent.network, self.settings.greedy if greedy is None else greedy)
+        return agent
 
     def advance(self) -> Json:
         """One rollout. All its chance comes from the run's seed and its own number."""
@@ -88,7 +93,7 @@ class Trainer:
         self.learner.settings, self.learner.progress = settings, (progress := self.progress)
         with seeded(progress.seed, settings.threads, settings.device):
             if self.league.has_past and progress.rollouts % settings.snapshot_every == 0:
-                self.league.add_snapshot(self.agent(greedy=False), progress.steps)
+                self.league.add_snapshot(self._learners_agent(), progress.steps)
             rollout = self._play()
             figures = self._update(rollout) if len(rollout) > 1 else {}  # One can't be normalised.
 
@@ -98,11 +103,11 @@ class Trainer:
                 "environment_seconds": rollout.environment_seconds,
                 "mean_return": rollout.mean_return,
             }
-            row |= league_figures(self.league, rollout)
-            row |= {name: figure for name, figure in figures.items() if name not in row}
+            row |= league_figures(self.league, rollout) | figures
             if self._evaluations_by(row["steps"]) > self._evaluations_by(progress.steps):
                 row |= self._evaluate()
         self.history.append(row)
+        self._check_that_it_meets_its_opponents()
         if len(self.history) >= _MOST_EMPTY_ROLLOUTS and self.steps_done == 0:
             raise ValueError(f"the learner never has a choice in {self.game}: nothing to learn")
         return row
@@ -114,10 +119,25 @@ class Trainer:
             rollout = self.learner.play(league)
         if not isinstance(rollout, Rollout):
             raise ValueError(f"{self.settings.learner}'s play must return a Rollout")
-        # The manifest lists the held-out opponents, and a learner may have a league of its own.
-        met = set(rollout.line_ups.ravel().tolist()) - {each.name for each in league.members}
-        refuse_held_out(sorted(filter(population.is_member, met)), self.settings)
+        refuse_held_out(rollout.held_out, self.settings)
+        self.held_out |= {*rollout.held_out}
         return rollout
+
+    def _check_that_it_meets_its_opponents(self) -> None:
+        """Or else a run would name opponents, such as the target of `exploit`, that it never met."""
+        rollouts, named = len(self.history), self.settings.opponents
+        is_due = rollouts == _PATIENCE or (self.finished and rollouts < _PATIENCE)
+        if not is_due or type(self.learner).play is Learner.play or self.game.num_players == 1:
+            return
+        named = tuple(name for name in named if name not in TRAINING_OPPONENTS)
+        labels = [self.experiment.agents[name].label for name in named]
+        if named and not any(
+            row.get(share_column(each)) for row in self.history for each in labels
+        ):
+            raise ValueError(
+                f"{self.settings.learner}'s play has not met {listed(named)} in {rollouts} "
+                "rollouts: pass on the run's league, or leave the opponents out"
+            )
 
     def _update(self, rollout: Rollout) -> dict[str, float]:
         scaled = dataclasses.replace(rollout, rewards=self.settings.reward_scale * rollout.rewards)

@@ -27,7 +27,11 @@ def ppo_update(model: MaskablePPO, learning_rate: float, ent_decay: float) -> di
     if stock and model.lr_schedule is ours:
         model.lr_schedule = stock
     figures = {key.removeprefix("train/"): each for key, each in model.logger.name_to_value.items()}
-    return {name: figure for name, figure in figures.items() if name not in _UNLOGGED}
+    return {
+        name: figure
+        for name, figure in figures.items()
+        if name not in _UNLOGGED and not isinstance(figure, str)
+    }
 
 
 def _has_the_stock_schedule(model: MaskablePPO) -> bool:
