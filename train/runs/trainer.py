@@ -124,7 +124,7 @@ class Trainer:
         return rollout
 
     def _check_that_it_meets_its_opponents(self) -> None:
-        """Or else a run would name opponents, such as the target of `exploit`, that it never met."""
+        """Or else a run would name opponents that it never met, such as the target of `exploit`."""
         rollouts, named = len(self.history), self.settings.opponents
         is_due = rollouts == _PATIENCE or (self.finished and rollouts < _PATIENCE)
         if not is_due or type(self.learner).play is Learner.play or self.game.num_players == 1:
