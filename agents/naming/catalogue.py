@@ -4,6 +4,7 @@ import functools
 import hashlib
 import os
 import pkgutil
+import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -137,7 +138,18 @@ def line_up_of(opponents: Opponents, game: Game) -> tuple[list[Callable[[], Agen
     count = game.num_players - 1
     given = opponents if isinstance(opponents, list | tuple) else [opponents] * count
     specs = resolve_all(checks.items("opponents", given, count))
+    warn_of_held_out(spec for spec in specs if spec not in given)  # A league has warned of its own.
     return [functools.partial(spec, game) for spec in specs], [spec.label for spec in specs]
+
+
+def warn_of_held_out(specs: Iterable[AgentSpec | None]) -> None:
+    """For the caller of whatever calls this."""
+    if held_out := [name for spec in specs if spec for name in spec.held_out]:
+        warnings.warn(
+            f"{held_out[0]} is held out for evaluation: a learner that meets it can't be "
+            "compared on the suite population",
+            stacklevel=3,
+        )
 
 
 def path_as_name(path: PathName) -> str:

@@ -177,7 +177,7 @@ def test_a_plan_or_a_job(unfinished, scratch, data):
     folder = scratch / "unfinished"
     shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(unfinished, folder)
-    plan, (job,) = folder / "plan.json", (folder / "jobs").iterdir()
+    plan, job = folder / "plan.json", folder / "jobs" / "match-0-deal-0.npz"
 
     def go_on():
         return run_benchmark(GAME, ["random"], deals=2, out=folder, report=False)

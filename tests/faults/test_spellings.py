@@ -59,7 +59,7 @@ def test_a_tilde_is_the_home_folder_in_python(run, benchmark_folder, home):
     (home / "mine.toml").write_text("seed = 7")
     assert new_experiment(GAME, "~/mine.toml", {}).settings.seed == 7
     assert resume_training("~/run") == home / "run"
-    assert make_agent("~/run", GAME).greedy
+    assert make_agent("~/run", GAME).network.arrays()
     assert load_results("~") == load_results(benchmark_folder)
     runnerup.Record(GAME, 3).save("~/game.json")
     assert runnerup.load_record(home / "game.json").seed == 3

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import gymnasium
 import numpy as np
 import pytest
 
@@ -157,6 +158,7 @@ def test_extras_whose_shape_changes_are_refused():
         lambda name: League(runnerup.make_game("why_first"), name),
         lambda name: collect(League(runnerup.make_game("why_first")), highest, 2, 0, teacher=name),
         lambda name: runnerup.train.make_vec_env("why_first", 2, opponents=name),
+        lambda name: gymnasium.make("runnerup/why_first-v0", opponents=name),
         lambda name: runnerup.train.make_vec_env("why_first", 2).set_attr("opponents", [name] * 3),
     ],
 )

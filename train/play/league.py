@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
@@ -14,6 +13,7 @@ from runnerup.agents.naming.catalogue import (
     Opponents,
     built_in,
     resolve,
+    warn_of_held_out,
 )
 from runnerup.agents.naming.spec import AgentSpec, Kind, is_agent
 from runnerup.base import checks
@@ -175,16 +175,6 @@ def checked_weights(
     if not any(checked):
         raise ValueError("the opponents' weights can't all be 0")
     return checked
-
-
-def warn_of_held_out(specs: Iterable[AgentSpec | None]) -> None:
-    """For the caller of whatever calls this."""
-    if held_out := [name for spec in specs if spec for name in spec.held_out]:
-        warnings.warn(
-            f"{held_out[0]} is held out for evaluation: a learner that meets it can't be "
-            "compared on the suite population",
-            stacklevel=3,
-        )
 
 
 def spelt_out(opponents: Iterable[_Source], game: Game) -> list[_Source | str]:

@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from runnerup.agents.naming.catalogue import AgentSource, resolve
+from runnerup.agents.naming.catalogue import AgentSource, resolve, warn_of_held_out
 from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Ints
 from runnerup.envs.core import raw
 from runnerup.train.play.collector import Collector
 from runnerup.train.play.decisions import Decisions
-from runnerup.train.play.league import League, warn_of_held_out
+from runnerup.train.play.league import League
 
 _OF_EACH_DECISION = "observations", "masks", "trajectories", "episode_starts", "global_states"
 
@@ -30,7 +30,7 @@ class Rollout:
         observations: [T, D] float32, the observation of each decision.
         masks: [T, A] bool, the action masks.
         actions: [T], what the policy chose.
-        rewards: [T] float64, what that seat got from this decision until its next, or until the end.
+        rewards: [T] float64, what that seat got from this decision until its next, or the end.
         episode_starts: [T], where a seat's trajectory begins.
         trajectories: [T], the seat's number in the rollout, `game * num_players + seat`.
         times: [T], the step of the game in which it was made, from 0.

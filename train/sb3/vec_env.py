@@ -10,8 +10,7 @@ import numpy as np
 from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
-from runnerup.agents.naming.catalogue import Opponents, line_up_of, resolve_all
-from runnerup.agents.naming.spec import AgentSpec
+from runnerup.agents.naming.catalogue import Opponents, line_up_of
 from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Ints, Words
 from runnerup.base.paths import PathName
@@ -23,7 +22,6 @@ from runnerup.envs.core import raw
 from runnerup.envs.core.game import option_names
 from runnerup.envs.kernels.streams import Purpose, derive_seeds, given_or_fresh
 from runnerup.registry import single_seat
-from runnerup.train.play.league import warn_of_held_out
 
 
 def make_vec_env(
@@ -56,7 +54,6 @@ def make_vec_env(
         record=record,
         **options,
     )
-    warn_of_held_out(_specs(opponents))
     return BatchVecEnv(learner, n_envs, seed, opponents)
 
 
@@ -145,7 +142,6 @@ class BatchVecEnv(VecEnv):
         if attr_name == "opponents":
             for make_agent in line_up_of(value, self.game)[0]:
                 make_agent()  # A bad name should fail now.
-            warn_of_held_out(_specs(value))
             self.swap_opponents(value, self._get_indices(indices))
             return
         if attr_name in {*inspect.signature(make_vec_env).parameters, *option_names(self.game)}:
@@ -203,10 +199,6 @@ class BatchVecEnv(VecEnv):
             seat = int(self._learner.seats[row])
             self.reset_infos[row] = _info(masks[row], False, seat)
             infos[row]["action_mask"] = masks[row]  # It goes with the observation that is returned.
-
-
-def _specs(opponents: Any) -> list[AgentSpec]:
-    return resolve_all(opponents if isinstance(opponents, list | tuple) else [opponents])
 
 
 def _info(mask: Ints, substituted: bool, seat: int) -> dict[str, Any]:

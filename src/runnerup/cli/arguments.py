@@ -11,8 +11,6 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter, Token
 
-from runnerup.agents.naming.catalogue import resolve_all
-from runnerup.agents.naming.spec import AgentSpec
 from runnerup.base import checks
 from runnerup.base.paths import checked_path
 from runnerup.envs.catalogue import make_game
@@ -55,10 +53,6 @@ Recipe = Annotated[
 
 def game_from(name: str, options: list[str] | None) -> Game:
     return make_game(name, **values_from("--option", options))
-
-
-def agents_from(names: list[str], trust: bool) -> list[AgentSpec]:
-    return resolve_all(names, trust)
 
 
 def settings_from(assignments: list[str] | None, **flags: object) -> dict[str, Any]:

@@ -1,7 +1,8 @@
 """`runnerup solve`"""
 
 from runnerup import agents
-from runnerup.cli.arguments import Assignments, Trust, agents_from, game_from
+from runnerup.agents.naming.catalogue import resolve
+from runnerup.cli.arguments import Assignments, Trust, game_from
 from runnerup.cli.terminal import print_table, print_text
 
 
@@ -23,7 +24,7 @@ def solve(
         rows = ([str(seat), f"{chance:.4f}"] for seat, chance in enumerate(chances))
         print_table(["seat", "chance to win"], rows)
         return
-    given = None if against is None else agents_from([against], trust)[0]
+    given = None if against is None else resolve(against, trust)
     responses = agents.best_responses(rules, given)
     print_table(
         ["seat", "chance to win", "with a best response", "gain"],
