@@ -1,6 +1,7 @@
 """What a game offers to agents and to training, beyond its rules. All of it is optional."""
 
 import dataclasses
+import inspect
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -11,9 +12,11 @@ from runnerup.base import checks
 from runnerup.base.importing import already_imported, imported, is_import_path
 from runnerup.base.paths import PathName
 from runnerup.envs.core.game import Game
+from runnerup.envs.core.spelling import refuse_misspelt
 from runnerup.envs.core.view import View
 
 BASIC = "basic"
+_OF_A_SOLVER = "agent", "solve", "best_responses", "check_size"
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -44,6 +47,11 @@ class Baselines:
     weights: PathName | None = None
     styles: Mapping[str, Callable[[View], Any]] = dataclasses.field(default_factory=dict)
     solver: Solver | None = None
+
+    def __post_init__(self) -> None:
+        if self.solver is not None:
+            members = dict(inspect.getmembers_static(self.solver, inspect.isroutine))
+            refuse_misspelt("the solver", members, dict.fromkeys(_OF_A_SOLVER, object))
 
 
 def baselines_of(game: Game | type[Game]) -> Baselines:

@@ -21,6 +21,7 @@ MADE_FOR_USERS = {
     "Agent",
     "AgentError",
     "Batch",
+    "Canvas",
     "DeclinedError",
     "Game",
     "Learner",
@@ -44,6 +45,8 @@ def methods_of(cls):
     """Its own public functions and properties, as functions, and whether each is a property."""
     found = {}
     for name, member in vars(cls).items():
+        if name in fields_of(cls):  # A function may be a field's default.
+            continue
         if isinstance(member, property | functools.cached_property):
             found[name] = getattr(member, "fget", None) or member.func, True
         elif inspect.isfunction(member) or isinstance(member, classmethod):

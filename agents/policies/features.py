@@ -11,6 +11,7 @@ from runnerup.base.arrays import Floats, Ints, Records
 from runnerup.envs.core import raw
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.layout import checked_observations
+from runnerup.envs.core.spelling import refuse_misspelt
 from runnerup.envs.kernels.compiling import entry_point, is_kernel
 from runnerup.envs.kernels.tables import EmptyRecord, record_dtype
 
@@ -73,11 +74,14 @@ def _prepared(record: type, prepare: Callable[[Game, Any], None] | None, game: G
 
 
 def locate_fields(game: Game, record: Any) -> None:
+    """A `Heuristic`'s `prepare`, which fills each field `<name>_at` as in a `Features`' notes."""
     layout = game.observation_layout
-    for name in record.dtype.names:
-        if name.endswith("_at"):
-            field = layout.get(name.removesuffix("_at"))
-            record[name] = field.start if field else -1
+    wanted = dict.fromkeys(name for name in record.dtype.names if name.endswith("_at"))
+    known = dict.fromkeys((f"{name}_at" for name in layout), object)
+    refuse_misspelt(f"a record of {game.name}", wanted, known)
+    for name in wanted:
+        field = layout.get(name.removesuffix("_at"))
+        record[name] = field.start if field else -1
 
 
 @functools.cache

@@ -7,6 +7,7 @@ import numpy as np
 import PIL.Image
 
 import runnerup
+from runnerup.agents.naming.catalogue import resolve_all
 from runnerup.base.writing import write_atomically
 from runnerup.benchmarks import load_results
 from runnerup.benchmarks.report.blocks import CurvePlot, IntervalPlot
@@ -25,7 +26,7 @@ SIZE_IN_THE_OVERVIEW = (640, 400)
 
 def played(name):
     record = runnerup.Record(runnerup.make_game(name), SEED, PLAYERS)
-    play_out(record, record.players)
+    play_out(record, resolve_all(PLAYERS))
     return record
 
 

@@ -1,9 +1,13 @@
-"""All that the author of a game needs. docs/adding-a-game.md is its tutorial."""
+"""What the author of a game needs. docs/adding-a-game.md is its tutorial."""
 
 from runnerup.agents.baselines import Baselines
-from runnerup.agents.policies.features import Features
+from runnerup.agents.policies.features import Features, locate_fields
 from runnerup.agents.shortlist import Heuristic, Shortlist, offer
 from runnerup.base.arrays import Bools, Floats, Ints
+from runnerup.base.checks import flag as checked_flag
+from runnerup.base.checks import integer as checked_integer
+from runnerup.base.checks import integers as checked_integers
+from runnerup.base.checks import keys as checked_keys
 from runnerup.envs.core.display.canvas import Box, Canvas
 from runnerup.envs.core.display.parts import Display
 from runnerup.envs.core.display.scene import Scene
@@ -36,11 +40,16 @@ __all__ = [
     "Shortlist",
     "Traits",
     "below",
+    "checked_flag",
+    "checked_integer",
+    "checked_integers",
+    "checked_keys",
     "end_game",
     "entry_point",
     "fast_kernel",
     "fill",
     "kernel",
+    "locate_fields",
     "long_loop_kernel",
     "offer",
     "shuffle",

@@ -2,11 +2,13 @@
 
 import sys
 import types
+from typing import Annotated
 
 import pytest
 
 import runnerup
 from runnerup import kit
+from runnerup.agents.policies.features import prepared
 
 WORDS = """
 HOW_TO_PLAY = "Bluff."
@@ -116,3 +118,25 @@ def test_a_game_may_have_members_of_similar_names(kuhn):
     parent = subclass(kuhn, move_names=["a"], roles=2, score_of=score_of, scores_of=scores_of)
     child = type("Child", (parent,), {"score_of": lambda self, seat: seat})
     assert [each().new_state(0).scores for each in (parent, child)] == [[7, 7], [0, 1]]
+
+
+def test_a_misspelt_hook_of_a_solver_is_named(module):
+    for solver in (
+        module("solver", "def check_sise(game): pass"),
+        type("Solver", (), {"check_sise": lambda self, game: None})(),
+    ):
+        with pytest.raises(ValueError, match=r"'check_sise'.* did you mean 'check_size'"):
+            kit.Baselines(solver=solver)
+
+
+def test_a_field_is_located_or_absent_but_never_misspelt(game):
+    class Notes:
+        card_at: Annotated[int, "i8"]
+        chips_at: Annotated[int, "i8"]
+
+    class Misspelt(Notes):
+        move_at: Annotated[int, "i8"]
+
+    assert prepared(Notes, kit.locate_fields, game).tolist() == [(2, -1)]
+    with pytest.raises(ValueError, match=r"'move_at'.* did you mean 'moves_at'"):
+        prepared(Misspelt, kit.locate_fields, game)

@@ -44,6 +44,7 @@ def shortened(text: str, longest: int) -> str:
 
 
 def integer(name: str, value: object, low: int, high: int) -> int:
+    """`value` as an int from `low` to `high`, or else a ValueError that names `name`."""
     if not isinstance(value, int | np.generic) and getattr(value, "ndim", None) == 0:
         value = cast(Any, value).item()  # An array or a tensor, of any library.
     if isinstance(value, _Integer) and type(value) not in _NO_NUMBERS and low <= value <= high:
@@ -57,6 +58,7 @@ def seed(value: object, name: str = "seed") -> int:
 
 
 def flag(name: str, value: object) -> bool:
+    """`value` as a bool, or else a ValueError that names `name`."""
     if not isinstance(value, bool | np.bool_):
         raise ValueError(f"{name} must be true or false, not {shown(value)}")
     return bool(value)
@@ -86,6 +88,7 @@ def _length(value: Collection[Any]) -> int:
 def integers(
     name: str, value: object, low: int, high: int, fewest: int, most: int | None = None
 ) -> list[int]:
+    """A list of `fewest` to `most` such integers; of exactly `fewest` if there is no `most`."""
     entries = items(name, value, fewest, most)
     return [integer(f"{name}[{index}]", entry, low, high) for index, entry in enumerate(entries)]
 
