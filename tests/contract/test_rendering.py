@@ -3,6 +3,7 @@
 import numpy as np
 
 import runnerup
+from runnerup.agents.naming.catalogue import built_in
 from runnerup.console.playing import Sitting
 from runnerup.console.screen import Screen
 from runnerup.envs.render.pickers import picker_of
@@ -26,12 +27,13 @@ def test_play_tells_and_hints_nothing_that_the_seat_does_not_know(
 ):
     whole, seat = random_record(game), game.num_players - 1
     whole.players = ["random"] * game.num_players
+    rivals = dict.fromkeys(range(seat), built_in("random"))
     turns = [step for step in range(whole.num_steps) if seat in whole.state(step).to_act]
     for step, adviser in [(turns[1], "search"), (turns[len(turns) // 2], "heuristic")]:
         record, transcripts = first_steps(whole, step), []
         for each in (record, as_determinized_for(seat, record)):
             type_in(monkeypatch, f"hint {adviser}", "hint random", "board", "nonsense", "down")
-            Sitting(each, seat, Screen(), each.players).play(tmp_path / "game.json")
+            Sitting(each, seat, Screen(), rivals).play(tmp_path / "game.json")
             transcripts.append(capsys.readouterr().out)
         assert f"{adviser} suggests" in transcripts[0]
         assert transcripts[0] == transcripts[1]
