@@ -53,7 +53,19 @@ class Network(nn.Module, ABC):
 
 
 def over_legal(logits: Tensor, masks: Tensor) -> Categorical:
-    return Categorical(logits=logits.where(masks, ILLEGAL), validate_args=False)
+    return _Categorical(logits.where(masks, ILLEGAL))
+
+
+class _Categorical(Categorical):
+    """Over a thousand actions, torch's own would take as long as the rest of training."""
+
+    def __init__(self, logits: Tensor) -> None:
+        super().__init__(probs=logits.softmax(dim=-1), validate_args=False)
+        self.logits = logits.log_softmax(dim=-1)
+
+    def sample(self, sample_shape: Any = ()) -> Tensor:
+        # For a single draw torch takes a random number for each action, and else just one.
+        return super().sample(sample_shape) if sample_shape else super().sample((2,))[0]
 
 
 def rescale(last: nn.Linear, learnt: Objective, wanted: Objective) -> None:
