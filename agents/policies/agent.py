@@ -71,7 +71,9 @@ class NetworkAgent:
     def act(self, view: View) -> Ints:
         logits = self._legal_logits(view)
         if not self.greedy:
-            logits = logits + self._rng.gumbel(size=logits.shape)
+            # Gumbel noise. Its logarithms are slow, so only the legal actions get them.
+            uniform, logits = self._rng.random(logits.shape), logits.astype(np.float64)
+            logits[view.masks] -= np.log(-np.log(1 - uniform[view.masks]))
         actions: Ints = logits.argmax(axis=1)
         return actions
 

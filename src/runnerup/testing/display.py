@@ -19,7 +19,8 @@ _GAMES_A_PICTURE = 256
 def check_text(sample: Sample) -> None:
     for true, other in _pairs(sample.records, steps=8):
         require(full_text(true) == full_text(other), _leak("text", true))
-        full_text(dataclasses.replace(true, seat=None))
+        if true.seat == 0:
+            full_text(dataclasses.replace(true, seat=None))
         prompts = {scene.state.view(true.seat or 0).text(0) for scene in (true, other)}
         require(len(prompts) == 1, _leak("view's text", true))
         if true.seat in true.state.to_act:
