@@ -9,19 +9,36 @@ PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 # Those that drive kernels with positions and actions of every kind.
 KERNEL_TESTS := $(patsubst %,tests/contract/test_%.py,agents batch check_game state)
 KERNEL_TESTS += tests/faults/test_fuzz_games.py
+# The rules, the secrets and each layer's core. None starts a process or trains for long.
+QUICK_TESTS := $(wildcard tests/envs/*/test_rules.py) tests/docs/test_generated.py
+QUICK_TESTS += $(patsubst %,tests/contract/test_%.py,adapters batch records secrets worked_games)
+QUICK_TESTS += $(patsubst %,tests/agents/test_%.py,catalogue replies weights_file)
+QUICK_TESTS += $(patsubst %,tests/train/test_%.py,advantages collect critic recipes recurrent self_play)
+QUICK_TESTS += $(patsubst %,tests/benchmarks/test_%.py,duplicate overwriting report)
+QUICK_TESTS += tests/compatibility/test_stored_files.py
 
 # The tests start many processes. Python compiles what they import once, and pip nothing.
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-browser test-ecosystem test-install test-lowest test-newest
-.PHONY: fuzz soak lint speed constraints constraints-ecosystem
+.PHONY: test-kernels test-the-rest quick fuzz soak lint speed constraints constraints-ecosystem
 
 demo: $(VENV)/.with-train
 	$(BIN)/runnerup demo
 
-test: lint
-	$(PYTEST) $(KERNEL_TESTS:%=--ignore=%)
-	NUMBA_BOUNDSCHECK=1 $(PYTEST) $(KERNEL_TESTS) tests/contract/test_worked_games.py
+# Side by side, so that no core waits for mypy or for the last test of a part.
+test: $(VENV)/.with-all
+	$(MAKE) --jobs --keep-going --no-print-directory lint test-kernels test-the-rest
+
+# In one process, since each would compile every game with bounds checks.
+test-kernels: $(VENV)/.with-all
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --quiet $(KERNEL_TESTS) tests/contract/test_worked_games.py
+
+test-the-rest: $(VENV)/.with-all
+	$(PYTEST) --quiet $(KERNEL_TESTS:%=--ignore=%)
+
+quick: lint
+	$(PYTEST) --quiet $(QUICK_TESTS)
 
 fuzz: $(VENV)/.with-all
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --hypothesis-profile long --hypothesis-seed $(SEED) \

@@ -1,10 +1,12 @@
 """Helpers that tests of any game share."""
 
+import functools
 import importlib
 import random
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 import runnerup
 from runnerup.built_in import GAMES
@@ -18,6 +20,7 @@ def facts_of(game_name):
     return importlib.import_module(f"tests.envs.{game_name}.facts")
 
 
+@functools.cache
 def every_game():
     """Each game in the catalogue with each of its option sets, by a readable name."""
     return {
@@ -25,6 +28,15 @@ def every_game():
         for name in (game.name for game in GAMES)
         for label, options in {"default": {}, **facts_of(name).OPTION_SETS}.items()
     }
+
+
+def once_a_game(test):
+    """For a contract test that no option bears on. Only `reroll` gives First to Reverse choices."""
+    games = every_game()
+    usual = {
+        name: games.get(f"{name}-reroll", games[f"{name}-default"]) for name in runnerup.games()
+    }
+    return pytest.mark.parametrize("game", usual.values(), ids=usual)(test)
 
 
 def random_moves(state, rng):

@@ -1,3 +1,4 @@
+import functools
 import importlib
 import re
 import runpy
@@ -8,6 +9,14 @@ from runnerup import games, make_game
 from runnerup.benchmarks import run_benchmark
 from runnerup.train import TrustedModel
 from tests.support import EXAMPLES, walk
+
+DEALS = 96
+
+
+@pytest.fixture(autouse=True)
+def _with_few_deals(monkeypatch):
+    few = functools.partial(run_benchmark, deals=DEALS)
+    monkeypatch.setattr("runnerup.benchmarks.run_benchmark", few)
 
 
 def win_share_in(printed):
@@ -23,14 +32,17 @@ def test_own_network_benchmarks_the_run_that_it_trains(capsys, monkeypatch, tmp_
     monkeypatch.syspath_prepend(EXAMPLES)
     importlib.import_module("own_network").main(1, tmp_path)
     agents = [TrustedModel(tmp_path), "random"]
-    expected = run_benchmark(make_game("why_first"), agents).agents[0].win_share.mean
+    expected = run_benchmark(make_game("why_first"), agents, deals=DEALS).agents[0].win_share.mean
     assert win_share_in(capsys.readouterr().out) == pytest.approx(expected)
 
 
 def test_own_agent(capsys):
     runpy.run_path(EXAMPLES / "own_agent.py", run_name="__main__")
-    names = [line.split()[0] for line in capsys.readouterr().out.splitlines()]
-    assert names == ["Grudge", "Sprinter", "random"]
+    printed = re.findall(r"(\w+) Estimate\(mean=([\d.]+)", capsys.readouterr().out)
+    example = runpy.run_path(EXAMPLES / "own_agent.py")
+    line_up = [example["Grudge"], example["Sprinter"], "random"]
+    expected = run_benchmark(make_game("why_first"), line_up, deals=DEALS).agents
+    assert printed == [(agent.name, str(agent.win_share.mean)) for agent in expected]
 
 
 def test_the_agent_with_memory_counts_a_whole_game_and_then_forgets_it():

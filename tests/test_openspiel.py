@@ -110,11 +110,11 @@ def test_a_held_move_is_hidden_and_is_redrawn():
     assert len({str(state.resample_from_infostate(1, lambda: 0.5)) for state in states}) == 1
 
 
-@pytest.mark.parametrize(("name", "agent"), [("tiny2", "random"), ("tiny3", "heuristic")])
-def test_openspiel_finds_the_same_nash_conv(name, agent):
-    game = preset(name)
-    theirs = exploitability.nash_conv(to_openspiel(game), to_openspiel_policy(game, agent))
-    assert nash_conv(game, agent) == pytest.approx(theirs)
+def test_openspiel_finds_the_same_nash_conv():
+    """With two players. The next two tests have three."""
+    game = preset("tiny2")
+    theirs = exploitability.nash_conv(to_openspiel(game), to_openspiel_policy(game, "random"))
+    assert nash_conv(game, "random") == pytest.approx(theirs)
 
 
 def test_the_policy_of_an_agent_is_its_play_whatever_its_probabilities_say():

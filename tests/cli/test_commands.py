@@ -50,8 +50,8 @@ def test_a_runs_folder_is_an_agent(capsys):
 @pytest.mark.parametrize("name", runnerup.games())
 def test_every_game_trains_and_is_benchmarked(name, capsys):
     options = ["--option", "reroll=True"] * ("reroll" in runnerup.make_game(name).options)
-    main(["train", name, "--steps", "1", "--out", "run", *options])
-    main(["benchmark", name, "--agents", "run", "--deals", "5", *options])
+    main(["train", name, "--steps", "1", "--set", "evaluation_deals=4", "--out", "run", *options])
+    main(["benchmark", name, "--agents", "run", "--deals", "5", "--workers", "1", *options])
     assert re.search(r"\nrun +1 +[01]\.\d+", capsys.readouterr().out)
 
 
@@ -215,4 +215,5 @@ def test_both_launchers_find_an_agent_in_the_current_folder(launcher):
         "    def act(self, view): return view.masks.argmax(axis=1)\n"
     )
     command = [*launcher, "benchmark", "why_first", "--agents", "mine:Lowest", "--deals", "5"]
-    assert "mine:Lowest" in subprocess.run(command, capture_output=True, text=True).stdout
+    done = subprocess.run([*command, "--workers", "1"], capture_output=True, text=True)
+    assert re.search(r"\nmine:Lowest +1 +0\.\d+", done.stdout), done.stderr

@@ -10,7 +10,7 @@ import pettingzoo
 import pytest
 
 import runnerup
-from tests.support import random_moves
+from tests.support import once_a_game, random_moves
 
 
 def env_id(game):
@@ -96,6 +96,7 @@ def test_gymnasium(game, skip_forced):
         assert np.array_equal(observation, state.observe(seat))
 
 
+@once_a_game
 def test_the_vector_environment_is_gymnasiums_own_over_single_ones(game):
     settings = {"num_envs": 3, "opponents": Lowest(), **game.options}
     native = gymnasium.make_vec(env_id(game), **settings)
@@ -109,6 +110,7 @@ def test_the_vector_environment_is_gymnasiums_own_over_single_ones(game):
         episodes += ours[2].sum()
 
 
+@once_a_game
 def test_the_sb3_environment_is_the_vector_one(game):
     settings = {"opponents": "random", **game.options}
     sb3 = runnerup.train.make_vec_env(game.name, n_envs=3, seed=7, **settings)
@@ -129,6 +131,7 @@ def test_the_sb3_environment_is_the_vector_one(game):
 
 @pytest.mark.skipif(not hasattr(pettingzoo, "make"), reason="PettingZoo's registry came in 1.27")
 @pytest.mark.parametrize("kind", ["aec", "parallel"])
+@once_a_game
 def test_registered_and_reset_goes_on_to_new_games(game, kind):
     env = pettingzoo.make(kind, env_id(game), **game.options)
     env.reset(seed=np.int64(1))
@@ -139,6 +142,7 @@ def test_registered_and_reset_goes_on_to_new_games(game, kind):
     assert env.unwrapped.game_state.game == game
 
 
+@once_a_game
 def test_truncation(game):
     aec = runnerup.env(game.name, **game.options)
     parallel = runnerup.parallel_env(game.name, max_cycles=2, **game.options)
@@ -159,6 +163,7 @@ def test_truncation(game):
 
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+@once_a_game
 def test_a_copied_aec_environment_keeps_a_half_collected_step(game, clone):
     env = runnerup.env(game.name, **game.options)
     env.reset(seed=0)

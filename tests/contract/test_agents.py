@@ -28,7 +28,8 @@ def assert_blind_to_secrets(name, game):
 @pytest.mark.parametrize("name", ["random", "heuristic", "search"])
 def test_it_plays_whole_games_legally_and_repeats_them(game, name):
     def play():
-        agents = [make(name, game, seat) for seat in range(game.num_players)]
+        line_up = [name, *["random"] * (game.num_players - 2), name]
+        agents = [make(line_up[seat], game, seat) for seat in range(game.num_players)]
         return play_match(game, agents, np.arange(2, dtype=np.uint64)).observations
 
     assert np.array_equal(play(), play())

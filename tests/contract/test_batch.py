@@ -5,7 +5,7 @@ import pickle
 import numpy as np
 import pytest
 
-from tests.support import future_of, sample_states
+from tests.support import future_of, once_a_game, sample_states
 
 
 def assert_row_is(batch, row, state):
@@ -39,6 +39,7 @@ def test_rows_are_the_games_of_their_seeds_across_resets(game):
         assert np.array_equal(batch.global_states(), [state.global_state() for state in states])
 
 
+@once_a_game
 def test_finished_rows_wait(game):
     states = sample_states(game, 3)
     batch = game.batch_from(states)
@@ -50,6 +51,7 @@ def test_finished_rows_wait(game):
     assert states[0].position() == game.new_state(0).position()
 
 
+@once_a_game
 def test_rows_outside_where_stand_still(game):
     batch = game.new_batch(seeds=[4, 9])
     actions = batch.random_actions()
@@ -59,6 +61,7 @@ def test_rows_outside_where_stand_still(game):
     assert batch.view(0).first.tolist() == [True, False]
 
 
+@once_a_game
 def test_one_bad_action_changes_no_row(game):
     batch = game.new_batch(seeds=[4, 9])
     for bad in (game.wait_action, game.num_actions, -1, 2**40):
@@ -71,6 +74,7 @@ def test_one_bad_action_changes_no_row(game):
 
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda b: pickle.loads(pickle.dumps(b))])
+@once_a_game
 def test_a_copied_batch_goes_on_alike(game, clone):
     batch = game.new_batch(2, seed=0)
     while not batch.step(batch.random_actions())[1].any():
@@ -83,6 +87,7 @@ def test_a_copied_batch_goes_on_alike(game, clone):
     assert np.array_equal(twin.masks, batch.masks)
 
 
+@once_a_game
 def test_neighbouring_seeds_share_no_deals(game):
     seeds = []
     for seed in range(3):
@@ -96,6 +101,7 @@ def test_neighbouring_seeds_share_no_deals(game):
     assert len(futures) >= (8 if game.options.get("preset") else len(seeds))  # It has few deals.
 
 
+@once_a_game
 def test_auto_reset_deals_the_game_that_reset_would(game):
     by_itself, by_hand = (game.new_batch(1, seed=3) for _ in range(2))
     while not by_itself.step(by_itself.random_actions())[1].all():

@@ -4,4 +4,4 @@ from runnerup.testing import check_game
 
 
 def test_it_passes(game):
-    check_game(game)
+    check_game(game, games=128 if game.num_players <= 4 else 48)  # Each seat's text is slow.

@@ -10,7 +10,7 @@ from pettingzoo import test as pettingzoo_test
 from pettingzoo.test.state_test import state_test
 
 import runnerup
-from tests.support import walk
+from tests.support import once_a_game, walk
 
 pytestmark = pytest.mark.filterwarnings(
     "error::UserWarning",
@@ -43,11 +43,13 @@ def test_parallel_api(module):
     pettingzoo_test.parallel_api_test(module.parallel_env(illegal="raise"))
 
 
+@once_a_game
 def test_seed(module):
     pettingzoo_test.seed_test(module.env)
     pettingzoo_test.parallel_seed_test(module.parallel_env)
 
 
+@once_a_game
 def test_state(module):
     state_test(module.env(), module.parallel_env())
 
@@ -57,6 +59,7 @@ def test_render(name):
     pettingzoo_test.render_test(functools.partial(runnerup.env, name))
 
 
+@once_a_game
 def test_max_cycles(game, module):
     """The official test assumes that all seats act in each of its four steps."""
     openings = [list(walk(game, seed))[:4] for seed in range(30)]
@@ -72,5 +75,6 @@ def sb3_check_env(env):
 
 
 @pytest.mark.parametrize("check_env", [gymnasium_check_env, sb3_check_env], ids=["gym", "sb3"])
+@once_a_game
 def test_check_env(game, check_env):
     check_env(gymnasium.make(f"runnerup/{game.name}-v{game.version}", **game.options).unwrapped)

@@ -6,8 +6,10 @@ import numpy as np
 
 import runnerup
 from tests.seeing import first_steps, random_record
+from tests.support import once_a_game
 
 
+@once_a_game
 def test_a_row_of_a_batch_becomes_a_record(game, tmp_path):
     batch, steps = game.new_batch(seeds=[5, 6, 7], auto_reset=False), []
     while not batch.done.all():

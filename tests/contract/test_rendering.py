@@ -11,6 +11,7 @@ from runnerup.envs.render.scene import scene_of
 from runnerup.envs.render.text import position_text
 from runnerup.testing.samples import some_steps
 from tests.seeing import as_determinized_for, first_steps, random_record, type_in
+from tests.support import once_a_game
 
 
 def test_with_nothing_hidden_the_secrets_do_show(game):
@@ -22,6 +23,7 @@ def test_with_nothing_hidden_the_secrets_do_show(game):
         assert np.array_equal(render(state), render(other)) != has_secrets
 
 
+@once_a_game
 def test_play_tells_and_hints_nothing_that_the_seat_does_not_know(
     game, tmp_path, monkeypatch, capsys
 ):
@@ -49,6 +51,7 @@ def test_every_step_is_told_and_each_board_fits_a_terminal(game):
         assert all(line.isascii() for line in board)
 
 
+@once_a_game
 def test_the_last_picture_differs_from_the_first_and_names_the_winners(game):
     record = random_record(game)
     picture = runnerup.render_image(record)

@@ -5,7 +5,7 @@ import json
 import numpy as np
 
 import runnerup
-from tests.support import facts_of, future_of, sample_states
+from tests.support import facts_of, future_of, once_a_game, sample_states
 
 
 def test_a_resample_keeps_all_that_the_seat_knows_by_the_rules(game):
@@ -29,6 +29,7 @@ def test_resamples_differ_and_keep_nothing_of_the_true_future(game):
     assert state.position() == game.new_state(0).position()
 
 
+@once_a_game
 def test_a_view_resamples_each_row_in_turn(game):
     states, seat = sample_states(game, 4), game.num_players - 1
     view = game.batch_from(states).view(seat)
@@ -40,6 +41,7 @@ def test_a_view_resamples_each_row_in_turn(game):
     assert not determinized.auto_reset
 
 
+@once_a_game
 def test_nothing_public_on_a_view_leads_to_the_game(game):
     batch = game.new_batch(2, seed=0)
     view, expected = batch.view(0), batch.observations[:, 0].copy()

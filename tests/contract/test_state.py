@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 
-from tests.support import facts_of, future_of, sample_states, walk
+from tests.support import facts_of, future_of, once_a_game, sample_states, walk
 
 
 def test_a_game_ends_and_its_rewards_add_up(game):
@@ -53,6 +53,7 @@ def test_every_unmasked_action_is_accepted_and_every_other_refused(game):
         assert state.position() == before
 
 
+@once_a_game
 def test_a_moves_name_is_read_in_any_case_and_spacing(game):
     state = game.new_state(0)
     action = state.legal_actions(0)[-1]
@@ -60,6 +61,7 @@ def test_a_moves_name_is_read_in_any_case_and_spacing(game):
 
 
 @pytest.mark.parametrize("bad", [-1, 10**30, 1.0, "0", None, True, [0]])
+@once_a_game
 def test_a_malformed_action_is_named_and_changes_nothing(game, bad):
     state = game.new_state(0)
     moves = {seat: state.legal_actions(seat)[0] for seat in state.to_act}
@@ -68,6 +70,7 @@ def test_a_malformed_action_is_named_and_changes_nothing(game, bad):
     assert future_of(state) == future_of(game.new_state(0))
 
 
+@once_a_game
 def test_a_step_needs_the_right_seats_and_a_game_in_progress(game):
     first, *_, last = walk(game, 0)
     with pytest.raises(ValueError, match="seat 0 must act"):
@@ -83,6 +86,7 @@ def test_a_step_needs_the_right_seats_and_a_game_in_progress(game):
     [lambda s: s.copy(), copy.copy, copy.deepcopy, lambda s: pickle.loads(pickle.dumps(s))],
     ids=["method", "copy", "deepcopy", "pickle"],
 )
+@once_a_game
 def test_a_copy_is_independent_and_has_the_same_future(game, clone):
     state = list(walk(game, 1))[:-1][:3][-1]
     before, twin = state.position(), clone(state)
@@ -137,6 +141,7 @@ def test_each_field_lies_where_it_says(game):
             check(game.observation_layout, state.observe(seat), expected)
 
 
+@once_a_game
 def test_an_observation_is_a_fresh_array(game):
     state = game.new_state(0)
     state.observe(0)[:] = 99

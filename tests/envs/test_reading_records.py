@@ -91,7 +91,7 @@ def test_a_file_that_is_cut_off_names_the_step(texts, load):
 
 def test_a_wrong_seed_shows_even_where_every_move_is_legal(texts, load):
     saved = json.loads(texts["first_to_reverse"]) | {"seed": 1}
-    assert "step " in refusal(load, saved)
+    assert refusal(load, saved).endswith("step 27: it has no move for seat 3, which must act")
 
 
 def test_an_idle_seat_may_be_said_to_wait_but_not_to_move(texts, load):

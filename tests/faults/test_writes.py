@@ -123,8 +123,7 @@ def test_a_benchmark_goes_on(room, how, tmp_path):
 def test_a_run_goes_on(run, room, how, tmp_path):
     shutil.copy(run / "run.json", tmp_path)
     assert stopped(lambda: resume_training(tmp_path), room, how) == how
-    rollouts = len((run / "progress.csv").read_text().splitlines()) - 1
-    assert len(returns_on_the_board(tmp_path)) == (rollouts if room > 300 else 0)
+    assert returns_on_the_board(tmp_path) == []  # The first rollout is logged once it is saved.
     resume_training(tmp_path)
     assert (tmp_path / "curve.csv").read_text() == (run / "curve.csv").read_text()
     assert returns_on_the_board(tmp_path) == returns_on_the_board(run)
@@ -190,7 +189,9 @@ def test_only_two_places_open_a_file_to_write():
 
 
 def writes(call):
-    name = ast.unparse(call.func).rpartition(".")[2]
+    owner, _, name = ast.unparse(call.func).rpartition(".")
+    if owner == "pickler":  # It has its file already.
+        return False
     arguments = [*call.args, *(keyword.value for keyword in call.keywords)]
     has_mode = any(re.fullmatch(r"'[wxa][bt+]*'", ast.unparse(each)) for each in arguments)
     return name in ("write_text", "write_bytes", "dump", "tofile") or (name == "open" and has_mode)

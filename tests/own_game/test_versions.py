@@ -85,8 +85,16 @@ def test_results_give_the_same_report_where_their_game_is_not_installed():
         assert Path("second", name).read_text() == Path("first", name).read_text()
 
 
-@pytest.mark.parametrize("kind", ["benchmark", "suite", "exploit", "sweep"])
-def test_so_do_results_of_the_first_format(kind, capsys):
+@pytest.mark.parametrize(
+    ("kind", "figure"),
+    [
+        ("benchmark", "0.220 (0.161 to 0.305)"),
+        ("suite", "-18.000"),
+        ("exploit", "Gain found: 0.389"),
+        ("sweep", "0.472 (0.075 to 0.917)"),
+    ],
+)
+def test_so_do_results_of_the_first_format(kind, figure, capsys):
     catalogue._GAMES.clear()
     main(["report", str(TESTS / f"compatibility/stored/1/results/{kind}.json"), "--out", "out"])
-    assert "num_players=" in capsys.readouterr().out
+    assert figure in capsys.readouterr().out

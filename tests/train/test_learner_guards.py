@@ -132,7 +132,9 @@ def test_lost_attributes_and_figures_are_named():
         "return_against_pool",
     ]
     assert "don't restore actor, optimizer and buffer," in state
-    assert [rows[0][name] for name in ("kept", "flag", "mean_return")] == [1, 1, 0.25]
+    assert [rows[0][name] for name in ("kept", "flag", "mean_return")] == pytest.approx(
+        [1, 1, 0.25]
+    )
 
 
 class Greedy(Imitator):

@@ -75,8 +75,8 @@ def test_the_exported_agent_is_the_whole_policy(run):
 
 
 def test_what_the_algorithm_logs_reaches_the_runs_table(run):
-    row = next(csv.DictReader((run / "progress.csv").read_text().splitlines()))
-    assert float(row["ent_coef"]) > 0
+    *_, row = csv.DictReader((run / "progress.csv").read_text().splitlines())
+    assert float(row["ent_coef"]) == pytest.approx(load_model(run).ent_coef, rel=1e-5)
     assert "note" not in row
 
 

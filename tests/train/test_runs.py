@@ -1,9 +1,10 @@
 import csv
+import itertools
 import json
+import multiprocessing
+import os
 import shutil
 import signal
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 import runnerup
 from runnerup.cli import main
 from runnerup.train import load_model, resume_training, train_agent
+from runnerup.train.runs import files
 from tests.train.runs import contents_of, manifest, repeated, stopped, weights
 
 OPTIONS = {"stages": 1}
@@ -30,15 +32,6 @@ SETTINGS = {
     "evaluations": 3,
     "evaluation_deals": 8,
 }
-# Saves after each rollout, and signals itself in the middle of the nth write of any file.
-TRAIN_AND_DIE = """
-import itertools, json, os, sys
-from runnerup.train.runs import files, starting as runs
-out, options, settings, nth, signal = sys.argv[1], *map(json.loads, sys.argv[2:])
-writes, files._SECONDS_BETWEEN_SAVES = itertools.count(1), 0
-os.fsync = lambda _: next(writes) == nth and os.kill(os.getpid(), signal)
-runs.train_agent("why_first", out, options=options, **settings)
-"""
 
 
 @pytest.fixture(scope="module")
@@ -72,21 +65,37 @@ def test_the_recorded_command_gives_the_same_weights_and_another_seed_others(unb
     assert weights(other) != weights(unbroken)
 
 
+def status_after_a_signal(folder, nth_write, how):
+    """Of a run that saves after each rollout, and signals itself in the middle of that write."""
+
+    def train():
+        writes, files._SECONDS_BETWEEN_SAVES = itertools.count(1), 0
+        os.fsync = lambda _: next(writes) == nth_write and os.kill(os.getpid(), how)
+        try:
+            train_agent("why_first", folder, options=OPTIONS, **SETTINGS)
+        except KeyboardInterrupt:
+            os._exit(signal.SIGINT)
+
+    process = multiprocessing.get_context("fork").Process(target=train)  # It has torch already.
+    process.start()
+    process.join(timeout=300)
+    process.kill()
+    return process.exitcode
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 @pytest.mark.parametrize(
     ("nth_write", "how"),
     [(2, signal.SIGKILL), (27, signal.SIGKILL), (8, signal.SIGINT), (8, signal.SIGTERM)],
 )
 def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(unbroken, tmp_path, nth_write, how):
-    arguments = map(json.dumps, [OPTIONS, SETTINGS, nth_write, how])
-    died = subprocess.run(
-        [sys.executable, "-c", TRAIN_AND_DIE, tmp_path, *arguments], capture_output=True
-    )
+    status = status_after_a_signal(tmp_path, nth_write, how)
     if how == signal.SIGTERM:  # A scheduler then runs the same command again.
-        assert died.returncode == 143
+        assert status == 143
         assert (tmp_path / "agent.npz").exists()
         repeated(unbroken, tmp_path)
     else:
-        assert died.returncode == -how
+        assert status == (how if how == signal.SIGINT else -how)
         main(["train", "--resume", str(tmp_path)])
     assert weights(tmp_path) == weights(unbroken)
     assert (tmp_path / "curve.csv").read_text() == (unbroken / "curve.csv").read_text()
@@ -98,10 +107,14 @@ def test_a_placement_policy_resumes_exactly_too(tmp_path):
     stopped("second_chance", tmp_path / "broken", 300, **settings)
     whole = train_agent("second_chance", tmp_path / "whole", **settings)
     assert weights(resume_training(tmp_path / "broken")) == weights(whole)
-    model = load_model(whole)
-    model.tensorboard_log = str(tmp_path / "board")
-    assert model.learn(1).num_timesteps > 0
-    assert list((tmp_path / "board").iterdir())
+
+
+def test_a_loaded_model_logs_to_a_board_of_its_own(unbroken, tmp_path):
+    model = load_model(unbroken)
+    model.tensorboard_log = str(tmp_path)
+    model.learn(1)
+    (folder,) = tmp_path.iterdir()
+    assert "time/fps" in EventAccumulator(str(folder)).Reload().Tags()["scalars"]
 
 
 def test_a_finished_run_is_not_trained_over(unbroken):
