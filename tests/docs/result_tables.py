@@ -19,8 +19,10 @@ RESULTS = ROOT / "benchmarks" / "results"
 BASELINES = ["random", "heuristic", "search", "ppo", "exact"]
 GREEDY = " --set greedy=true"  # The shipped agents' own commands leave that to the default.
 QUICK = ["random", "heuristic", "ppo", "selfplay"]
+RIVALS = ["random", "heuristic", "ppo"]
 ABLATION = {
     "quick": "none",
+    "sampled": "the agent samples, as it does by default",
     "flat": "the `flat` policy, with layers of 128 and 64",
     "adam": "Adam instead of SOAP",
     "entropy": "a constant `ent_coef` of 0.05",
@@ -157,18 +159,27 @@ def responses():
     return table(["game", "against copies of", *figures], rows)
 
 
+def against_each(setting):
+    figures = map(setting.against.get, RIVALS)
+    return [in_one_cell(each.interquartile_mean, each.interval) for each in figures]
+
+
 def ablation():
-    rivals = ["random", "heuristic", "ppo"]
     rows = [
-        [change + f", with `{setting.name}`" * ("=" in setting.name)]
-        + [
-            in_one_cell(one.interquartile_mean, one.interval)
-            for one in map(setting.against.get, rivals)
-        ]
+        [change + f", with `{setting.name}`" * ("=" in setting.name), *against_each(setting)]
         for arm, change in ABLATION.items()
         for setting in results(f"ablation-{arm}").settings
     ]
-    return table(["change to `quick`", *(f"against `{rival}`" for rival in rivals)], rows)
+    return table(["change to `quick`", *(f"against `{rival}`" for rival in RIVALS)], rows)
+
+
+def memory():
+    rows = [
+        [f"`{setting.settings['policy']}`", setting.settings["memory_size"], *against_each(setting)]
+        for policy in ("features", "flat")
+        for setting in results(f"memory-{policy}").settings
+    ]
+    return table(["`policy`", "`memory_size`", *(f"against `{rival}`" for rival in RIVALS)], rows)
 
 
 def shortlists():

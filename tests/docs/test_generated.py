@@ -14,7 +14,7 @@ GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOT
 
 def results_page():
     own = ["commands", "standard", "ratings", "times", "narrowing"]
-    own += ["selfplay", "responses", "ablation", "shortlists", "population"]
+    own += ["selfplay", "responses", "ablation", "memory", "shortlists", "population"]
     reports = {"variants": "variants", "seeds": "why_first-seeds", "exploit": "exploit-reroll"}
     reports |= {"regularisation": "regularisation", "small2": "small2"}
     return {part: getattr(result_tables, part)() for part in own} | {
