@@ -30,6 +30,11 @@ def pytest_configure():
     catalogue._UNLOADED.clear()  # A developer's own installed games have no tests here.
 
 
+def pytest_collection_modifyitems(items):
+    """These need few kernels, so their worker doesn't compile the games beside another one."""
+    items.sort(key=lambda item: item.path.parent.name not in ("own_game", "train", "benchmarks"))
+
+
 def pytest_addoption(parser):
     parser.addoption(
         "--rewrite", action="store_true", help="rewrite golden playthroughs and generated docs"

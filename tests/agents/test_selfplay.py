@@ -40,6 +40,7 @@ def test_its_choice_between_equal_targets_does_not_depend_on_the_batch():
     assert [agent.act(state.view(0))[0] for state in states] == together.tolist()
 
 
+@pytest.mark.soak  # It can change only if its play does.
 @pytest.mark.parametrize("name", ["why_first", "pod_racing", "second_chance"])
 def test_it_beats_three_of_ppo(name):
     results = run_benchmark(runnerup.make_game(name), ["selfplay", "ppo"], deals=300)

@@ -65,7 +65,8 @@ class _Categorical(Categorical):
 
     def sample(self, sample_shape: Any = ()) -> Tensor:
         # For a single draw torch takes a random number for each action, and else just one.
-        return super().sample(sample_shape) if sample_shape else super().sample((2,))[0]
+        draws: Tensor = super().sample(sample_shape or (2,))  # type: ignore[no-untyped-call]
+        return draws if sample_shape else draws[0]
 
 
 def rescale(last: nn.Linear, learnt: Objective, wanted: Objective) -> None:
