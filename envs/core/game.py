@@ -21,6 +21,7 @@ from runnerup.envs.core.display.parts import Display
 from runnerup.envs.core.layout import Layout, for_each_seat, within_bounds
 from runnerup.envs.core.spelling import refuse_misspelt
 from runnerup.envs.core.state import State
+from runnerup.envs.core.structure import Structure
 from runnerup.envs.core.traits import Traits
 from runnerup.envs.kernels.engine import engine_for
 from runnerup.envs.kernels.masks import bytes_of_a_mask
@@ -37,6 +38,7 @@ _HOOKS: dict[str, type] = {
     "version": int,
     "player_counts": range,
     "rules": Rules,
+    "structure": Structure,
     "baselines": object,
     "display": object,
     "fill_setup": FunctionType,
@@ -60,6 +62,7 @@ class Game:
         version: it goes up whenever the rules, actions, observations or a seed's deals change.
         player_counts: the range of values that `num_players` may take.
         rules: its kernels, as a `Rules`.
+        structure: its sets of entities, and what its moves point at, as a `Structure`.
         baselines: its heuristic, policy features, recipes and weights, as a `Baselines` or as the
             `module:name` of one.
         display: its words and pictures, as a `Display`, as the `module:name` of one, or as a list
@@ -77,6 +80,7 @@ class Game:
     version: ClassVar[int] = 0
     player_counts: ClassVar[range]
     rules: ClassVar[Rules]
+    structure: ClassVar[Structure] = Structure()
     baselines: ClassVar[object] = None
     display: ClassVar[Display | str | Sequence[str]] = Display()
 

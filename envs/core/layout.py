@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from runnerup.base.arrays import Bools, Floats
+from runnerup.envs.core.structure import checked_axes
 
 
 @dataclasses.dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Field:
         high: its greatest value, likewise.
         scale: the vector holds the game's number divided by this. A power of two loses nothing.
         start: the index of its first entry, which a `Layout` sets.
+        axes: a name for each dimension, which a game's `Structure` refers to. They are optional.
     """
 
     shape: tuple[int, ...]
@@ -29,6 +31,13 @@ class Field:
     high: float = 1
     scale: int = 1
     start: int = 0
+    axes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        axes = checked_axes("axes", self.axes)
+        if axes and len(axes) != len(self.shape):
+            raise ValueError(f"a field of shape {self.shape} needs {len(self.shape)} axes: {axes}")
+        object.__setattr__(self, "axes", axes)
 
     @property
     def size(self) -> int:
@@ -52,14 +61,23 @@ class Field:
 
 
 class Layout(Mapping[str, Field]):
-    """A mapping from names to the `Field`s of a flat vector, which lie in the order given."""
+    """A mapping from names to the `Field`s of a flat vector, which lie in the order given.
+
+    Attributes:
+        size: the length of the vector.
+        axis_sizes: the size of each axis that its fields name.
+    """
 
     def __init__(self, **fields: Field) -> None:
         self._fields: dict[str, Field] = {}
         self.size = 0
+        self.axis_sizes: dict[str, int] = {}
         for name, field in fields.items():
             self._fields[name] = dataclasses.replace(field, start=self.size)
             self.size += field.size
+            for axis, size in zip(field.axes, field.shape, strict=False):
+                if (known := self.axis_sizes.setdefault(axis, size)) != size:
+                    raise ValueError(f"the axis {axis} has size {size} in {name}, but else {known}")
 
     def __getitem__(self, name: str) -> Field:
         return self._fields[name]

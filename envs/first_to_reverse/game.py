@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from runnerup.base import checks
 from runnerup.base.arrays import Json
 from runnerup.envs.core.game import Game
+from runnerup.envs.core.structure import Structure
 from runnerup.envs.core.traits import Traits
 from runnerup.envs.first_to_reverse import observe, positions, rules
 from runnerup.envs.first_to_reverse.rules import DICE, FARTHEST_TURNAROUND, SEATS, Setup, Table
@@ -34,6 +35,7 @@ class FirstToReverse(Game):
     version = 0
     player_counts = range(SEATS, SEATS + 1)
     rules = RULES
+    structure = Structure(sets=("seat",))
     baselines = "runnerup.agents.games.first_to_reverse.baselines:BASELINES"
     display = "runnerup.envs.first_to_reverse.render.display:DISPLAY"
 

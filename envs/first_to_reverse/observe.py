@@ -15,15 +15,31 @@ ROLL_SCALE = 4
 PLACE_SCALE = 4
 
 _LAYOUT = Layout(
-    seat=Field((SEATS,), "one-hot: this seat's number"),
-    spaces=Field((SEATS,), "each pawn's space", 0, FARTHEST_TURNAROUND, SPACE_SCALE),
-    places=Field((SEATS,), "each pawn's place, from 1; 0 until it is home", 0, SEATS, PLACE_SCALE),
-    to_move=Field((SEATS,), "one-hot: whose turn it is, or was last"),
-    returning=Field((1,), "1 once the pawns have turned around"),
-    roll=Field((1,), "the sum of the dice", 0, sum(DICE[-1]), ROLL_SCALE),
-    rerolled=Field((1,), "1 if the last move was `reroll`"),
-    landing=Field((1,), "the space that the roll leads to", 0, FARTHEST_TURNAROUND, SPACE_SCALE),
-    blocked=Field((1,), "1 if another pawn is on that space"),
+    seat=Field((SEATS,), "one-hot: this seat's number", axes=("seat_number",)),
+    spaces=Field(
+        (SEATS,), "each pawn's space", 0, FARTHEST_TURNAROUND, SPACE_SCALE, axes=("seat",)
+    ),
+    places=Field(
+        (SEATS,),
+        "each pawn's place, from 1; 0 until it is home",
+        0,
+        SEATS,
+        PLACE_SCALE,
+        axes=("seat",),
+    ),
+    to_move=Field((SEATS,), "one-hot: whose turn it is, or was last", axes=("seat",)),
+    returning=Field((1,), "1 once the pawns have turned around", axes=("value",)),
+    roll=Field((1,), "the sum of the dice", 0, sum(DICE[-1]), ROLL_SCALE, axes=("value",)),
+    rerolled=Field((1,), "1 if the last move was `reroll`", axes=("value",)),
+    landing=Field(
+        (1,),
+        "the space that the roll leads to",
+        0,
+        FARTHEST_TURNAROUND,
+        SPACE_SCALE,
+        axes=("value",),
+    ),
+    blocked=Field((1,), "1 if another pawn is on that space", axes=("value",)),
 )
 SEAT, SPACES, PLACES, TO_MOVE, RETURNING, ROLL, REROLLED, LANDING, BLOCKED = (
     field.start for field in _LAYOUT.values()

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from runnerup.base import checks
-from runnerup.base.arrays import Json
+from runnerup.base.arrays import Bools, Json
 from runnerup.envs.core.game import Game
+from runnerup.envs.core.structure import Structure
 from runnerup.envs.core.traits import Traits
 from runnerup.envs.kernels.rules import Rules
 from runnerup.envs.kernels.tables import record_dtype
@@ -17,7 +18,9 @@ from runnerup.envs.pod_racing.table import (
     BURSTSHIP,
     CARD_VALUES,
     CONTROLSHIP,
+    FIRST_PLAY,
     GRID_SPACES,
+    KINDS,
     LARGEST_POOL,
     PRIZE,
     SEATS,
@@ -55,6 +58,14 @@ RULES = Rules(
 )
 
 
+def _cards_played(game: Game) -> Bools:
+    """[move, ship, kind]. Bids and lists point at nothing."""
+    marks = np.zeros((game.wait_action, SHIPS, KINDS), np.bool_)
+    for move, kinds in enumerate(np.ndindex(KINDS, KINDS), start=FIRST_PLAY):
+        marks[move, [BURSTSHIP, CONTROLSHIP], kinds] = True
+    return marks
+
+
 class PodRacing(Game):
     name = "pod_racing"
     title = "Pod Racing"
@@ -62,6 +73,7 @@ class PodRacing(Game):
     version = 0
     player_counts = range(SEATS, SEATS + 1)
     rules = RULES
+    structure = Structure(sets=("ship", "racer"), points_at=("ship", "kind"), marks=_cards_played)
     baselines = "runnerup.agents.games.pod_racing.baselines:BASELINES"
     display = "runnerup.envs.pod_racing.render.display:DISPLAY"
 

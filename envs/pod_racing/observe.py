@@ -47,13 +47,14 @@ TERRAIN_SCALE = 16
 def observation_layout(setup: Setup) -> Layout:
     farthest = int(setup.finish) - 1 + LONGEST_MOVE
     return Layout(
-        seat=Field((SEATS,), "one-hot: this seat's number"),
+        seat=Field((SEATS,), "one-hot: this seat's number", axes=("seat_number",)),
         **_private_fields(num_seats=1),
         reach=Field(
             (SHIPS, KINDS),
             "how far each card in hand would go, after terrain; 0 for the other kinds",
             high=LONGEST_MOVE,
             scale=CARD_SCALE,
+            axes=("ship", "kind"),
         ),
         gaps=Field(
             (SHIPS, RACERS),
@@ -61,10 +62,12 @@ def observation_layout(setup: Setup) -> Layout:
             -farthest,
             farthest,
             GAP_SCALE,
+            axes=("ship", "racer"),
         ),
         terrain_ahead=Field(
             (SHIPS, SPACES_IN_SIGHT, REGIONS),
             "from each own racer's space on, one-hot: Asteroids, Flux, Stands, Solar System",
+            axes=("ship", "distance", "terrain"),
         ),
         **_public_fields(setup),
     )
@@ -75,22 +78,42 @@ def state_layout(setup: Setup) -> Layout:
 
 
 def _private_fields(num_seats: int) -> dict[str, Field]:
-    racers = SHIPS * num_seats
+    racers, whose = SHIPS * num_seats, "ship" if num_seats == 1 else "racer"
     return {
         "task": Field(
             (TASKS,) if num_seats == 1 else (num_seats, TASKS),
             "one-hot: bid for the Burstship, for the Controlship; list for each; wait; race",
+            axes=("task",) if num_seats == 1 else ("seat", "task"),
         ),
-        "own_bids": Field((racers,), "the bids made so far", 0, LARGEST_POOL, GARNET_SCALE),
+        "own_bids": Field(
+            (racers,), "the bids made so far", 0, LARGEST_POOL, GARNET_SCALE, axes=(whose,)
+        ),
         "lists": Field(
             (racers, SPOTS),
             "each spot's place in the list, from 1; 0 if unlisted, or once the grid is set",
             high=SPOTS,
             scale=SPOT_SCALE,
+            axes=(whose, "spot"),
         ),
-        "hands": Field((racers, KINDS), "cards in hand, by kind", 0, HAND_SIZE, PILE_SCALE),
-        "decks": Field((racers, KINDS), "cards in the deck, by kind", 0, MOST_CARDS, PILE_SCALE),
-        "discards": Field((racers, KINDS), "discards, by kind", 0, MOST_CARDS, PILE_SCALE),
+        "hands": Field(
+            (racers, KINDS),
+            "cards in hand, by kind",
+            0,
+            HAND_SIZE,
+            PILE_SCALE,
+            axes=(whose, "kind"),
+        ),
+        "decks": Field(
+            (racers, KINDS),
+            "cards in the deck, by kind",
+            0,
+            MOST_CARDS,
+            PILE_SCALE,
+            axes=(whose, "kind"),
+        ),
+        "discards": Field(
+            (racers, KINDS), "discards, by kind", 0, MOST_CARDS, PILE_SCALE, axes=(whose, "kind")
+        ),
     }
 
 
@@ -98,25 +121,62 @@ def _public_fields(setup: Setup) -> dict[str, Field]:
     finish = int(setup.finish)
     return {
         "garnets": Field(
-            (SEATS,), "each pool, less its bids once the grid is set", 0, LARGEST_POOL, GARNET_SCALE
+            (SEATS,),
+            "each pool, less its bids once the grid is set",
+            0,
+            LARGEST_POOL,
+            GARNET_SCALE,
+            axes=("seat",),
         ),
-        "bids": Field((RACERS,), "each bid, once the grid is set", 0, LARGEST_POOL, GARNET_SCALE),
-        "spaces": Field((RACERS,), "each racer's space", 0, finish - 1 + LONGEST_MOVE, SPACE_SCALE),
+        "bids": Field(
+            (RACERS,),
+            "each bid, once the grid is set",
+            0,
+            LARGEST_POOL,
+            GARNET_SCALE,
+            axes=("racer",),
+        ),
+        "spaces": Field(
+            (RACERS,),
+            "each racer's space",
+            0,
+            finish - 1 + LONGEST_MOVE,
+            SPACE_SCALE,
+            axes=("racer",),
+        ),
         "places": Field(
-            (RACERS,), "each racer's place, from 1; 0 before the race", 0, RACERS, PLACE_SCALE
+            (RACERS,),
+            "each racer's place, from 1; 0 before the race",
+            0,
+            RACERS,
+            PLACE_SCALE,
+            axes=("racer",),
         ),
         "last_cards": Field(
-            (RACERS,), "the card played in the last turn", 0, LONGEST_MOVE, CARD_SCALE
+            (RACERS,),
+            "the card played in the last turn",
+            0,
+            LONGEST_MOVE,
+            CARD_SCALE,
+            axes=("racer",),
         ),
-        "last_low_energy": Field((RACERS,), "1 if the racer took a low-energy card in that turn"),
+        "last_low_energy": Field(
+            (RACERS,), "1 if the racer took a low-energy card in that turn", axes=("racer",)
+        ),
         "cards_left": Field(
-            (RACERS, KINDS), "all of each racer's cards, by kind", 0, MOST_CARDS, PILE_SCALE
+            (RACERS, KINDS),
+            "all of each racer's cards, by kind",
+            0,
+            MOST_CARDS,
+            PILE_SCALE,
+            axes=("racer", "kind"),
         ),
         "track": Field(
             (finish - GRID_SPACES,),
             "each letter: 0 open, 1 Asteroids, 2 Flux, 3 Stands, 4 Solar System",
             high=SOLAR_SYSTEM,
             scale=TERRAIN_SCALE,
+            axes=("space",),
         ),
     }
 

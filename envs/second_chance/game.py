@@ -9,6 +9,7 @@ from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Json, read_only
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.layout import checked_observations
+from runnerup.envs.core.structure import Structure
 from runnerup.envs.core.traits import Traits
 from runnerup.envs.kernels.rules import Rules
 from runnerup.envs.second_chance import observe, positions, rules
@@ -18,6 +19,7 @@ from runnerup.envs.second_chance.shapes import (
     ORIENTATIONS,
     PRINTED_DECK,
     PRINTED_STARTING_TILES,
+    SIDE,
     SQUARES,
     Shape,
     parse_shape,
@@ -49,6 +51,11 @@ RULES = Rules(
 )
 
 
+def _squares_covered(game: "SecondChance") -> Bools:
+    """[shape, move of a slot, row, column]"""
+    return game.covered_squares.reshape(-1, ORIENTATIONS * SQUARES, SIDE, SIDE)
+
+
 class SecondChance(Game):
     name = "second_chance"
     title = "Second Chance"
@@ -56,6 +63,9 @@ class SecondChance(Game):
     version = 0
     player_counts = range(1, 7)
     rules = RULES
+    structure = Structure(
+        sets=("seat",), points_at=("row", "column"), marks=_squares_covered, chosen_by="slots"
+    )
     baselines = "runnerup.agents.games.second_chance.baselines:BASELINES"
     display = "runnerup.envs.second_chance.render.display:DISPLAY"
 

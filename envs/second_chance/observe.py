@@ -33,38 +33,57 @@ SHEET_SCALE = 4
 def observation_layout(setup: Setup) -> Layout:
     players, sheets = int(setup.num_players), int(setup.num_sheets)
 
-    def shapes(count: int, meaning: str) -> Field:
-        return Field((count,), meaning, NO_CARD, int(setup.num_shapes) - 1, SHAPE_SCALE)
+    def shapes(count: int, meaning: str, axes: tuple[str, ...]) -> Field:
+        return Field((count,), meaning, NO_CARD, int(setup.num_shapes) - 1, SHAPE_SCALE, axes=axes)
 
     solo = {
-        "sheet": Field((1,), "this sheet's number, from 1", 0, sheets, SHEET_SCALE),
+        "sheet": Field(
+            (1,), "this sheet's number, from 1", 0, sheets, SHEET_SCALE, axes=("value",)
+        ),
         "past_empty": Field(
-            (sheets,), "each finished sheet's empty squares", 0, SQUARES, EMPTY_SCALE
+            (sheets,),
+            "each finished sheet's empty squares",
+            0,
+            SQUARES,
+            EMPTY_SCALE,
+            axes=("sheet",),
         ),
     }
     return Layout(
-        seat=Field((players,), "one-hot: this seat's number"),
-        phase=Field((PHASES,), "one-hot: start, place, second chance"),
-        slots=shapes(SLOTS, "the shape that this seat's actions place, by slot; else -1"),
-        tiles=Field((SLOTS, LARGEST_SIDE, LARGEST_SIDE), "those shapes, drawn in orientation 0"),
-        grids=Field((players, SIDE, SIDE), "1 for a filled square"),
-        empty=Field((players,), 'empty squares, less one for a "1"', 0, SQUARES, EMPTY_SCALE),
-        out=Field((players,), "1 for a seat that has dropped out"),
-        ones=Field((players,), '1 for a seat that wrote a "1"'),
-        own_cards=shapes(players, "the shape of each starting tile or second chance; else -1"),
+        seat=Field((players,), "one-hot: this seat's number", axes=("seat_number",)),
+        phase=Field((PHASES,), "one-hot: start, place, second chance", axes=("phase",)),
+        slots=shapes(
+            SLOTS, "the shape that this seat's actions place, by slot; else -1", axes=("slot",)
+        ),
+        tiles=Field(
+            (SLOTS, LARGEST_SIDE, LARGEST_SIDE),
+            "those shapes, drawn in orientation 0",
+            axes=("slot", "tile_row", "tile_column"),
+        ),
+        grids=Field((players, SIDE, SIDE), "1 for a filled square", axes=("seat", "row", "column")),
+        empty=Field(
+            (players,), 'empty squares, less one for a "1"', 0, SQUARES, EMPTY_SCALE, axes=("seat",)
+        ),
+        out=Field((players,), "1 for a seat that has dropped out", axes=("seat",)),
+        ones=Field((players,), '1 for a seat that wrote a "1"', axes=("seat",)),
+        own_cards=shapes(
+            players, "the shape of each starting tile or second chance; else -1", axes=("seat",)
+        ),
         last_squares=Field(
             (players, int(setup.largest_tile)),
             "the squares filled in the last step, ascending; then -1",
             -1,
             SQUARES - 1,
             SQUARE_SCALE,
+            axes=("seat", "tile_square"),
         ),
-        revealed=shapes(SLOTS, "the shapes of this round's cards; -1 at the start"),
+        revealed=shapes(SLOTS, "the shapes of this round's cards; -1 at the start", axes=("slot",)),
         deck=Field(
             (int(setup.num_deck_shapes),),
             "cards left in the deck, by shape",
             high=int(setup.deck.max()),
             scale=COUNT_SCALE,
+            axes=("shape",),
         ),
         **(solo if players == 1 else {}),
     )

@@ -8,6 +8,7 @@ import numpy as np
 from runnerup.base import checks
 from runnerup.base.arrays import Json
 from runnerup.envs.core.game import Game
+from runnerup.envs.core.structure import Structure
 from runnerup.envs.core.traits import Traits
 from runnerup.envs.kernels.rules import Rules
 from runnerup.envs.why_first import deals, observe, positions, rules
@@ -55,6 +56,7 @@ class WhyFirst(Game):
     version = 0
     player_counts = range(2, 7)
     rules = RULES
+    structure = Structure(sets=("figure", "seat"), points_at=("kind", "figure"))
     baselines = "runnerup.agents.games.why_first.baselines:BASELINES"
     display = "runnerup.envs.why_first.render.display:DISPLAY"
 

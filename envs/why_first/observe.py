@@ -28,8 +28,8 @@ STAGE_SCALE = 4
 def observation_layout(setup: Setup) -> Layout:
     kinds, rounds = int(setup.num_kinds), int(setup.num_rounds)
     return Layout(
-        seat=Field((int(setup.num_players),), "one-hot: this seat's number"),
-        hand=Field((kinds,), "cards in hand, by value, lowest first", 0, rounds),
+        seat=Field((int(setup.num_players),), "one-hot: this seat's number", axes=("seat_number",)),
+        hand=Field((kinds,), "cards in hand, by value, lowest first", 0, rounds, axes=("kind",)),
         **_public_fields(setup),
     )
 
@@ -37,28 +37,45 @@ def observation_layout(setup: Setup) -> Layout:
 def state_layout(setup: Setup) -> Layout:
     players, rounds = int(setup.num_players), int(setup.num_rounds)
     hidden = {
-        "hands": Field((players, int(setup.num_kinds)), "each seat's cards, by value", 0, rounds)
+        "hands": Field(
+            (players, int(setup.num_kinds)),
+            "each seat's cards, by value",
+            0,
+            rounds,
+            axes=("seat_number", "kind"),
+        )
     }
     if setup.num_figures > players:
-        hidden["leo_cards"] = _cards((rounds - 1,), "Leo's face-down cards, top first; then 0")
+        hidden["leo_cards"] = _cards(
+            (rounds - 1,), "Leo's face-down cards, top first; then 0", axes=("depth",)
+        )
     return Layout(**hidden, **_public_fields(setup))
 
 
-def _cards(shape: tuple[int, ...], meaning: str) -> Field:
-    return Field(shape, meaning, -HIGHEST_CARD, HIGHEST_CARD, CARD_SCALE)
+def _cards(shape: tuple[int, ...], meaning: str, axes: tuple[str, ...]) -> Field:
+    return Field(shape, meaning, -HIGHEST_CARD, HIGHEST_CARD, CARD_SCALE, axes=axes)
 
 
 def _public_fields(setup: Setup) -> dict[str, Field]:
     figures, stages, rounds = int(setup.num_figures), int(setup.num_stages), int(setup.num_rounds)
     return {
-        "stage": Field((1,), "the stage, from 1", 0, stages, STAGE_SCALE),
-        "last_stage": Field((1,), "1 in the last stage"),
-        "round": Field((rounds,), "one-hot: the round; all 0 once the game is over"),
+        "stage": Field((1,), "the stage, from 1", 0, stages, STAGE_SCALE, axes=("value",)),
+        "last_stage": Field((1,), "1 in the last stage", axes=("value",)),
+        "round": Field(
+            (rounds,), "one-hot: the round; all 0 once the game is over", axes=("round",)
+        ),
         "figures": Field(
-            (figures,), "each figure's space", LOWEST_SPACE, HIGHEST_SPACE, SPACE_SCALE
+            (figures,),
+            "each figure's space",
+            LOWEST_SPACE,
+            HIGHEST_SPACE,
+            SPACE_SCALE,
+            axes=("figure",),
         ),
         "figure_standings": Field(
-            (figures, STANDINGS), "one-hot: on the farthest space, on the second, or behind"
+            (figures, STANDINGS),
+            "one-hot: on the farthest space, on the second, or behind",
+            axes=("figure", "standing"),
         ),
         # Twice what a game can score, since a position may start with totals of its own.
         "totals": Field(
@@ -67,14 +84,18 @@ def _public_fields(setup: Setup) -> dict[str, Field]:
             2 * stages * LOWEST_SPACE,
             2 * stages * HIGHEST_SPACE,
             TOTAL_SCALE,
+            axes=("figure",),
         ),
         "total_standings": Field(
-            (figures, STANDINGS), "one-hot: the highest total, the second, or a lower one"
+            (figures, STANDINGS),
+            "one-hot: the highest total, the second, or a lower one",
+            axes=("figure", "standing"),
         ),
         "played": _cards(
             (rounds, figures, figures),
             "by round, player and target: the card played in this stage, else 0. "
             "Until round 1 is over, the last round is that of the stage before",
+            axes=("round", "seat", "figure"),
         ),
     }
 

@@ -13,6 +13,7 @@ from runnerup.envs.core.display.parts import Display
 from runnerup.envs.core.display.scene import Scene
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.layout import Field, Layout
+from runnerup.envs.core.structure import Structure
 from runnerup.envs.core.traits import Traits
 from runnerup.envs.kernels.basics import fill
 from runnerup.envs.kernels.compiling import entry_point, fast_kernel, kernel, long_loop_kernel
@@ -38,6 +39,7 @@ __all__ = [
     "Rules",
     "Scene",
     "Shortlist",
+    "Structure",
     "Traits",
     "below",
     "checked_flag",
