@@ -11,7 +11,7 @@ KERNEL_TESTS := $(patsubst %,tests/contract/test_%.py,agents batch check_game st
 KERNEL_TESTS += tests/faults/test_fuzz_games.py
 # The rules, the secrets and each layer's core. None starts a process or trains for long.
 QUICK_TESTS := $(wildcard tests/envs/*/test_rules.py) tests/docs/test_generated.py
-QUICK_TESTS += $(patsubst %,tests/contract/test_%.py,adapters batch records secrets worked_games)
+QUICK_TESTS += $(patsubst %,tests/contract/test_%.py,adapters batch records secrets structure worked_games)
 QUICK_TESTS += $(patsubst %,tests/agents/test_%.py,catalogue replies weights_file)
 QUICK_TESTS += $(patsubst %,tests/train/test_%.py,advantages collect critic recipes recurrent self_play)
 QUICK_TESTS += $(patsubst %,tests/benchmarks/test_%.py,duplicate overwriting report)

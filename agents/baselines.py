@@ -3,7 +3,7 @@
 import dataclasses
 import inspect
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 from runnerup.agents.policies.features import Features
 from runnerup.agents.shortlist import Heuristic
@@ -15,7 +15,24 @@ from runnerup.envs.core.game import Game
 from runnerup.envs.core.spelling import refuse_misspelt
 from runnerup.envs.core.view import View
 
-BASIC = "basic"
+Recipe: TypeAlias = Mapping[str, Any]
+
+BASIC, GENERAL = "basic", "general"
+# For any game. Runs cite it, so it never changes.
+GENERAL_RECIPE: dict[str, Any] = {
+    "policy": "entities",
+    "hidden_layers": [64, 32],
+    "games_per_rollout": 512,
+    "batch_size": 1024,
+    "n_epochs": 1,
+    "optimizer": "soap",
+    "learning_rate": 0.006,
+    "warmup_rollouts": 3,
+    "ent_coef": 0.08,
+    "ent_decay": 0.25,
+    "vf_coef": 2.0,
+    "gae_lambda": 0.85,
+}
 _OF_A_SOLVER = "agent", "solve", "best_responses", "check_size"
 
 
@@ -26,9 +43,10 @@ class Baselines:
     Attributes:
         heuristic: the agent `heuristic`, which also guides `search`.
         features: `Features` by name. Each name is a value of the setting `policy`.
-        recipes: training settings by name, as changes to the defaults. Runs cite a recipe, so
-            never change one that you have released: add another.
-        default_recipe: the one for a run that names none. `basic` always exists.
+        recipes: training settings by name, as changes to the defaults, or functions of the game
+            that give those. Runs cite a recipe, so never change a released one: add another.
+        default_recipe: the one for a run that names none. `basic` and `general` always exist, and
+            the default is `general`, or `basic` in a game that has its own recipe of that name.
         defaults: a function of the game that gives settings for its options, such as a `recipe`.
             They come before the recipe's own.
         weights: the folder that holds the agent `ppo`, as files named `<game>-<players>p.npz`.
@@ -41,14 +59,18 @@ class Baselines:
 
     heuristic: Heuristic | None = None
     features: Mapping[str, Features] = dataclasses.field(default_factory=dict)
-    recipes: Mapping[str, Mapping[str, Any]] = dataclasses.field(default_factory=dict)
-    default_recipe: str = BASIC
-    defaults: Callable[[Game], Mapping[str, Any]] | None = None
+    recipes: Mapping[str, Recipe | Callable[[Game], Recipe]] = dataclasses.field(
+        default_factory=dict
+    )
+    default_recipe: str = ""
+    defaults: Callable[[Game], Recipe] | None = None
     weights: PathName | None = None
     styles: Mapping[str, Callable[[View], Any]] = dataclasses.field(default_factory=dict)
     solver: Solver | None = None
 
     def __post_init__(self) -> None:
+        if not self.default_recipe:
+            object.__setattr__(self, "default_recipe", BASIC if BASIC in self.recipes else GENERAL)
         if self.solver is not None:
             members = dict(inspect.getmembers_static(self.solver, inspect.isroutine))
             refuse_misspelt("the solver", members, dict.fromkeys(_OF_A_SOLVER, object))

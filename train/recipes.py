@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from inspect import get_annotations
 from typing import Any
 
-from runnerup.agents.baselines import BASIC, baselines_of
-from runnerup.agents.policies.kinds import free_options, kinds_in
+from runnerup.agents.baselines import BASIC, GENERAL, GENERAL_RECIPE, baselines_of
+from runnerup.agents.policies.kinds import fits_both, kinds_in
 from runnerup.base import checks
 from runnerup.base.arrays import Json
 from runnerup.base.importing import is_import_path
@@ -19,7 +19,8 @@ from runnerup.train.settings import Settings
 
 
 def recipes_of(game: Game) -> dict[str, Mapping[str, Any]]:
-    return {BASIC: {}, **baselines_of(game).recipes}
+    recipes = {BASIC: {}, GENERAL: GENERAL_RECIPE, **baselines_of(game).recipes}
+    return {name: each(game) if callable(each) else each for name, each in recipes.items()}
 
 
 def settings_for(game: Game, given: Mapping[str, Any]) -> Settings:
@@ -74,8 +75,13 @@ def fitted(game: Game, settings: Settings) -> Settings:
             )
     if bool(settings.teacher) != (settings.teacher_steps > 0):
         raise ValueError("a warm start needs both a teacher and teacher_steps")
-    if settings.player_counts and "num_players" not in free_options(policy, game):
-        raise ValueError("player_counts needs features that serve any number of players")
+    for other in with_player_counts(game, settings):
+        if other != game and not (is_import_path(policy) or fits_both(policy, game, other)):
+            raise ValueError(
+                f"player_counts needs a policy that serves each number of players, but {policy} "
+                f"can't serve both {game.num_players} and {other.num_players}. Entities need the "
+                "same fields, and each axis whose size differs must be a set or seat_number"
+            )
     raw.checked_batch_size(game, settings.games_per_rollout, "games_per_rollout (the batch size)")
     opponents = tuple(spelt_out(settings.opponents, game))
     if settings.opponent_weights:
@@ -83,6 +89,13 @@ def fitted(game: Game, settings: Settings) -> Settings:
     settings = settings.model_copy(update={"policy": policy, "opponents": opponents})
     settings.check(game)
     return settings
+
+
+def with_player_counts(game: Game, settings: Settings) -> list[Game]:
+    """The games that the rollouts play in turn."""
+    kind: Any = type(game)
+    variants = [game.options | {"num_players": count} for count in settings.player_counts]
+    return [kind(**options) for options in variants] or [game]
 
 
 def merged(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> Json:

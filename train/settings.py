@@ -125,16 +125,14 @@ class Settings(BaseModel):
         tuple[Annotated[int, Between(1, 100), _Plain], ...],
         entries(0, 100),
         BeforeValidator(_listed),
-    ] = setting(
-        (), "rollouts take these in turn as `num_players`, if the policy's features allow it"
-    )
+    ] = setting((), "rollouts take these in turn as `num_players`, if the policy serves them all")
     snapshots: Annotated[int, Between(1, 100)] = setting(8, "how many `past` keeps")
     snapshot_every: Annotated[int, Between(1, 10**9)] = setting(
         10, "the rollouts between two snapshots"
     )
 
     policy: Class = setting(
-        FLAT, "`flat`, the name of a game's features, or a policy class as `module:name`"
+        FLAT, "`flat`, `entities`, the name of a game's features, or a class as `module:name`"
     )
     hidden_layers: Annotated[tuple[_Width, ...], entries(1, 8), BeforeValidator(_listed)] = setting(
         (128, 128), "the widths of the ReLU layers, in the actor and in the critic"

@@ -2,17 +2,26 @@
 
 import dataclasses
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
 
 from runnerup.agents.policies.agent import Objective
-from runnerup.agents.policies.kinds import Kind, kind_named
-from runnerup.agents.policies.layers import Gru, Layer, arrays_of, stored_layers, through
+from runnerup.agents.policies.kinds import Kind, Seen, kind_named
+from runnerup.agents.policies.layers import (
+    Gru,
+    Layer,
+    arrays_of,
+    last_width,
+    stored_layers,
+    through,
+)
 from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Json
 from runnerup.envs.core.game import Game
+
+_CHUNK = 1024  # Rows. Each row's hidden layers may be far larger than its observation.
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -24,17 +33,19 @@ class LayeredPolicy:
     critic: Sequence[Layer] = ()
     objective: Objective | None = None
     gru: Gru | None = None
+    parts: Mapping[str, Layer] = dataclasses.field(default_factory=dict)  # Its kind's own.
 
     @classmethod
     def from_arrays(
         cls, arrays: dict[str, Any], kind: str, game: Game, objective: Objective | None
     ) -> Self:
-        inputs, outputs, summary = kind_named(kind, game).sizes(game)
+        inputs, outputs, summary, sizes = kind_named(kind, game).sizes(game, last_width(arrays))
+        parts = {name: stored_layers(arrays, f"{name}_", *sizes[name])[0] for name in sizes}
         gru = Gru.from_arrays(arrays, summary) if "gru_memory_biases_0" in arrays else None
         memory = gru.width if gru else 0
         layers = stored_layers(arrays, "", inputs + memory, outputs)
         critic = stored_layers(arrays, "critic_", summary + memory, 1) if objective else []
-        policy = cls(kind, layers, critic, objective, gru)
+        policy = cls(kind, layers, critic, objective, gru, parts)
         checks.keys("the archive", arrays, policy.arrays())
         return policy
 
@@ -43,8 +54,10 @@ class LayeredPolicy:
         return {"policy": self.policy, "hidden_layers": hidden, "policy_kwargs": {}}
 
     def arrays(self) -> dict[str, Any]:
-        recurrent = self.gru.arrays() if self.gru else {}
-        return arrays_of(self.layers, "") | arrays_of(self.critic, "critic_") | recurrent
+        arrays = arrays_of(self.layers, "") | arrays_of(self.critic, "critic_")
+        for name, part in self.parts.items():
+            arrays |= arrays_of([part], f"{name}_")
+        return arrays | (self.gru.arrays() if self.gru else {})
 
     @property
     def memory_size(self) -> int:
@@ -52,21 +65,43 @@ class LayeredPolicy:
 
     def remember(self, game: Game, observations: Floats, memory: Floats) -> Floats:
         assert self.gru
-        return self.gru(self._kind(game).summary(game, observations), memory)
+        return self.gru(self._summary(game, observations), memory)
 
     def logits(self, game: Game, observations: Floats, masks: Bools, memory: Floats) -> Floats:
-        actor = functools.partial(through, self.layers)
-        return self._kind(game).logits(actor, game, observations, memory)
+        kind, actor = self._kind(game), functools.partial(through, self.layers)
+
+        def of_rows(rows: slice) -> Floats:
+            seen = Seen(game, observations[rows], self.parts)
+            return kind.logits(actor, seen, masks[rows], memory[rows])
+
+        return _in_chunks(of_rows, len(observations))
 
     def values(self, game: Game, observations: Floats, masks: Bools, memory: Floats) -> Floats:
-        summary = self._kind(game).summary(game, observations)
-        return through(self.critic, np.hstack([summary, memory]))[:, 0]
+        return through(self.critic, np.hstack([self._summary(game, observations), memory]))[:, 0]
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self
 
+    def _summary(self, game: Game, observations: Floats) -> Floats:
+        kind = self._kind(game)
+        return _in_chunks(
+            lambda rows: kind.summary(Seen(game, observations[rows], self.parts)), len(observations)
+        )
+
     def _kind(self, game: Game) -> Kind:
-        kind, inputs = kind_named(self.policy, game), len(self.layers[0].weights)
-        if (inputs - self.memory_size, len(self.layers[-1].biases)) != kind.sizes(game)[:2]:
+        kind, (first, last) = kind_named(self.policy, game), (self.layers[0], self.layers[-1])
+        inputs, outputs, _, parts = kind.sizes(game, len(last.weights))
+        own = {name: part.weights.shape for name, part in self.parts.items()}
+        if (len(first.weights) - self.memory_size, len(last.biases), own) != (
+            inputs,
+            outputs,
+            parts,
+        ):
             raise ValueError(f"these weights were not trained for {game}")
         return kind
+
+
+def _in_chunks(compute: Callable[[slice], Floats], count: int) -> Floats:
+    if count <= _CHUNK:
+        return compute(slice(None))
+    return np.concatenate([compute(slice(at, at + _CHUNK)) for at in range(0, count, _CHUNK)])

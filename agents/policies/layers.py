@@ -20,7 +20,8 @@ class Layer:
     biases: Floats
 
     def __call__(self, inputs: Floats) -> Floats:
-        return affine(inputs, self.weights, self.biases)
+        outputs = affine(inputs.reshape(-1, inputs.shape[-1]), self.weights, self.biases)
+        return outputs.reshape(*inputs.shape[:-1], len(self.biases))
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -65,7 +66,12 @@ def through(layers: Sequence[Layer], inputs: Floats) -> Floats:
         for layer in hidden:
             inputs = layer(inputs)
             np.maximum(inputs, 0, out=inputs)
-        outputs = last(inputs).astype(np.float32, copy=False)
+        return as_outputs(last(inputs))
+
+
+def as_outputs(values: Floats) -> Floats:
+    with np.errstate(over="ignore"):
+        outputs = values.astype(np.float32, copy=False)
     if not np.isfinite(outputs).all():
         raise ValueError("the network's outputs are not finite: its weights are far too large")
     return outputs
@@ -77,6 +83,12 @@ def arrays_of(layers: Sequence[Layer], prefix: str) -> dict[str, Any]:
         for index, layer in enumerate(layers)
         for part in ("weights", "biases")
     }
+
+
+def last_width(arrays: dict[str, Any]) -> int:
+    """Of the actor's last hidden layer, or 0 if the arrays have none."""
+    count = next(index for index in itertools.count() if f"biases_{index}" not in arrays)
+    return int(arrays[f"biases_{count - 2}"].size) if count > 1 else 0
 
 
 def stored_layers(arrays: dict[str, Any], prefix: str, inputs: int, outputs: int) -> list[Layer]:

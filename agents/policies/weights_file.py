@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from runnerup.agents.baselines import baselines_of
 from runnerup.agents.policies.agent import NetworkAgent, Objective, Policy
-from runnerup.agents.policies.kinds import free_options
+from runnerup.agents.policies.kinds import fits_both, free_options
 from runnerup.agents.policies.layered import LayeredPolicy
 from runnerup.base import checks
 from runnerup.base.archives import MAX_MEGABYTES, parse_archive, write_archive
@@ -35,6 +35,7 @@ _KEYS = [
     "greedy",
     "critic",
 ]
+_OPTIONAL_KEYS = ["made_by", "held_out", "player_counts", "hidden_layers", "policy_kwargs"]
 _IF_YOU_TRUST_IT = "If you trust it, pass --trust, or in Python runnerup.train.TrustedModel(path)"
 
 # From a header, the arrays and the game.
@@ -42,7 +43,12 @@ _Builder: TypeAlias = Callable[[Json, dict[str, Any], Game], Policy]
 
 
 def save_weights(
-    path: Path, agent: NetworkAgent, game: Game, made_by: str, held_out: Sequence[str] = ()
+    path: Path,
+    agent: NetworkAgent,
+    game: Game,
+    made_by: str,
+    held_out: Sequence[str] = (),
+    player_counts: Sequence[int] = (),
 ) -> None:
     header = {
         "format_version": FORMAT_VERSION,
@@ -52,6 +58,7 @@ def save_weights(
         "greedy": agent.greedy,
         "made_by": made_by,
         **({"held_out": list(held_out)} if held_out else {}),
+        **({"player_counts": sorted({*player_counts})} if player_counts else {}),
     }
     write_archive(path, header, agent.network.arrays())
 
@@ -101,9 +108,7 @@ def weights_in(
             )
         header, arrays = parse_archive(content, FORMAT_VERSION)
         header = _migrated(header)
-        checks.keys(
-            "the header", header, _KEYS, ["made_by", "held_out", "hidden_layers", "policy_kwargs"]
-        )
+        checks.keys("the header", header, _KEYS, _OPTIONAL_KEYS)
         misfit = _misfit(header, game)
         if misfit is None:
             return NetworkAgent(
@@ -173,6 +178,11 @@ def _misfit(header: Json, game: Game) -> str | None:
     trained = with_defaults(game, trained)
     for key, value in game.options.items():
         if trained[key] == value or key in free_options(header["policy"], game):
+            continue
+        if key == "num_players" and (
+            value in checks.items("player_counts", header.get("player_counts", []), 0, 100)
+            or fits_both(header["policy"], make(**trained), game)
+        ):
             continue
         as_trained, as_asked = (f"{key}={checks.shown(each)}" for each in (trained[key], value))
         if key not in fits_any:

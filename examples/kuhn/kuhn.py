@@ -11,9 +11,9 @@ PASS, BET = 0, 1  # After a bet, they fold and call.
 DEAL, REDRAW = 0, 1  # The random streams.
 
 LAYOUT = kit.Layout(
-    seat=kit.Field((SEATS,), "one-hot: this seat's number"),
-    card=kit.Field((CARDS,), "one-hot: jack, queen or king"),
-    moves=kit.Field((MOST_MOVES, 2), "one-hot for each move so far: pass or bet"),
+    seat=kit.Field((SEATS,), "one-hot: this seat's number", axes=("seat_number",)),
+    card=kit.Field((CARDS,), "one-hot: jack, queen or king", axes=("card",)),
+    moves=kit.Field((MOST_MOVES, 2), "one-hot for each move so far", axes=("turn", "move")),
 )
 SEAT_AT, CARD_AT, MOVES_AT = (field.start for field in LAYOUT.values())
 
@@ -83,6 +83,7 @@ class Kuhn(kit.Game):
     summary = "Three cards and one bet: the smallest poker with bluffing."
     version = 0
     player_counts = range(SEATS, SEATS + 1)
+    structure = kit.Structure(sets=("move",), points_at=("move",))  # Optional.
     rules = kit.Rules(
         table=Table,
         start=start,

@@ -15,6 +15,7 @@ if (Path(__file__).parent / "envs").is_file():
 
 from runnerup import built_in as _built_in
 from runnerup.agents.naming.catalogue import make_agent
+from runnerup.agents.structure.axes import Axes, axes_of
 from runnerup.envs import catalogue as _catalogue
 from runnerup.envs.catalogue import games, make_game, register_game
 from runnerup.envs.core.agent import Agent
@@ -30,6 +31,7 @@ from runnerup.registry import env, parallel_env
 
 __all__ = [
     "Agent",
+    "Axes",
     "Batch",
     "Field",
     "Game",
@@ -38,6 +40,7 @@ __all__ = [
     "State",
     "View",
     "__version__",
+    "axes_of",
     "env",
     "games",
     "load_record",

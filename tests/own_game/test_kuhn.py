@@ -146,6 +146,6 @@ def test_every_command(game, monkeypatch, capsys):
 
 
 def test_self_play_learns_to_call_with_the_king_and_fold_the_jack(game):
-    run = runnerup.train.train_agent("kuhn", "run", steps=30_000, opponents="self", batch_size=256)
+    run = runnerup.train.train_agent("kuhn", "run", steps=100_000, greedy=True, evaluations=0)
     facing_a_bet = game.batch_from([dealt(game, QUEEN, card, "bet") for card in (JACK, KING)])
     assert runnerup.make_agent(run, game).act(facing_a_bet.view(1)).tolist() == [0, 1]

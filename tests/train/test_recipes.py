@@ -9,6 +9,7 @@ import pytest
 from sb3_contrib import MaskablePPO
 
 import runnerup
+from runnerup.agents.baselines import GENERAL_RECIPE
 from runnerup.agents.games.why_first import baselines
 from runnerup.train import TrustedModel, make_vec_env, resume_training, train_agent
 from runnerup.train.learners.ppo.settings import PPOSettings
@@ -38,6 +39,10 @@ RECIPES = {
     "pod_racing quick": "7b3d2152",
     "second_chance quick": "f9e83f0e",
     "first_to_reverse quick": "91ff17d4",
+    "why_first general": "eb96a0a1",
+    "pod_racing general": "b8cb070e",
+    "second_chance general": "d18a0d91",
+    "first_to_reverse general": "ff24b46d",
     "why_first low_entropy": "c690aceb",
     "why_first annealed": "cdd84bdf",
     "why_first magnet": "a74c1181",
@@ -45,16 +50,20 @@ RECIPES = {
 }
 
 
+def digest_of(recipe):
+    return hashlib.sha256(json.dumps(recipe, sort_keys=True).encode()).hexdigest()[:8]
+
+
 def test_the_defaults_and_the_recipes_are_frozen():
     assert PPOSettings().as_json() == DEFAULTS
     digests = {
-        f"{game} {name}": hashlib.sha256(json.dumps(recipe, sort_keys=True).encode()).hexdigest()[
-            :8
-        ]
+        f"{game} {name}": digest_of(recipe)
         for game in runnerup.games()
         for name, recipe in recipes_of(runnerup.make_game(game)).items()
     }
     assert digests == RECIPES
+    solo = recipes_of(runnerup.make_game("second_chance", num_players=1))["general"]
+    assert (digest_of(GENERAL_RECIPE), digest_of(solo)) == ("5694d71e", "15ead202")
 
 
 def test_a_run_and_its_command_outlive_a_new_default_recipe(tmp_path, monkeypatch):

@@ -101,7 +101,7 @@ def test_a_damaged_state_of_soap_is_refused(name, value, message):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"player_counts": [2], "policy": "flat"}, "features that serve any number of players"),
+        ({"player_counts": [2], "policy": "flat"}, "flat can't serve both 4 and 2"),
         ({"player_counts": [7]}, "num_players"),
         ({"optimizer": "sgd"}, "optimizer"),
     ],

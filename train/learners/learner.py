@@ -20,10 +20,11 @@ from runnerup.envs.core.game import Game
 from runnerup.train import settings as shared
 from runnerup.train.networks.catalogue import network_for
 from runnerup.train.networks.network import Network
-from runnerup.train.networks.probing import check_export, noisy_copy
+from runnerup.train.networks.probing import check_export, check_serves, noisy_copy
 from runnerup.train.play.decisions import Decisions
 from runnerup.train.play.league import League
 from runnerup.train.play.rollout import Rollout, collect
+from runnerup.train.recipes import with_player_counts
 from runnerup.train.seeding import device_named, undisturbed
 
 _Network = TypeVar("_Network", bound=Network)
@@ -145,6 +146,8 @@ class Learner(ABC):
 
     @torch.no_grad()
     def _asked(self, decisions: Decisions) -> Any:
+        for network in self._networks:
+            network.turn_to(decisions.game)
         with blaming_own_classes(self.game, self.settings, self.progress.steps):
             return _as_arrays(self.act(decisions))
 
@@ -154,6 +157,9 @@ class Learner(ABC):
         network.objective = Objective(settings.reward_scale, settings.shaping, gamma)
         if self._start:
             network.start_from(self._start)
+        if settings.player_counts and is_import_path(settings.policy) and not self._networks:
+            with undisturbed():
+                check_serves(settings.policy, network, with_player_counts(self.game, settings))
         self._networks.add(network)
         return network.to(self.device)
 

@@ -46,7 +46,9 @@ class RecurrentPPO(Learner):
 
         def check(self, game: Game) -> None:
             if is_import_path(self.policy):
-                raise ValueError("recurrent_ppo takes the policy flat, or a game's features")
+                raise ValueError(
+                    "recurrent_ppo takes flat, entities or a game's features as policy"
+                )
             if self.nash_conv and self.memory_size:
                 raise ValueError("nash_conv needs an agent with no memory, so memory_size=0")
 
@@ -125,7 +127,6 @@ class RecurrentPPO(Learner):
     ) -> tuple[Any, Tensor, Tensor]:
         tensor = self.network.tensor
         states = None if source.global_states is None else tensor(source.global_states[at])
-        logits, values, memory = self.network(
-            tensor(source.observations[at]), states, tensor(steps), memory
-        )
-        return over_legal(logits, tensor(source.masks[at])), values, memory
+        observations, masks = tensor(source.observations[at]), tensor(source.masks[at])
+        logits, values, memory = self.network(observations, masks, states, tensor(steps), memory)
+        return over_legal(logits, masks), values, memory

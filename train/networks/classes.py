@@ -61,6 +61,10 @@ class ModuleNetwork(Network):
     def logits(self, observations: Tensor, masks: Tensor) -> Tensor:
         return self.forward(observations, masks)[0]
 
+    def turn_to(self, game: Game) -> None:
+        if game != self.game:
+            self.game = self.module.game = game
+
     def architecture(self) -> Json:
         keywords = with_classes_named("policy_kwargs", self.keywords)
         named = {"policy": with_classes_named("policy", type(self.module))}
@@ -98,6 +102,10 @@ class PolicyClassNetwork(ModuleNetwork):
         choice = self.module.get_distribution(observations, masks.numpy(force=True))
         logits: Tensor = choice.distribution.logits
         return logits
+
+    def turn_to(self, game: Game) -> None:
+        if game.num_players != self.game.num_players:
+            raise ValueError("a Stable-Baselines3 policy has fixed spaces, so use a plain module")
 
     def architecture(self) -> Json:
         # Stable-Baselines3's defaults are not ours, so they are spelt out.
@@ -140,11 +148,11 @@ class TorchPolicy:
 
     @torch.no_grad()
     def logits(self, game: Game, observations: Floats, masks: Bools, memory: Floats) -> Floats:
-        return self.network.logits(*self._inputs(observations, masks)).numpy(force=True)
+        return self.network.logits(*self._inputs(game, observations, masks)).numpy(force=True)
 
     @torch.no_grad()
     def values(self, game: Game, observations: Floats, masks: Bools, memory: Floats) -> Floats:
-        return self.network.forward(*self._inputs(observations, masks))[1].numpy(force=True)
+        return self.network.forward(*self._inputs(game, observations, masks))[1].numpy(force=True)
 
     def architecture(self) -> Json:
         return self.network.architecture()
@@ -155,7 +163,7 @@ class TorchPolicy:
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self  # It has no memory of a game, so seats can share it.
 
-    def _inputs(self, observations: Floats, masks: Bools) -> tuple[Tensor, Tensor]:
-        self.network.eval()
+    def _inputs(self, game: Game, observations: Floats, masks: Bools) -> tuple[Tensor, Tensor]:
+        self.network.eval().turn_to(game)
         seen = self.normalise(observations) if self.normalise else observations
         return self.network.tensor(seen).float(), self.network.tensor(masks)

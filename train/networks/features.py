@@ -59,7 +59,7 @@ class FeatureNetwork(LayeredNetwork[Groups]):
     def summary(self, reading: Groups) -> Tensor:
         return reading.summary()
 
-    def logits(self, reading: Groups, memory: Tensor | None = None) -> Tensor:
+    def logits(self, reading: Groups, masks: Tensor, memory: Tensor | None = None) -> Tensor:
         if memory is not None:
             for_each_group = memory[:, None].expand(-1, reading.features.shape[1], -1)
             reading = Groups(reading.listed, torch.cat([reading.features, for_each_group], dim=2))

@@ -3,8 +3,8 @@
 import dataclasses
 import itertools
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
-from typing import Generic, TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Generic, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -19,13 +19,19 @@ _Reading = TypeVar("_Reading")
 
 
 class LayeredNetwork(Network, Generic[_Reading]):
-    """An actor and a critic that share no weights, over one reading of the observations."""
+    """An actor and a critic, which share only the reading of the observations and its `parts`."""
 
     def __init__(
-        self, game: Game, policy: str, actor: nn.Sequential, critic: nn.Sequential
+        self,
+        game: Game,
+        policy: str,
+        actor: nn.Sequential,
+        critic: nn.Sequential,
+        parts: Mapping[str, nn.Linear] | None = None,
     ) -> None:
         super().__init__(game)
         self.policy, self.actor, self.critic = policy, actor, critic
+        self.parts: Any = nn.ModuleDict(parts)
 
     @abstractmethod
     def read(self, observations: Tensor) -> _Reading: ...
@@ -35,23 +41,25 @@ class LayeredNetwork(Network, Generic[_Reading]):
         """Of each whole position, for the critic and for a memory."""
 
     @abstractmethod
-    def logits(self, reading: _Reading, memory: Tensor | None = None) -> Tensor: ...
+    def logits(self, reading: _Reading, masks: Tensor, memory: Tensor | None = None) -> Tensor: ...
 
     def forward(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
         reading = self.read(observations)
-        return self.logits(reading), self.critic(self.summary(reading))[:, 0]
+        return self.logits(reading, masks), self.critic(self.summary(reading))[:, 0]
 
     def start_from(self, trained: Policy) -> None:
         assert isinstance(trained, LayeredPolicy)
         if trained.gru:
             raise ValueError("init is a recurrent policy, so it needs --learner recurrent_ppo")
         _load(self._linear_layers(self.actor), trained.layers)
+        _load(self.parts.values(), [trained.parts[name] for name in self.parts])
         if trained.objective:
             _load(critic := self._linear_layers(self.critic), trained.critic)
             rescale(critic[-1], trained.objective, self.objective)
 
     def _export(self, objective: Objective | None) -> LayeredPolicy:
-        policy = LayeredPolicy(self.policy, self._exported(self.actor))
+        parts = {name: exported(part.weight, part.bias) for name, part in self.parts.items()}
+        policy = LayeredPolicy(self.policy, self._exported(self.actor), parts=parts)
         if objective is None:
             return policy
         return dataclasses.replace(policy, critic=self._exported(self.critic), objective=objective)
@@ -77,7 +85,7 @@ class FlatNetwork(LayeredNetwork[Tensor]):
     def summary(self, reading: Tensor) -> Tensor:
         return reading
 
-    def logits(self, reading: Tensor, memory: Tensor | None = None) -> Tensor:
+    def logits(self, reading: Tensor, masks: Tensor, memory: Tensor | None = None) -> Tensor:
         logits: Tensor = self.actor(reading if memory is None else torch.hstack([reading, memory]))
         return logits
 
@@ -87,11 +95,11 @@ def perceptron(inputs: int, hidden: Sequence[int], outputs: int, last_gain: floa
     widths: list[int] = [inputs, *hidden]
     modules: list[nn.Module] = []
     for before, after in itertools.pairwise(widths):
-        modules += [_linear(before, after, gain=2**0.5), nn.ReLU(inplace=True)]
-    return nn.Sequential(*modules, _linear(widths[-1], outputs, last_gain))
+        modules += [linear(before, after, gain=2**0.5), nn.ReLU(inplace=True)]
+    return nn.Sequential(*modules, linear(widths[-1], outputs, last_gain))
 
 
-def _linear(inputs: int, outputs: int, gain: float) -> nn.Linear:
+def linear(inputs: int, outputs: int, gain: float) -> nn.Linear:
     layer = nn.Linear(inputs, outputs)
     nn.init.orthogonal_(layer.weight, gain)
     nn.init.zeros_(layer.bias)

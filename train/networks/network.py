@@ -17,7 +17,7 @@ class Network(nn.Module, ABC):
     """A torch module from observations and masks to logits and values. A `Learner` makes it.
 
     Attributes:
-        game: the game that it reads.
+        game: the game that it reads. With `player_counts`, that of the latest decisions.
     """
 
     def __init__(self, game: Game) -> None:
@@ -34,6 +34,10 @@ class Network(nn.Module, ABC):
         legal = self.tensor(masks)
         logits, values = self(self.tensor(observations), legal)
         return over_legal(logits, legal), values
+
+    def turn_to(self, game: Game) -> None:
+        """Read this game from now on, which differs from the last in its number of players."""
+        self.game = game
 
     def tensor(self, array: Any) -> Tensor:
         """An array as a tensor on the network's device."""

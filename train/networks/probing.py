@@ -55,6 +55,20 @@ def check_export(
             )
 
 
+@torch.no_grad()
+def check_serves(name: str, network: Network, games: list[Game]) -> None:
+    """Now, and not in whichever rollout first has another number of players."""
+    probe = noisy_copy(network)
+    for game in games:
+        try:
+            probe.turn_to(game)
+            probe.evaluate(*_decisions(game))
+        except (ValueError, RuntimeError) as error:
+            raise ValueError(
+                f"player_counts has {game.num_players}, which the policy {name} can't play: {error}"
+            ) from error
+
+
 def _decisions(game: Game) -> tuple[Floats, Bools]:
     batch, seen, allowed = game.new_batch(_GAMES, seed=0), [], []
     for _ in range(_STEPS):

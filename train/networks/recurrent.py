@@ -23,7 +23,7 @@ class RecurrentNetwork(Network):
         self, game: Game, policy: str, hidden_layers: list[int], memory_size: int, centralised: bool
     ) -> None:
         super().__init__(game)
-        summary_size = kind_named(policy, game).sizes(game).summary
+        summary_size = kind_named(policy, game).sizes(game, hidden_layers[-1]).summary
         self.body = layered_network(game, policy, hidden_layers, memory_size)
         self.gru = nn.GRU(summary_size, memory_size, batch_first=True) if memory_size else None
         self.is_centralised = centralised
@@ -32,7 +32,12 @@ class RecurrentNetwork(Network):
             self.body.critic = perceptron(inputs, hidden_layers, 1, last_gain=1)
 
     def forward(  # type: ignore[override]
-        self, observations: Tensor, global_states: Tensor | None, steps: Tensor, memory: Tensor
+        self,
+        observations: Tensor,
+        masks: Tensor,
+        global_states: Tensor | None,
+        steps: Tensor,
+        memory: Tensor,
     ) -> tuple[Tensor, Tensor, Tensor]:
         """The logits, values and memories of T decisions, in B trajectories that lie end to end.
 
@@ -49,7 +54,7 @@ class RecurrentNetwork(Network):
             memory = summary[:, :0]
         known = [summary, memory] if global_states is None else [summary, memory, global_states]
         values = self.body.critic(torch.hstack(known))[:, 0]
-        return self.body.logits(reading, memory), values, memory
+        return self.body.logits(reading, masks, memory), values, memory
 
     def start_from(self, trained: Policy) -> None:
         assert isinstance(trained, LayeredPolicy)

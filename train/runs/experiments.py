@@ -19,7 +19,7 @@ from runnerup.envs.core.provenance import as_flags, as_typed
 from runnerup.train.learners.catalogue import learner_class, validated
 from runnerup.train.networks.catalogue import check_size
 from runnerup.train.play.league import TRAINING_OPPONENTS
-from runnerup.train.recipes import merged, read_settings, settings_for
+from runnerup.train.recipes import merged, read_settings, settings_for, with_player_counts
 from runnerup.train.seeding import device_named
 from runnerup.train.settings import AGENT_ROLES, Settings
 
@@ -34,10 +34,7 @@ class Experiment:
 
     @property
     def games(self) -> list[Game]:
-        """Those that the rollouts play in turn."""
-        kind: Any = type(self.game)
-        variants = [self.game.options | {"num_players": n} for n in self.settings.player_counts]
-        return [kind(**options) for options in variants] or [self.game]
+        return with_player_counts(self.game, self.settings)
 
     @property
     def held_out(self) -> list[str]:

@@ -103,7 +103,7 @@ class RunFiles:
         self._saved_at = time.monotonic()
 
     def _export(self, trainer: Trainer, name: str) -> None:
-        origin = self._command, self._manifest.held_out
+        origin = self._command, self._manifest.held_out, trainer.settings.player_counts
         save_weights(self._folder / name, trainer.agent(), trainer.game, *origin)
 
     def _remove_what_is_ahead(self) -> None:

@@ -24,6 +24,7 @@ from runnerup.train.networks.classes import PolicyClassNetwork, TorchPolicy
 from runnerup.train.networks.features import FeatureNetwork
 from runnerup.train.placement_policy import PlacementPolicy
 from runnerup.train.policies.features import FeaturePolicy
+from runnerup.train.policies.module import ModulePolicy
 from runnerup.train.seeding import undisturbed
 
 
@@ -69,4 +70,6 @@ def _sb3_agent(content: bytes, path: Path, game: Game) -> NetworkAgent:
     if type(policy) in (FeaturePolicy, PlacementPolicy):  # As a run's, to break ties as that does.
         network = FeatureNetwork(game, policy.features_name, policy.scorer, policy.critic)
         return NetworkAgent(network.agent().network, greedy)
+    if type(policy) is ModulePolicy:
+        return NetworkAgent(policy.network.agent().network, greedy)
     return NetworkAgent(TorchPolicy(PolicyClassNetwork(game, policy, model.policy_kwargs)), greedy)

@@ -1,6 +1,6 @@
 """What the game offers to agents and to training. Runs cite a recipe, so none ever changes."""
 
-from runnerup.agents.baselines import Baselines
+from runnerup.agents.baselines import GENERAL_RECIPE, Baselines
 from runnerup.agents.games.first_to_reverse import solver
 from runnerup.agents.games.first_to_reverse.features import OUTCOMES
 from runnerup.agents.games.first_to_reverse.heuristic import HEURISTIC
@@ -29,12 +29,20 @@ _QUICK = {
     "vf_coef": 1.0,
     "gae_lambda": 0.3,
 }
+_GENERAL = GENERAL_RECIPE | {
+    "batch_size": 4096,
+    "learning_rate": 0.005,
+    "ent_coef": 0.05,
+    "ent_decay": 0.1,
+    "vf_coef": 1.0,
+    "gae_lambda": 0.3,
+}
 
 BASELINES = Baselines(
     heuristic=HEURISTIC,
     features={"outcomes": OUTCOMES},
     solver=solver,
-    recipes={"basic": _BASIC, "quick": _QUICK},
+    recipes={"basic": _BASIC, "quick": _QUICK, "general": _GENERAL},
     default_recipe="quick",
     weights=SHIPPED,
 )

@@ -1,6 +1,6 @@
 """What the game offers to agents and to training. Runs cite a recipe, so none ever changes."""
 
-from runnerup.agents.baselines import Baselines
+from runnerup.agents.baselines import GENERAL_RECIPE, Baselines
 from runnerup.agents.games.pod_racing.features import PLAYS
 from runnerup.agents.games.pod_racing.heuristic import HEURISTIC
 from runnerup.agents.games.pod_racing.styles import STYLES
@@ -33,7 +33,7 @@ _QUICK = {
 BASELINES = Baselines(
     heuristic=HEURISTIC,
     features={"plays": PLAYS},
-    recipes={"basic": _BASIC, "quick": _QUICK},
+    recipes={"basic": _BASIC, "quick": _QUICK, "general": GENERAL_RECIPE | {"learning_rate": 0.01}},
     default_recipe="quick",
     weights=SHIPPED,
     styles=STYLES,

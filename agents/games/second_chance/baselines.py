@@ -1,11 +1,12 @@
 """What the game offers to agents and to training. Runs cite a recipe, so none ever changes."""
 
-from runnerup.agents.baselines import Baselines
+from runnerup.agents.baselines import GENERAL_RECIPE, Baselines, Recipe
 from runnerup.agents.games.second_chance.features import PLACEMENTS
 from runnerup.agents.games.second_chance.heuristic import HEURISTIC
 from runnerup.agents.games.second_chance.lookahead import LOOKAHEAD
 from runnerup.agents.games.second_chance.styles import STYLES
 from runnerup.agents.policies.weights_file import SHIPPED
+from runnerup.envs.core.game import Game
 
 # A flat layer of 1,297 actions is slow, and learns little.
 _BASIC = {
@@ -32,11 +33,32 @@ _QUICK = {
     "vf_coef": 1.0,
     "gae_lambda": 0.3,
 }
+_GENERAL = GENERAL_RECIPE | {"hidden_layers": [32, 24], "games_per_rollout": 48, "ent_decay": 0.1}
+_ALONE = {
+    "reward_scale": 0.2,
+    "learning_rate": 0.01,
+    "ent_coef": 0.015,
+    "vf_coef": 1.0,
+    "gae_lambda": 0.7,
+}
+# Only the win is rewarded, so the critic must tell far more of what a placement is worth.
+_WITH_RIVALS = {
+    "batch_size": 512,
+    "learning_rate": 0.015,
+    "ent_coef": 0.03,
+    "vf_coef": 4.0,
+    "gae_lambda": 0.3,
+}
+
+
+def _general(game: Game) -> Recipe:
+    return _GENERAL | (_ALONE if game.num_players == 1 else _WITH_RIVALS)
+
 
 BASELINES = Baselines(
     heuristic=HEURISTIC,
     features={"placements": PLACEMENTS, "lookahead": LOOKAHEAD},
-    recipes={"basic": _BASIC, "quick": _QUICK},
+    recipes={"basic": _BASIC, "quick": _QUICK, "general": _general},
     default_recipe="quick",
     weights=SHIPPED,
     styles=STYLES,

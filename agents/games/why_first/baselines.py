@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from runnerup.agents.baselines import Baselines
+from runnerup.agents.baselines import GENERAL_RECIPE, Baselines
 from runnerup.agents.games.why_first import solver
 from runnerup.agents.games.why_first.features import FIGURES
 from runnerup.agents.games.why_first.heuristic import HEURISTIC
@@ -33,6 +33,15 @@ _QUICK = {
     "ent_coef": 0.1,
     "ent_decay": 0.25,
     "vf_coef": 1.0,
+    "gae_lambda": 0.5,
+}
+_GENERAL = GENERAL_RECIPE | {
+    "hidden_layers": [64, 48],
+    "games_per_rollout": 256,
+    "batch_size": 2048,
+    "learning_rate": 0.008,
+    "ent_coef": 0.1,
+    "vf_coef": 5.0,
     "gae_lambda": 0.5,
 }
 # For the presets. These three differ only in their regularisation.
@@ -79,6 +88,7 @@ BASELINES = Baselines(
     recipes={
         "basic": _BASIC,
         "quick": _QUICK,
+        "general": _GENERAL,
         "low_entropy": _LOW_ENTROPY,
         "annealed": _ANNEALED,
         "magnet": _MAGNET,

@@ -3,7 +3,7 @@
 from runnerup.base import checks
 from runnerup.envs.catalogue import game_class
 from runnerup.envs.core.game import Game, require_game
-from runnerup.testing import baselines, deals, display, recall, rules, secrets, storage
+from runnerup.testing import baselines, deals, display, recall, rules, secrets, storage, structure
 from runnerup.testing.samples import Sample
 
 _CHECKS = [
@@ -16,6 +16,8 @@ _CHECKS = [
     storage.check_moves,
     storage.check_positions,
     storage.check_copies,
+    structure.check_seats,
+    structure.check_pointers,
     recall.check_recall,
     deals.check_deals,
     display.check_text,
@@ -28,7 +30,7 @@ _NUMBA_TRACEBACK = "NUMBA_DISABLE_JIT=1 gives a traceback into the kernel"
 
 
 def check_game(game: Game | type[Game] | str, *, games: int = 128, seed: int = 0) -> None:
-    """Test a game's rules, traits, secrets, files, display and baselines on random games.
+    """Test a game's rules, traits, secrets, axes, files, display and baselines on random games.
 
     An AssertionError names the first thing that is wrong. It can't tell whether the rules are the
     ones that you meant, so test those too.

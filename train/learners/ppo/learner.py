@@ -40,7 +40,6 @@ class PPO(Learner):
             policy.set_training_mode(False)
         groups = {}  # They are kept for the update. A user's algorithm may want observations.
         if isinstance(self._network, FeatureNetwork) and not self.settings.algorithm:
-            self._network.game = decisions.game
             groups = self._network.read(observations)._asdict()
         answer = policy(groups or observations, action_masks=decisions.masks)
         actions, values, log_probs = (part.reshape(-1) for part in answer)

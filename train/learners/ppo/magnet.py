@@ -7,6 +7,7 @@ from sb3_contrib import MaskablePPO
 from torch import Tensor
 
 from runnerup.train.networks.modules import copy_of
+from runnerup.train.policies.module import ModulePolicy
 
 
 class MagnetPPO(MaskablePPO):
@@ -20,7 +21,9 @@ class MagnetPPO(MaskablePPO):
 
     def train(self) -> None:
         if not hasattr(self, "magnet"):  # Only now has the policy the weights of `init`.
-            self.magnet = copy_of(self.policy).requires_grad_(False)
+            self.magnet: Any = copy_of(self.policy).requires_grad_(False)
+        if isinstance(self.policy, ModulePolicy):
+            self.magnet.network.turn_to(self.policy.network.game)
         self.policy.set_training_mode(True)
         self._update_learning_rate(self.policy.optimizer)
         epochs = (self.rollout_buffer.get(self.batch_size) for _ in range(self.n_epochs))

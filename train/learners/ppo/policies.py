@@ -7,7 +7,7 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.torch_layers import FlattenExtractor
 from torch import Tensor, nn
 
-from runnerup.agents.policies.kinds import FLAT
+from runnerup.agents.policies.kinds import ENTITIES, FLAT, OverEntities, kinds_in
 from runnerup.base.arrays import Bools, Floats
 from runnerup.base.importing import imported, is_import_path, with_classes_imported
 from runnerup.envs.core.game import Game
@@ -27,6 +27,9 @@ def policy_for(game: Game, settings: Settings) -> tuple[type[MaskableActorCritic
     layers, of_game = sb3_layers(hidden_layers), {"game_id": game.id, "game_options": game.options}
     if settings.policy == FLAT:
         return MaskableActorCriticPolicy, layers
+    if isinstance(kinds_in(game).get(settings.policy), OverEntities):
+        keywords = {"hidden_layers": hidden_layers}
+        return ModulePolicy, of_game | {"module": ENTITIES, "keywords": keywords}
     if not is_import_path(settings.policy):
         return FeaturePolicy, layers | of_game | {"features": settings.policy}
     kind, own = imported("policy", settings.policy), with_classes_imported(settings.policy_kwargs)

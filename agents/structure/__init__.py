@@ -1,0 +1,1 @@
+"""Reading observations and scoring actions by what a game declares, on NumPy or on torch."""
