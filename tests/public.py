@@ -20,6 +20,7 @@ MODULES = [
 MADE_FOR_USERS = {
     "Agent",
     "AgentError",
+    "Axes",
     "Batch",
     "Canvas",
     "DeclinedError",

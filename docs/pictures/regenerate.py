@@ -56,7 +56,7 @@ def strengths():
 
 def ablation():
     """The learning curves of the arms that differ most."""
-    arms = {"quick": "quick", "adam": "with Adam", "flat": "flat policy", "basic": "basic"}
+    arms = {"quick": "quick", "adam": "with Adam", "basic": "basic"}
     curves = [
         dataclasses.replace(curve, name=name)
         for arm, name in arms.items()

@@ -11,12 +11,13 @@ from tests.support import EXAMPLES, walk
 
 def layout_table(layout):
     return table(
-        ["field", "entries", "shape", "range", "scale", "meaning"],
+        ["field", "entries", "shape", "axes", "range", "scale", "meaning"],
         [
             [
                 f"`{name}`",
                 f"{field.start}:{field.stop}",
                 " x ".join(map(str, field.shape)),
+                ", ".join(field.axes),
                 f"{field.low} to {field.high}",
                 field.scale,
                 field.meaning,

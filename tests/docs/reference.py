@@ -112,5 +112,12 @@ def example(name):
     return f"```python\n# {name}\n{code}```\n"
 
 
+def class_in(name, kind):
+    source = (ROOT / "examples" / name).read_text("utf-8")
+    imports, *classes = source.split('"""\n\n', 1)[1].split("\n\n\n")
+    code = next(each for each in classes if each.startswith(f"class {kind}("))
+    return f"```python\n{imports}\n\n\n{code}\n```\n"
+
+
 def all_commands():
     return "\n".join(command_part(*each) for each in commands().items())

@@ -2,6 +2,7 @@
 
 import functools
 
+import runnerup
 from runnerup.agents.policies.weights_file import SHIPPED
 from runnerup.agents.population import PREFIX
 from runnerup.base.archives import read_archive
@@ -23,7 +24,6 @@ RIVALS = ["random", "heuristic", "ppo"]
 ABLATION = {
     "quick": "none",
     "sampled": "the agent samples, as it does by default",
-    "flat": "the `flat` policy, with layers of 128 and 64",
     "adam": "Adam instead of SOAP",
     "entropy": "a constant `ent_coef` of 0.05",
     "magnet": "a KL magnet added",
@@ -159,8 +159,8 @@ def responses():
     return table(["game", "against copies of", *figures], rows)
 
 
-def against_each(setting):
-    figures = map(setting.against.get, RIVALS)
+def against_each(setting, rivals=RIVALS):
+    figures = map(setting.against.get, rivals)
     return [in_one_cell(each.interquartile_mean, each.interval) for each in figures]
 
 
@@ -182,14 +182,50 @@ def memory():
     return table(["`policy`", "`memory_size`", *(f"against `{rival}`" for rival in RIVALS)], rows)
 
 
+def knowledge():
+    rows = []
+    for game in runnerup.games():
+        for network in ("flat", "entities", "features"):
+            own = f"knowledge-{game}-{network}"
+            found = results(own if (RESULTS / own).exists() else f"general-{game}")
+            (setting,) = found.settings
+            named = [title_of(found.game), f"`{setting.settings['policy']}`", steps_of(setting)]
+            rows.append(named + against_each(setting, RIVALS[1:]))
+    return table(["game", "`policy`", "steps", "against `heuristic`", "against `ppo`"], rows)
+
+
+def general():
+    rows = []
+    for name in ("second_chance", "first_to_reverse"):
+        found = results(f"general-{name}")
+        (setting,) = found.settings
+        rows.append(
+            [title_of(found.game), steps_of(setting), *against_each(setting, RIVALS[1:]), ""]
+        )
+    solo = results("general-solo")
+    (setting,) = solo.settings
+    empty = empty_a_sheet(setting.overall.interval)
+    rows.append([title_of(solo.game), steps_of(setting), "", "", empty])
+    figures = ["against `heuristic`", "against `ppo`", "empty squares a sheet"]
+    return table(["game", "steps", *figures], rows)
+
+
+def steps_of(setting):
+    return f"{setting.settings['steps'] / 1e6:g} million"
+
+
+def empty_a_sheet(returns):
+    empty = Estimate(*(-each / 3 for each in (returns.mean, returns.high, returns.low)))
+    return in_one_cell(empty.mean, empty, ".2f")
+
+
 def shortlists():
     cells = results("shortlists").cross_play.table
     agents = {12: "scripts.shortlists:of_12", 32: "selfplay", 128: "scripts.shortlists:of_128"}
-    rows = []
-    for placements, agent in agents.items():
-        returns = cells[agent]["alone"].return_interval
-        empty = Estimate(*(-each / 3 for each in (returns.mean, returns.high, returns.low)))
-        rows.append([placements, in_one_cell(empty.mean, empty, ".2f")])
+    rows = [
+        [placements, empty_a_sheet(cells[agent]["alone"].return_interval)]
+        for placements, agent in agents.items()
+    ]
     return table(["placements that `selfplay` sees", "empty squares a sheet"], rows)
 
 

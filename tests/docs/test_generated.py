@@ -15,6 +15,7 @@ GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOT
 def results_page():
     own = ["commands", "standard", "ratings", "times", "narrowing"]
     own += ["selfplay", "responses", "ablation", "memory", "shortlists", "population"]
+    own += ["knowledge", "general"]
     reports = {"variants": "variants", "seeds": "why_first-seeds", "exploit": "exploit-reroll"}
     reports |= {"regularisation": "regularisation", "small2": "small2"}
     return {part: getattr(result_tables, part)() for part in own} | {
@@ -35,6 +36,9 @@ PARTS = {
     },
     "docs/commands.md": lambda: {"commands": reference.all_commands()},
     "docs/reference.md": lambda: {"modules": reference.modules()},
+    "docs/networks.md": lambda: {
+        "deep_set": reference.class_in("structured_networks.py", "DeepSet")
+    },
     "docs/own-learner.md": lambda: {"learner": reference.example("own_learner.py")},
     "docs/training.md": lambda: {
         "settings": reference.settings(),
