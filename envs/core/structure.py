@@ -15,8 +15,8 @@ class Structure:
     """How a game's observation and actions are built, as its attribute `structure`.
 
     It refers to the `axes` of the observation's fields. Four names have a fixed meaning: `row` and
-    `column` are a grid, `seat` lists the seats from one's own on, and `seat_number` from seat 0 on.
-    Trained weights depend on it, so never change one that you have released.
+    `column` are a grid, `seat` lists the seats from one's own on and then any dummy players, and
+    `seat_number` the seats from 0 on. Trained weights depend on it, so keep a released one.
 
     Attributes:
         sets: the axes that list things of one sort, one's own first if there is such a one. No

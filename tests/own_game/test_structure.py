@@ -78,10 +78,14 @@ def test_wrong_axes_are_named():
 
 @pytest.mark.parametrize(
     ("axes", "fault"),
-    [(("turn", "seat"), "moves is the same for every seat"), (("seat", "move"), "seat has size 3")],
+    [
+        (("turn", "seat"), "moves is the same for every seat"),
+        (("seat_number", "move"), "has size 3"),
+    ],
 )
 def test_check_game_finds_an_axis_that_is_not_the_seats_from_ones_own_on(kuhn, axes, fault):
-    fields = dict(kuhn.LAYOUT) | {"moves": dataclasses.replace(kuhn.LAYOUT["moves"], axes=axes)}
+    fields = {name: dataclasses.replace(each, axes=()) for name, each in kuhn.LAYOUT.items()}
+    fields["moves"] = dataclasses.replace(fields["moves"], axes=axes)
     rules = dataclasses.replace(kuhn.Kuhn.rules, observation_layout=lambda _: kit.Layout(**fields))
     with pytest.raises(AssertionError, match=fault):
         check_game(type("Wrong", (kuhn.Kuhn,), {"rules": rules, "structure": kit.Structure()})())

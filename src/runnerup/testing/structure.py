@@ -12,7 +12,8 @@ def check_seats(sample: Sample) -> None:
     game = sample.game
     for axis in (SEAT, SEAT_NUMBER):
         size = game.observation_layout.axis_sizes.get(axis, game.num_players)
-        require(size == game.num_players, f"the axis {axis} has size {size}, not one for each seat")
+        fits = size >= game.num_players if axis == SEAT else size == game.num_players
+        require(fits, f"the axis {axis} has size {size}, not one for each seat")
 
     fields = {name: each for name, each in game.observation_layout.items() if SEAT in each.axes}
     tell_seats_apart, depend_on_the_observer = set(), set()
