@@ -13,7 +13,9 @@ DEAL, REDRAW = 0, 1  # The random streams.
 LAYOUT = kit.Layout(
     seat=kit.Field((SEATS,), "one-hot: this seat's number", axes=("seat_number",)),
     card=kit.Field((CARDS,), "one-hot: jack, queen or king", axes=("card",)),
-    moves=kit.Field((MOST_MOVES, 2), "one-hot for each move so far", axes=("turn", "move")),
+    moves=kit.Field(
+        (MOST_MOVES, 2), "one-hot for each move so far: pass or bet", axes=("turn", "move")
+    ),
 )
 SEAT_AT, CARD_AT, MOVES_AT = (field.start for field in LAYOUT.values())
 
