@@ -9,7 +9,7 @@ PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 # Those that drive kernels with positions and actions of every kind.
 KERNEL_TESTS := $(patsubst %,tests/contract/test_%.py,agents batch check_game state)
 KERNEL_TESTS += tests/faults/test_fuzz_games.py
-# The rules, the secrets and each layer's core. None starts a process or trains for long.
+# The rules, the secrets and each layer's core. None starts workers or trains for long.
 QUICK_TESTS := $(wildcard tests/envs/*/test_rules.py) tests/docs/test_generated.py
 QUICK_TESTS += $(patsubst %,tests/contract/test_%.py,adapters batch records secrets structure worked_games)
 QUICK_TESTS += $(patsubst %,tests/agents/test_%.py,catalogue replies weights_file)

@@ -89,14 +89,11 @@ class LayeredPolicy:
         )
 
     def _kind(self, game: Game) -> Kind:
-        kind, (first, last) = kind_named(self.policy, game), (self.layers[0], self.layers[-1])
-        inputs, outputs, _, parts = kind.sizes(game, len(last.weights))
-        own = {name: part.weights.shape for name, part in self.parts.items()}
-        if (len(first.weights) - self.memory_size, len(last.biases), own) != (
-            inputs,
-            outputs,
-            parts,
-        ):
+        kind, first, last = kind_named(self.policy, game), self.layers[0], self.layers[-1]
+        parts = {name: part.weights.shape for name, part in self.parts.items()}
+        own = len(first.weights) - self.memory_size, len(last.biases), parts
+        wanted = kind.sizes(game, len(last.weights))
+        if own != (wanted.inputs, wanted.outputs, wanted.parts):
             raise ValueError(f"these weights were not trained for {game}")
         return kind
 

@@ -26,10 +26,10 @@ def check_seats(sample: Sample) -> None:
                 tell_seats_apart.add(name)
             if np.ptp(values, axis=1).any():
                 depend_on_the_observer.add(name)
-    for name in sorted(tell_seats_apart - depend_on_the_observer):
+    if misnamed := tell_seats_apart - depend_on_the_observer:
         raise AssertionError(
-            f"the observation's {name} is the same for every seat, so it doesn't begin with one's "
-            f"own: its axis is {SEAT_NUMBER}, not {SEAT}"
+            f"the observation's {min(misnamed)} is the same for every seat, so it doesn't begin "
+            f"with one's own: its axis is {SEAT_NUMBER}, not {SEAT}"
         )
 
 
