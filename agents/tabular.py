@@ -2,12 +2,15 @@
 
 import dataclasses
 import types
+from collections.abc import Sequence
+from typing import NoReturn
 
 import numpy as np
 
 from runnerup.agents.naming.spec import AgentSpec
 from runnerup.agents.policies.agent import NetworkAgent
-from runnerup.base.arrays import Floats, Ints
+from runnerup.agents.policies.mixture import Mixture
+from runnerup.base.arrays import Bools, Floats, Ints
 from runnerup.base.faults import AgentError
 from runnerup.envs.core import raw
 from runnerup.envs.core.agent import Agent
@@ -29,6 +32,10 @@ def tabular_player(spec: AgentSpec, game: Game, seat: int) -> Player:
     player = Player(spec(game), spec.label, game.name)
     is_ours = _has_our_methods(player.agent)
     if is_ours and isinstance(player.agent, NetworkAgent):  # Training asks about these often.
+        if isinstance(mixture := player.agent.network, Mixture):
+            agents = [NetworkAgent(each, player.agent.greedy) for each in mixture.members]
+            members = [dataclasses.replace(player, agent=each) for each in agents]
+            return MixedPlayer(player.agent, player.name, player.setting, members, mixture.shares)
         if player.agent.has_memory:
             raise AgentError(f"{player.name} is recurrent, so it has memory. {_NO_EXACT_FIGURE}")
         return player
@@ -45,6 +52,23 @@ def tabular_player(spec: AgentSpec, game: Game, seat: int) -> Player:
             return _audited(dataclasses.replace(player, agent=only_act), views)
         except AgentError:
             raise contradiction from contradiction.__cause__
+
+
+@dataclasses.dataclass(frozen=True)
+class MixedPlayer(Player):
+    """It draws one member for a whole game, so a solver must weigh them by their reach."""
+
+    members: Sequence[Player]
+    shares: Sequence[float]
+
+    def act(self, view: View, where: Bools | None = None) -> NoReturn:
+        self.probabilities(view)
+
+    def probabilities(self, view: View) -> NoReturn:
+        raise AgentError(
+            f"{self.name} is a mixture, which this game's solver can't take, since its states "
+            f"don't show a seat's past. {_NO_EXACT_FIGURE}"
+        )
 
 
 def _has_our_methods(agent: Agent) -> bool:

@@ -10,8 +10,9 @@ from runnerup.train.play.rollout import Rollout, collect
 from runnerup.train.settings import Settings
 
 if TYPE_CHECKING:
+    from runnerup.train.learners.descent import Descent
     from runnerup.train.learners.learner import Learner, Progress
-    from runnerup.train.networks.network import Network
+    from runnerup.train.networks.network import Network, mixed_agent
     from runnerup.train.runs.restoring import load_learner
     from runnerup.train.runs.starting import resume_training, train_agent
     from runnerup.train.sb3.callbacks import SelfPlayCallback
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Decisions",
+    "Descent",
     "League",
     "Learner",
     "Network",
@@ -34,10 +36,12 @@ __all__ = [
     "load_learner",
     "load_model",
     "make_vec_env",
+    "mixed_agent",
     "resume_training",
     "train_agent",
 ]
 _ON_TORCH = {
+    "Descent": "learners.descent",
     "Learner": "learners.learner",
     "Network": "networks.network",
     "Progress": "learners.learner",
@@ -46,6 +50,7 @@ _ON_TORCH = {
     "load_learner": "runs.restoring",
     "load_model": "sb3.model",
     "make_vec_env": "sb3.vec_env",
+    "mixed_agent": "networks.network",
     "resume_training": "runs.starting",
     "train_agent": "runs.starting",
 }

@@ -13,7 +13,7 @@ from runnerup.base.paths import PathName, checked_path
 from runnerup.base.reading import MAX_NESTING, parse_toml, read_text, reading
 from runnerup.envs.core import raw
 from runnerup.envs.core.game import Game
-from runnerup.train.learners.catalogue import learner_in, settings_class, validated
+from runnerup.train.learners.catalogue import OURS, family_of, learner_in, settings_class, validated
 from runnerup.train.play.league import checked_weights, spelt_out
 from runnerup.train.settings import Settings
 
@@ -45,9 +45,12 @@ def _recipe_for(game: Game, given: Mapping[str, Any]) -> tuple[str, Json]:
     name = checks.named("recipe", given.get("recipe", default), recipes)
     recipe = defaults | dict(recipes[name])
     kind = settings_class(learner := learner_in({**recipe, **given}))
+    tables = {key: recipe.pop(key) for key in OURS if key in recipe}
     if learner == learner_in(recipe):
-        return name, kind.from_recipe(recipe, dict(given))
-    return name, {key: recipe[key] for key in recipe if _is_shared(key, kind)}
+        taken = kind.from_recipe(recipe, dict(given))
+    else:
+        taken = {key: recipe[key] for key in recipe if _is_shared(key, kind)}
+    return name, taken | tables.get(family_of(learner), {})
 
 
 def _is_shared(name: str, kind: type[Settings]) -> bool:

@@ -32,6 +32,7 @@ ARCHITECTURE = "policy", "hidden_layers", "policy_kwargs"
 AGENT_ROLES = "opponents", "teacher", "init"
 OF_THE_MACHINE = "device", "threads"  # A run may go on with others.
 PPO = "ppo"
+ADAM, SOAP = "adam", "soap"
 _MOST_STEPS = 10**12
 _Settings = TypeVar("_Settings", bound="Settings")
 
@@ -73,6 +74,10 @@ def _storable(keywords: Json) -> Json:
     return keywords
 
 
+def _known_optimizer(name: str) -> str:
+    return checks.one_of("optimizer", name.lower(), [ADAM, SOAP])
+
+
 _Plain = BeforeValidator(_plain)
 Name = Annotated[str, BeforeValidator(_name)]
 _Named = BeforeValidator(functools.partial(with_classes_named, THE_VALUE))
@@ -80,6 +85,10 @@ Class = Annotated[Name, _Named]
 Keywords = Annotated[dict[str, Any], _Named, AfterValidator(_storable)]
 Share = Annotated[float, Between(0, 1)]
 Weight = Annotated[float, Between(0, 100)]
+Decay = Annotated[float, Between(1e-6, 1)]
+BatchSize = Annotated[int, Between(2, 2**24)]
+Epochs = Annotated[int, Between(1, 1000)]
+Optimizer = Annotated[Name, AfterValidator(_known_optimizer)]
 _Steps = Annotated[int, Between(0, _MOST_STEPS)]
 _Width = Annotated[int, Between(1, 4096), _Plain]
 
@@ -96,7 +105,7 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    learner: Class = setting(PPO, "`ppo`, `recurrent_ppo`, or a `Learner` as `module:name`")
+    learner: Class = setting(PPO, "one of ours, or a `Learner` as `module:name`")
     recipe: Name = setting(BASIC, "the named settings of the game that the others change")
     steps: Annotated[int, Between(1, _MOST_STEPS)] = setting(
         1_000_000, "the learner's decisions, rounded up to whole rollouts"

@@ -33,6 +33,9 @@ class Policy(Protocol):
     @property
     def memory_size(self) -> int: ...
 
+    def first_memory(self, rows: int, rng: np.random.Generator) -> Floats:
+        """With which a game begins."""
+
     def remember(self, game: Game, observations: Floats, memory: Floats) -> Floats:
         """The memory after these observations."""
 
@@ -58,7 +61,7 @@ class NetworkAgent:
     def __init__(self, network: Policy, greedy: bool) -> None:
         self.network = network
         self.greedy = greedy
-        self._memory = _Memory(0, network.memory_size)
+        self._memory = _Memory(np.zeros((0, network.memory_size), np.float32))
         self.reseed(0)
 
     @property
@@ -67,9 +70,11 @@ class NetworkAgent:
 
     def reseed(self, seed: int) -> None:
         self._rng = np.random.default_rng(derive_seed(checks.seed(seed), Purpose.AGENT))
+        self._renew_the_first_memory()
 
     def act(self, view: View) -> Ints:
         logits = self._legal_logits(view)
+        self._renew_the_first_memory()
         if not self.greedy:
             # Gumbel noise. Its logarithms are slow, so only the legal actions get them.
             uniform, logits = self._rng.random(logits.shape), logits.astype(np.float64)
@@ -117,7 +122,7 @@ class NetworkAgent:
         if not self.has_memory:
             return np.zeros((len(view), 0), np.float32)
         if len(self._memory.steps) != len(view):
-            self._memory = _Memory(len(view), self.network.memory_size)
+            self._memory = _Memory(self.network.first_memory(len(view), self._rng))
         memory = self._memory
         memory.move_to(view)
         if choices.any():
@@ -125,19 +130,25 @@ class NetworkAgent:
             memory.now[choices] = self.network.remember(view.game, *seen)
         return memory.now
 
+    def _renew_the_first_memory(self) -> None:
+        """Not at each question, so that a game's first `probabilities` are those of its `act`."""
+        if self.has_memory:
+            self._memory.first = self.network.first_memory(len(self._memory.first), self._rng)
+
 
 class _Memory:
     """For each row: the step that it was last asked about, and its memory before and after that."""
 
-    def __init__(self, rows: int, size: int) -> None:
-        self.steps = np.zeros(rows, np.int64)
-        self.before, self.now = np.zeros((2, rows, size), np.float32)
+    def __init__(self, first: Floats) -> None:
+        self.first = first  # For each row's next game.
+        self.steps = np.zeros(len(first), np.int64)
+        self.before, self.now = first.copy(), first.copy()
 
     def move_to(self, view: View) -> None:
         steps = np.where(view.paused, self.steps, raw.tables(view)["steps"])
         self.before[steps > self.steps] = self.now[steps > self.steps]
         is_another_game = view.first | (steps < self.steps)
-        self.before[is_another_game] = self.now[is_another_game] = 0
+        self.before[is_another_game] = self.now[is_another_game] = self.first[is_another_game]
         self.steps = steps
 
 

@@ -63,6 +63,9 @@ class LayeredPolicy:
     def memory_size(self) -> int:
         return self.gru.width if self.gru else 0
 
+    def first_memory(self, rows: int, rng: np.random.Generator) -> Floats:
+        return np.zeros((rows, self.memory_size), np.float32)
+
     def remember(self, game: Game, observations: Floats, memory: Floats) -> Floats:
         assert self.gru
         return self.gru(self._summary(game, observations), memory)

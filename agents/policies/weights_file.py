@@ -12,6 +12,7 @@ from runnerup.agents.baselines import baselines_of
 from runnerup.agents.policies.agent import NetworkAgent, Objective, Policy
 from runnerup.agents.policies.kinds import fits_both, free_options
 from runnerup.agents.policies.layered import LayeredPolicy
+from runnerup.agents.policies.mixture import Mixture
 from runnerup.base import checks
 from runnerup.base.archives import MAX_MEGABYTES, parse_archive, write_archive
 from runnerup.base.arrays import Json
@@ -35,7 +36,8 @@ _KEYS = [
     "greedy",
     "critic",
 ]
-_OPTIONAL_KEYS = ["made_by", "held_out", "player_counts", "hidden_layers", "policy_kwargs"]
+_OPTIONAL_KEYS = ["made_by", "held_out", "player_counts", "mixture"]
+_OPTIONAL_KEYS += ["hidden_layers", "policy_kwargs"]
 _IF_YOU_TRUST_IT = "If you trust it, pass --trust, or in Python runnerup.train.TrustedModel(path)"
 
 # From a header, the arrays and the game.
@@ -68,7 +70,17 @@ def description_of(policy: Policy) -> Json:
     architecture = policy.architecture()
     if not is_import_path(architecture["policy"]):
         architecture = {"policy": architecture["policy"]}
-    return architecture | {"critic": policy.objective and dataclasses.asdict(policy.objective)}
+    critic = policy.objective and dataclasses.asdict(policy.objective)
+    shares = {"mixture": [*policy.shares]} if isinstance(policy, Mixture) else {}
+    return architecture | {"critic": critic} | shares
+
+
+def policy_in(description: Json, arrays: dict[str, Any], game: Game, build: _Builder) -> Policy:
+    """`build` makes a single network."""
+    if "mixture" not in description:
+        return build(description, arrays, game)
+    shares = description["mixture"]
+    return Mixture.from_arrays(arrays, shares, lambda own: build(description, own, game))
 
 
 def objective_in(description: Json) -> Objective | None:
@@ -111,9 +123,8 @@ def weights_in(
         checks.keys("the header", header, _KEYS, _OPTIONAL_KEYS)
         misfit = _misfit(header, game)
         if misfit is None:
-            return NetworkAgent(
-                build(header, arrays, game), checks.flag("greedy", header["greedy"])
-            )
+            policy = policy_in(header, arrays, game, build)
+            return NetworkAgent(policy, checks.flag("greedy", header["greedy"]))
     raise DeclinedError(f"{path} was trained for {misfit}")
 
 

@@ -11,9 +11,13 @@ from runnerup.train.settings import PPO, Settings, is_json, validated_as
 if TYPE_CHECKING:
     from runnerup.train.learners.learner import Learner
 
-_OURS = {
+OURS = {
     PPO: "runnerup.train.learners.ppo.learner:PPO",
     "recurrent_ppo": "runnerup.train.learners.recurrent_ppo:RecurrentPPO",
+    "mmd": "runnerup.train.learners.mmd:MMD",
+    "rnad": "runnerup.train.learners.rnad:RNaD",
+    "nfsp": "runnerup.train.learners.nfsp:NFSP",
+    "psro": "runnerup.train.learners.psro:PSRO",
 }
 _RESERVED = "game", "out", "options", "config", "trust", "on_progress", "on_evaluation", "on_log"
 
@@ -23,19 +27,28 @@ def learner_in(values: Mapping[str, Any]) -> str:
     name = validated_as(Settings, {"learner": values.get("learner", PPO)}).learner
     if is_import_path(name):
         return name
-    if not (ours := checks.meant(name, _OURS)):
-        raise checks.unknown("learner", name, _OURS, ["module:name"])
+    if not (ours := checks.meant(name, OURS)):
+        raise checks.unknown("learner", name, OURS, ["module:name"])
     return ours
 
 
 def learner_class(name: str) -> type["Learner"]:
     from runnerup.train.learners.learner import Learner  # It needs torch.
 
-    kind = imported("learner", _OURS.get(name, name))
+    kind = imported("learner", OURS.get(name, name))
     if not (isinstance(kind, type) and issubclass(kind, Learner)):
         raise ValueError(f"the learner {name} must be a subclass of runnerup.train.Learner")
     if missing := sorted(kind.__abstractmethods__):
         raise ValueError(f"the learner {name} must define {', '.join(missing)}")
+    inherits = (
+        kind.state_dict is Learner.state_dict,
+        kind.load_state_dict is Learner.load_state_dict,
+    )
+    if isinstance(kind.saved, str) or (any(inherits) and not kind.saved):
+        raise ValueError(
+            f"the learner {name} must name what changes in training in the tuple saved, "
+            "or define state_dict and load_state_dict"
+        )
     if kind.__init__ is not Learner.__init__:
         raise ValueError(f"the learner {name} must define setup(self), and no __init__")
     if isinstance(getattr(kind, "settings", None), type):
@@ -48,6 +61,14 @@ def learner_class(name: str) -> type["Learner"]:
         if setting in _RESERVED:
             raise ValueError(f"{name} can't have a setting {setting}: train_agent has that name")
     return kind
+
+
+def family_of(name: str) -> str:
+    """The learner of ours that it is or derives from, if any. A user's one is imported."""
+    names = {path: ours for ours, path in OURS.items()}
+    bases = [] if name in OURS else learner_class(name).__mro__
+    paths = (f"{each.__module__}:{each.__name__}" for each in bases)
+    return next((names[path] for path in paths if path in names), name)
 
 
 def settings_class(name: str) -> type[Settings]:

@@ -14,11 +14,13 @@ import torch
 
 from runnerup.agents.naming.spec import AgentSpec
 from runnerup.agents.policies.agent import NetworkAgent, Objective, Policy
+from runnerup.base import checks
 from runnerup.base.faults import blaming
 from runnerup.base.importing import is_import_path
 from runnerup.envs.core.game import Game
 from runnerup.train import settings as shared
 from runnerup.train.networks.catalogue import network_for
+from runnerup.train.networks.modules import copy_of
 from runnerup.train.networks.network import Network
 from runnerup.train.networks.probing import check_export, check_serves, noisy_copy
 from runnerup.train.play.decisions import Decisions
@@ -65,12 +67,14 @@ class Learner(ABC):
         progress: a `Progress`, which is renewed before each rollout.
         global_states: set it to give them to `act` and `update`, for a centralised critic.
         skip_forced: unset it to be asked even where a seat has one legal move.
+        saved: the names of all attributes that change in training, for `state_dict`.
         takes: which of the settings `teacher` and `player_counts` it serves. Others are refused.
     """
 
     Settings: ClassVar[type[shared.Settings]] = shared.Settings
     global_states = False
     skip_forced = True
+    saved: ClassVar[tuple[str, ...]] = ()
     takes: ClassVar[tuple[str, ...]] = ()
 
     def __init__(
@@ -106,15 +110,22 @@ class Learner(ABC):
 
     @abstractmethod
     def agent(self) -> NetworkAgent:
-        """What the run evaluates, saves and meets as `past`: a network's `agent()`."""
+        """What the run evaluates, saves and meets as `past`: a network's `agent()`, as a rule."""
 
-    @abstractmethod
     def state_dict(self) -> dict[str, Any]:
-        """All that changes in training: tensors, arrays, numbers, text, and containers of those."""
+        """All that changes in training: tensors, arrays, numbers, text, and containers of those.
 
-    @abstractmethod
+        By default it is each attribute in `saved`, or else that attribute's own `state_dict`.
+        """
+        return {name: as_state(getattr(self, name)) for name in self.saved}
+
     def load_state_dict(self, state: dict[str, Any]) -> None:
         """Restore that, just after `setup`."""
+        for name, stored in checks.keys("the learner", state, self.saved).items():
+            if hasattr(getattr(self, name), "load_state_dict"):
+                getattr(self, name).load_state_dict(stored)
+            else:
+                setattr(self, name, stored)
 
     def play(self, league: League) -> Rollout:
         """One rollout. To choose whom it meets, override this and pass on your own `League`."""
@@ -141,6 +152,11 @@ class Learner(ABC):
                 check_export(self.settings.policy, noisy_copy(network))
         return self._adopt(network)
 
+    def copy_of(self, network: _Network) -> _Network:
+        """A copy of one of its networks that gets no gradients, such as a target network."""
+        self._networks.add(twin := copy_of(network).requires_grad_(False))
+        return twin
+
     def check_resumable(self) -> None:  # noqa: B027
         """Raise a ValueError if the state that it has loaded lacks what an exact resume needs."""
 
@@ -162,6 +178,10 @@ class Learner(ABC):
                 check_serves(settings.policy, network, with_player_counts(self.game, settings))
         self._networks.add(network)
         return network.to(self.device)
+
+
+def as_state(value: Any) -> Any:
+    return value.state_dict() if hasattr(value, "state_dict") else value
 
 
 def _as_arrays(answer: Any) -> Any:

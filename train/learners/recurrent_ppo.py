@@ -17,13 +17,14 @@ from runnerup.base.importing import is_import_path
 from runnerup.base.validation import Between
 from runnerup.envs.core.game import Game
 from runnerup.train import settings as shared
+from runnerup.train.learners.descent import Descent
 from runnerup.train.learners.learner import Learner
 from runnerup.train.networks.network import over_legal
 from runnerup.train.networks.recurrent import RecurrentNetwork
 from runnerup.train.play.advantages import compute_gae
 from runnerup.train.play.decisions import Decisions
 from runnerup.train.play.rollout import Rollout
-from runnerup.train.settings import Share, Weight, setting
+from runnerup.train.settings import BatchSize, Epochs, Share, Weight, setting
 
 
 class RecurrentPPO(Learner):
@@ -33,10 +34,10 @@ class RecurrentPPO(Learner):
             False, "the critic also reads the global state, and so is not exported"
         )
         learning_rate: Share = setting(3e-3, "Adam's, at the start; it falls linearly to 0")
-        batch_size: Annotated[int, Between(2, 2**24)] = setting(
+        batch_size: BatchSize = setting(
             1024, "about how many decisions a minibatch has, in whole trajectories"
         )
-        n_epochs: Annotated[int, Between(1, 1000)] = setting(1, "the passes over each rollout")
+        n_epochs: Epochs = setting(1, "the passes over each rollout")
         ent_coef: Weight = setting(0.03, "the weight of the entropy bonus")
         vf_coef: Weight = setting(1.0, "the weight of the value loss")
         clip_range: Weight = setting(0.2, "PPO's clipping range")
@@ -53,6 +54,7 @@ class RecurrentPPO(Learner):
                 raise ValueError("nash_conv needs an agent with no memory, so memory_size=0")
 
     settings: Settings
+    saved = "network", "optimizer"
 
     def setup(self) -> None:
         settings = self.settings
@@ -61,7 +63,7 @@ class RecurrentPPO(Learner):
         self.network = self._adopt(
             RecurrentNetwork(self.game, settings.policy, *sizes, self.global_states)
         )
-        self.optimizer = torch.optim.Adam(self.network.parameters(), eps=1e-5)
+        self.optimizer = Descent(self.network, max_grad_norm=settings.max_grad_norm)
         trajectories = settings.games_per_rollout * self.game.num_players
         self._memory = torch.zeros(trajectories, settings.memory_size, device=self.device)
 
@@ -76,7 +78,7 @@ class RecurrentPPO(Learner):
 
     def update(self, rollout: Rollout) -> dict[str, float]:
         settings, values = self.settings, rollout.extras["values"]
-        self.optimizer.param_groups[0]["lr"] = settings.learning_rate * (1 - self.progress.fraction)
+        learning_rate = settings.learning_rate * (1 - self.progress.fraction)
         advantages = compute_gae(
             rollout.rewards, values, rollout.episode_starts, gae_lambda=settings.gae_lambda
         )
@@ -103,10 +105,7 @@ class RecurrentPPO(Learner):
                 entropy = policy.entropy().mean()
                 loss = policy_loss + settings.vf_coef * value_loss - settings.ent_coef * entropy
 
-                self.optimizer.zero_grad()
-                loss.backward()
-                torch.nn.utils.clip_grad_norm_(self.network.parameters(), settings.max_grad_norm)
-                self.optimizer.step()
+                self.optimizer.step(loss, learning_rate)
                 figures["policy_gradient_loss"].append(policy_loss.item())
                 figures["value_loss"].append(value_loss.item())
                 figures["entropy"].append(entropy.item())
@@ -114,13 +113,6 @@ class RecurrentPPO(Learner):
 
     def agent(self) -> NetworkAgent:
         return self.network.agent(critic=True)
-
-    def state_dict(self) -> dict[str, Any]:
-        return {"network": self.network.state_dict(), "optimizer": self.optimizer.state_dict()}
-
-    def load_state_dict(self, state: dict[str, Any]) -> None:
-        self.network.load_state_dict(state["network"])
-        self.optimizer.load_state_dict(state["optimizer"])
 
     def _evaluate(
         self, source: Decisions | Rollout, at: Ints | slice, steps: Any, memory: Tensor

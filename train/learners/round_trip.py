@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from runnerup.base.text import listed
-from runnerup.train.learners.learner import Learner
+from runnerup.train.learners.learner import Learner, as_state
 from runnerup.train.nested_state import encoded
 
 
@@ -35,14 +35,10 @@ def _are_equal(*values: Any) -> bool:
     arrays: tuple[list[Any], list[Any]] = [], []
     try:
         first, second = (
-            encoded(_plain(each), own) for each, own in zip(values, arrays, strict=True)
+            encoded(as_state(each), own) for each, own in zip(values, arrays, strict=True)
         )
     except TypeError:
         return True
     return first == second and all(
         np.array_equal(*pair, equal_nan=True) for pair in zip(*arrays, strict=True)
     )
-
-
-def _plain(value: Any) -> Any:
-    return value.state_dict() if hasattr(value, "state_dict") else value

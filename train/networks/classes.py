@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Callable
 from typing import Any, Self
 
+import numpy as np
 import torch
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from torch import Tensor, nn
@@ -142,6 +143,9 @@ class TorchPolicy:
     objective: Objective | None = None
     normalise: Callable[[Floats], Any] | None = None
     memory_size = 0
+
+    def first_memory(self, rows: int, rng: np.random.Generator) -> Floats:
+        return np.zeros((rows, 0), np.float32)
 
     def remember(self, game: Game, observations: Floats, memory: Floats) -> Floats:
         return memory

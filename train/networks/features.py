@@ -9,8 +9,7 @@ from runnerup.agents.baselines import baselines_of
 from runnerup.agents.policies.features import Features, described
 from runnerup.envs.core.game import Game
 from runnerup.train.networks.layered import LayeredNetwork
-
-UNLISTED = -1e6  # As a logit. It is above an illegal action's, for where no legal one is listed.
+from runnerup.train.networks.network import UNLISTED
 
 
 class Groups(NamedTuple):

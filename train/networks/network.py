@@ -1,16 +1,19 @@
 """What a learner needs of any network."""
 
 from abc import ABC, abstractmethod
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
 from torch.distributions import Categorical
 
 from runnerup.agents.policies.agent import NetworkAgent, Objective, Policy
+from runnerup.agents.policies.mixture import mixture_of
 from runnerup.envs.core.game import Game
 
 ILLEGAL = -1e8  # As a logit. With -inf, an entropy's gradient would not be a number.
+UNLISTED = -1e6  # For a legal action that a game's features leave out, in case they list none.
 
 
 class Network(nn.Module, ABC):
@@ -43,6 +46,14 @@ class Network(nn.Module, ABC):
         """An array as a tensor on the network's device."""
         return torch.as_tensor(array, device=next(self.parameters()).device)
 
+    @torch.no_grad()
+    def move_towards(self, other: Self, share: float) -> None:
+        """Move its weights this share of the way to the other's, as a target network does."""
+        for own, wanted in zip(self.parameters(), other.parameters(), strict=True):
+            own.lerp_(wanted, share)
+        for statistic, latest in zip(self.buffers(), other.buffers(), strict=True):
+            statistic.copy_(latest)
+
     def agent(self, *, critic: bool = False, greedy: bool = False) -> NetworkAgent:
         """A copy that plays. Pass `critic` if its values were trained, or `greedy` for Q values."""
         return NetworkAgent(self._export(self.objective if critic else None), greedy)
@@ -58,6 +69,30 @@ class Network(nn.Module, ABC):
 
 def over_legal(logits: Tensor, masks: Tensor) -> Categorical:
     return _Categorical(logits.where(masks, ILLEGAL))
+
+
+def playable(policy: Categorical) -> Tensor:
+    """[N, A], the legal actions that the network has a logit for."""
+    is_playable: Tensor = policy.logits > UNLISTED / 2
+    return is_playable
+
+
+def centred_logits(policy: Categorical) -> Tensor:
+    """Less their mean over the playable actions, and 0 for the others."""
+    counted = playable(policy)
+    mean = policy.logits.where(counted, 0).sum(dim=1) / counted.sum(dim=1)
+    centred: Tensor = (policy.logits - mean[:, None]).where(counted, 0)
+    return centred
+
+
+def mixed_agent(agents: Sequence[NetworkAgent], weights: Any) -> NetworkAgent:
+    """An agent that draws one of these for each game, in proportion to `weights`.
+
+    They are the `agent()` of networks of one architecture, and all sample or all are greedy.
+    """
+    if len({agent.greedy for agent in agents}) != 1:
+        raise ValueError("a mixture needs agents that all sample, or that are all greedy")
+    return NetworkAgent(mixture_of([agent.network for agent in agents], weights), agents[0].greedy)
 
 
 class _Categorical(Categorical):

@@ -66,6 +66,16 @@ class Rollout:
     def __len__(self) -> int:
         return len(self.actions)
 
+    @property
+    def episode_ends(self) -> Bools:
+        """[T], where a seat's trajectory has its last decision."""
+        return np.roll(self.episode_starts, -1)
+
+    def minibatches(self, size: int) -> list[Ints]:
+        """The rows, shuffled by NumPy's global generator, in equal parts of about this size."""
+        parts = max(round(len(self) / checks.integer("size", size, 1, checks.MAX_SEED)), 1)
+        return np.array_split(np.random.permutation(len(self)), parts)  # noqa: NPY002
+
     def padded(self, values: ArrayLike) -> NDArray[Any]:
         """From [T, ...] to [trajectory, decision, ...], with zeros after each trajectory's end."""
         array = _per_decision("values", values, len(self))

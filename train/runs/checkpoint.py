@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from runnerup.agents.policies.agent import NetworkAgent, Policy
-from runnerup.agents.policies.weights_file import description_of
+from runnerup.agents.policies.weights_file import description_of, policy_in
 from runnerup.base import checks
 from runnerup.base.archives import MAX_MEGABYTES, MOST_ARRAYS, read_archive, write_archive
 from runnerup.base.arrays import Json
@@ -159,4 +159,4 @@ def _policy(description: object, arrays: dict[str, Any], experiment: Experiment)
     stored = own | dict(checks.mapping("a policy", description))
     if import_paths_in(stored):
         stored |= own
-    return stored_policy(stored, arrays, experiment.game)
+    return policy_in(stored, arrays, experiment.game, stored_policy)

@@ -9,6 +9,7 @@ from runnerup.agents.naming.catalogue import built_in, refuse_if_shadowed, resol
 from runnerup.agents.naming.files import AgentFile
 from runnerup.agents.naming.spec import AgentSpec
 from runnerup.agents.policies.agent import NetworkAgent, Policy
+from runnerup.agents.policies.mixture import Mixture
 from runnerup.agents.solving import check_solvable
 from runnerup.base import checks
 from runnerup.base.arrays import Json
@@ -117,6 +118,8 @@ def initial_policy(experiment: Experiment) -> Policy | None:
             f"init must be a trained policy, and {name} is none: "
             "to start by imitating it, set teacher and teacher_steps"
         )
+    if isinstance(agent.network, Mixture):
+        raise ValueError(f"init must be one network, and {name} is a mixture of several")
     return agent.network
 
 

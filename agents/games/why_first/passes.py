@@ -12,6 +12,7 @@ from scipy.special import factorial
 
 from runnerup.agents.games.why_first.endings import endings_of
 from runnerup.agents.games.why_first.tree import Level, Tree
+from runnerup.agents.tabular import MixedPlayer
 from runnerup.base.arrays import Floats
 from runnerup.envs.core.player import Player
 
@@ -19,12 +20,26 @@ Strategy: TypeAlias = list[Floats]
 
 
 def strategy_of(player: Player, tree: Tree, seat: int) -> Strategy:
+    if isinstance(player, MixedPlayer):
+        return _of_a_mixture(player, tree, seat)
     strategy: Strategy = []
     for level in tree.levels:
         strategy.append(np.zeros((*level.possible.shape, tree.num_actions)))
         for nodes, hands, view in tree.views(level, seat):
             strategy[-1][nodes, hands] = player.probabilities(view)[:, : tree.num_actions]
     return strategy
+
+
+def _of_a_mixture(player: MixedPlayer, tree: Tree, seat: int) -> Strategy:
+    """By Kuhn's theorem, each member counts in a state as much as it leads there."""
+    sums = [np.zeros((*level.possible.shape, tree.num_actions)) for level in tree.levels]
+    for member, share in zip(player.members, player.shares, strict=True):
+        strategy = strategy_of(member, tree, seat)
+        for total, own, reach in zip(
+            sums, strategy, reaches_of(tree, strategy, seat), strict=False
+        ):
+            total += share * reach[..., None] * own
+    return [each / each.sum(axis=2, keepdims=True).clip(min=np.finfo(float).tiny) for each in sums]
 
 
 def reaches_of(tree: Tree, strategy: Strategy, seat: int) -> list[Floats]:

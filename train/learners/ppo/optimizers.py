@@ -1,4 +1,4 @@
-"""Adam and SOAP (Vyas and others, arXiv 2409.11321): choosing one, and restoring its state."""
+"""MaskablePPO's optimiser, Adam or SOAP: choosing it, and restoring its state."""
 
 from typing import Any
 
@@ -7,14 +7,9 @@ import torch
 
 from runnerup.agents.policies.layers import check_weights
 from runnerup.base import checks
-from runnerup.train.learners.ppo.settings import ADAM
+from runnerup.train.learners.descent import SOAP_KEYWORDS
+from runnerup.train.settings import ADAM
 
-_SOAP = {
-    "betas": (0.9, 0.99),
-    "weight_decay": 0.0,
-    "precondition_frequency": 20,
-    "max_precondition_dim": 512,  # The cost of an eigenbasis grows with the cube of its side.
-}
 _MOMENTS = ["exp_avg", "exp_avg_sq"]
 
 
@@ -23,7 +18,7 @@ def with_optimizer(policy_kwargs: dict[str, Any], optimizer: str) -> dict[str, A
         return policy_kwargs
     if "optimizer_class" in policy_kwargs:
         raise ValueError(f"policy_kwargs name an optimizer_class, so set optimizer={ADAM}")
-    keywords = _SOAP | policy_kwargs.get("optimizer_kwargs", {})
+    keywords = SOAP_KEYWORDS | policy_kwargs.get("optimizer_kwargs", {})
     return policy_kwargs | {"optimizer_class": pytorch_optimizer.SOAP, "optimizer_kwargs": keywords}
 
 

@@ -9,9 +9,19 @@ from runnerup.base.arrays import Json
 from runnerup.base.importing import is_import_path
 from runnerup.base.validation import THE_VALUE, Between
 from runnerup.envs.core.game import Game
-from runnerup.train.settings import Class, Keywords, Name, Settings, Share, Weight, setting
-
-ADAM, SOAP = "adam", "soap"
+from runnerup.train.settings import (
+    ADAM,
+    BatchSize,
+    Class,
+    Decay,
+    Epochs,
+    Keywords,
+    Optimizer,
+    Settings,
+    Share,
+    Weight,
+    setting,
+)
 
 
 def _with_sound_stock_keywords(keywords: Json) -> Json:
@@ -24,18 +34,14 @@ def _with_sound_stock_keywords(keywords: Json) -> Json:
     return keywords
 
 
-def _known_optimizer(name: str) -> str:
-    return checks.one_of("optimizer", name.lower(), [ADAM, SOAP])
-
-
 class PPOSettings(Settings):
     algorithm: Class = setting("", "a subclass of MaskablePPO, as `module:name`")
     algorithm_kwargs: Annotated[Keywords, AfterValidator(_with_sound_stock_keywords)] = setting(
         {}, "further keywords for it, or for MaskablePPO"
     )
-    batch_size: Annotated[int, Between(2, 2**24)] = setting(2048, "the decisions in a minibatch")
-    n_epochs: Annotated[int, Between(1, 1000)] = setting(2, "the passes over each rollout")
-    optimizer: Annotated[Name, AfterValidator(_known_optimizer)] = setting(
+    batch_size: BatchSize = setting(2048, "the decisions in a minibatch")
+    n_epochs: Epochs = setting(2, "the passes over each rollout")
+    optimizer: Optimizer = setting(
         ADAM, "`adam`, or `soap`: Adam in the eigenbasis of Shampoo's preconditioner"
     )
     learning_rate: Share = setting(2e-3, "at the start; it falls linearly to 0")
@@ -43,9 +49,7 @@ class PPOSettings(Settings):
         0, "the learning rate rises linearly over this many first rollouts"
     )
     ent_coef: Weight = setting(0.01, "the weight of the entropy bonus, at the start")
-    ent_decay: Annotated[float, Between(1e-6, 1)] = setting(
-        1.0, "`ent_coef` falls geometrically to this share of itself"
-    )
+    ent_decay: Decay = setting(1.0, "`ent_coef` falls geometrically to this share of itself")
     magnet_coef: Weight = setting(
         0.0, "the weight of a KL penalty toward a moving average of the policy's weights"
     )
