@@ -1,13 +1,11 @@
 """The one loop in which agents play each other."""
 
 import dataclasses
-import threading
-import time
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numba.core import event
 
+from runnerup.agents.clocks import Clocks, clocks
 from runnerup.agents.naming.catalogue import AgentSource, resolve_all
 from runnerup.agents.seating import Seating
 from runnerup.agents.text import TextAgent
@@ -48,10 +46,10 @@ def play_match(
     batch = game.new_batch(seeds=seeds, auto_reset=False)
     players = [as_player(agent, game) for agent in agents]
     effort = np.zeros((len(players), EFFORTS)) if effort is None else effort
-    with event.install_listener("numba:compiler_lock", _Compiling()) as compiling:
+    with clocks() as running:
         while not batch.done.all():
             answers = [
-                _timed(player, batch, seat, effort[seat], compiling)
+                _timed(player, batch, seat, effort[seat], running)
                 for seat, player in enumerate(players)
             ]
             actions = np.stack(answers, axis=1)
@@ -96,42 +94,17 @@ def play_rotations(
     return Rotations(wins, returns, effort, _padded(steps, game.wait_action))
 
 
-def _timed(
-    player: Player, batch: Batch, seat: int, effort: Floats, compiling: "_Compiling"
-) -> Ints:
-    view, before = batch.view(seat), _meters(player, compiling)
+def _timed(player: Player, batch: Batch, seat: int, effort: Floats, running: Clocks) -> Ints:
+    view, before = batch.view(seat), _meters(player, running)
     answer = player.answer(view)
-    effort[1:] += [now - then for now, then in zip(_meters(player, compiling), before, strict=True)]
+    effort[1:] += [now - then for now, then in zip(_meters(player, running), before, strict=True)]
     effort[0] += np.count_nonzero(batch.to_act[:, seat])
     return player.checked(answer, view)
 
 
-def _meters(player: Player, compiling: "_Compiling") -> tuple[float, ...]:
-    wall, cpu = compiling.seconds.tolist()
+def _meters(player: Player, running: Clocks) -> tuple[float, ...]:
     replies = player.agent.reply_counts if isinstance(player.agent, TextAgent) else (0, 0, 0)
-    return time.perf_counter() - wall, time.process_time() - cpu, *replies
-
-
-def _clocks() -> Floats:
-    return np.array([time.perf_counter(), time.process_time()])
-
-
-class _Compiling(event.Listener):
-    """The time that Numba takes to compile or load code for this thread. That is no deciding."""
-
-    def __init__(self) -> None:
-        self.seconds: Floats = np.zeros(2)
-        self._thread, self._depth = threading.get_ident(), 0
-
-    def on_start(self, _event: object) -> None:
-        if threading.get_ident() == self._thread:
-            self.seconds -= _clocks() * (self._depth == 0)
-            self._depth += 1
-
-    def on_end(self, _event: object) -> None:
-        if threading.get_ident() == self._thread and self._depth:
-            self._depth -= 1
-            self.seconds += _clocks() * (self._depth == 0)
+    return *running.now(), *replies
 
 
 def _padded(steps: list[list[Ints]], wait: int) -> Ints:

@@ -1,5 +1,6 @@
 """Evaluating agents: matches, suites, best responses, sweeps and their reports."""
 
+from runnerup.benchmarks.report.combining import combine_results
 from runnerup.benchmarks.schema.outcome import (
     AgentResult,
     CrossPlay,
@@ -14,6 +15,7 @@ from runnerup.benchmarks.schema.outcome import (
     SeatResult,
     SettingResult,
     SuiteResults,
+    SuiteScore,
     SweepResults,
     Timing,
 )
@@ -44,8 +46,10 @@ __all__ = [
     "SeatResult",
     "SettingResult",
     "SuiteResults",
+    "SuiteScore",
     "SweepResults",
     "Timing",
+    "combine_results",
     "interquartile_mean",
     "load_results",
     "rate_agents",

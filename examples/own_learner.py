@@ -3,8 +3,6 @@
 From this folder: runnerup train why_first --learner own_learner:ActorCritic
 """
 
-import copy
-
 import torch
 
 import runnerup
@@ -18,9 +16,11 @@ class ActorCritic(Learner):
         averaging: float = 0.2
         minibatches: int = 8
 
+    saved = "network", "average", "optimizer"
+
     def setup(self) -> None:
         self.network = self.new_network()
-        self.average = copy.deepcopy(self.network).requires_grad_(False)
+        self.average = self.copy_of(self.network)
         self.optimizer = torch.optim.Adam(self.network.parameters())
 
     def act(self, decisions: Decisions) -> tuple:
@@ -42,17 +42,8 @@ class ActorCritic(Learner):
             self.optimizer.zero_grad()
             (policy_loss + value_loss - settings.entropy * entropy).backward()
             self.optimizer.step()
-        for slow, fast in zip(self.average.parameters(), self.network.parameters(), strict=True):
-            slow.lerp_(fast.detach(), settings.averaging)
+        self.average.move_towards(self.network, settings.averaging)
         return {"policy_loss": policy_loss, "value_loss": value_loss, "entropy": entropy}
 
     def agent(self) -> runnerup.Agent:
         return self.average.agent(critic=True)
-
-    def state_dict(self) -> dict:
-        parts = "network", "average", "optimizer"
-        return {name: getattr(self, name).state_dict() for name in parts}
-
-    def load_state_dict(self, state: dict) -> None:
-        for name in state:
-            getattr(self, name).load_state_dict(state[name])

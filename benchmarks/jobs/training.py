@@ -35,12 +35,20 @@ class Training:
 
     experiment: Experiment
     folder: Path
+    may_diverge: bool = False  # Then it returns how it did so, and doesn't fail.
 
-    def __call__(self) -> None:
+    def __call__(self) -> str | None:
+        from runnerup.train.learners.divergence import DivergedError
         from runnerup.train.runs.starting import train_or_resume
 
         register_game(type(self.experiment.game))  # A worker knows only the installed games.
-        train_or_resume(self.experiment, self.folder)
+        try:
+            train_or_resume(self.experiment, self.folder)
+        except DivergedError as error:
+            if not self.may_diverge:
+                raise
+            return str(error)
+        return None
 
     @property
     def needs(self) -> Needs:
@@ -49,9 +57,9 @@ class Training:
     def __str__(self) -> str:
         return f"the training of {self.folder}"
 
-    def agent(self) -> AgentSpec:
+    def agent(self, stage: Path | None = None) -> AgentSpec:
         """Once it is done. Its policy's class was the user's own choice, so it is trusted."""
-        return resolve(self.folder, trust=is_import_path(self.experiment.settings.policy))
+        return resolve(stage or self.folder, trust=is_import_path(self.experiment.settings.policy))
 
 
 def experiment_for(

@@ -45,6 +45,7 @@ class CurvePlot:
     curves: list[Curve]
     reference: float | None = None
     label: str = "chance"  # Of the reference.
+    by_cpu_time: bool = False
 
 
 Plot: TypeAlias = IntervalPlot | HeatMap | CurvePlot

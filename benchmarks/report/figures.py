@@ -123,17 +123,18 @@ def _curves(figure: Figure, plot: CurvePlot) -> None:
     for curve in plot.curves:
         axes, index = panels[measures.index(curve.measure)], names.index(curve.name)
         marker = _marker(index) if len(curve.steps) <= 30 else ""
+        across = np.array(curve.cpu_seconds if plot.by_cpu_time else curve.steps)
         (handles[curve.name],) = axes.plot(
-            curve.steps, curve.values, color=_colour(index), marker=marker, markersize=3
+            across, curve.values, color=_colour(index), marker=marker, markersize=3
         )
         if curve.intervals:
             ends, is_open = _ends(curve.intervals, span)
-            axes.fill_between(curve.steps, *ends, color=_colour(index), alpha=0.2, linewidth=0)
+            axes.fill_between(across, *ends, color=_colour(index), alpha=0.2, linewidth=0)
             for side, arrow in enumerate("v^"):
                 at = is_open[side]
-                axes.plot(np.array(curve.steps)[at], ends[side, at], arrow, color=_colour(index))
+                axes.plot(across[at], ends[side, at], arrow, color=_colour(index))
     for axes, measure in zip(panels, _labels(measures), strict=True):
-        axes.set(xlabel="steps", ylabel=measure)
+        axes.set(xlabel="CPU time (s)" if plot.by_cpu_time else "steps", ylabel=measure)
         if plot.reference is not None:
             axes.axhline(plot.reference, color="#777777", linestyle=":", linewidth=1)
             place = axes.get_yaxis_transform()

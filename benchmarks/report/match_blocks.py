@@ -55,11 +55,22 @@ def learning_curves(
     game: AnyGame, curves: list[Curve], of_exact: float | None = None
 ) -> Iterator[Block]:
     if exact := [curve for curve in curves if curve.measure == NASH_CONV]:
-        yield CurvePlot("nash-conv", "Exact NashConv", exact, of_exact, "CFR+")
+        yield from _by_steps_and_time(
+            CurvePlot("nash-conv", "Exact NashConv", exact, of_exact, "CFR+")
+        )
     if rated := [curve for curve in curves if curve.measure == RATING]:
         yield CurvePlot("rating-by-steps", "Rating of each checkpoint", rated)
     if played := [curve for curve in curves if curve.measure not in (NASH_CONV, RATING)]:
-        yield CurvePlot("learning", "Learning curves", played, chance_in(game))
+        yield from _by_steps_and_time(
+            CurvePlot("learning", "Learning curves", played, chance_in(game))
+        )
+
+
+def _by_steps_and_time(plot: CurvePlot) -> Iterator[Block]:
+    yield plot
+    if all(curve.cpu_seconds for curve in plot.curves):
+        names = f"{plot.name}-by-cpu-time", f"{plot.title}, by CPU time"
+        yield CurvePlot(*names, plot.curves, plot.reference, plot.label, by_cpu_time=True)
 
 
 def measure_of(game: AnyGame) -> str:

@@ -9,18 +9,17 @@ from runnerup.benchmarks.report.blocks import (
     Section,
     Table,
     in_one_cell,
-    number,
 )
+from runnerup.benchmarks.report.combining import deals_of
 from runnerup.benchmarks.report.exploit_blocks import exploit_blocks
 from runnerup.benchmarks.report.labels import with_short_names
 from runnerup.benchmarks.report.match_blocks import (
     chance_in,
-    learning_curves,
     match_blocks,
-    measure_of,
-    plotted,
     score_of,
 )
+from runnerup.benchmarks.report.published import with_published
+from runnerup.benchmarks.report.sweep_blocks import sweep_blocks
 from runnerup.benchmarks.schema.games import AnyGame, about, is_solo
 from runnerup.benchmarks.schema.outcome import (
     AnyResults,
@@ -49,7 +48,9 @@ def _sections(results: AnyResults) -> list[Section]:
             title = f"{title_of(results.game)}, responses to {results.agent}"
             return [Section(title, list(exploit_blocks(results)))]
         case SweepResults():
-            return [_sweep(results)]
+            runs = sum(len(arm.runs) for arm in results.settings)
+            counts = f"{runs} training runs, each judged on {results.deals:,} unseen deals"
+            return [Section(f"{title_of(results.game)}, {counts}", list(sweep_blocks(results)))]
 
 
 def title_of(game: AnyGame) -> str:
@@ -60,7 +61,7 @@ def title_of(game: AnyGame) -> str:
 
 
 def _suite(results: SuiteResults) -> list[Section]:
-    deals = min((event.deals for event in results.events.values()), default=0)
+    deals = deals_of(results)
     title = f"Suite {results.suite}, version {results.suite_version}, {deals:,} deals"
     notes: list[Block] = [f"Skipped {reason}" for reason in results.skipped]
     if deals < results.suite_deals:
@@ -69,7 +70,8 @@ def _suite(results: SuiteResults) -> list[Section]:
         Section(title_of(event.game), [_renamed(block, name) for block in match_blocks(event)])
         for name, event in results.events.items()
     ]
-    return [Section(title, [*(_headlines(results) or _overview(results)), *notes]), *events]
+    beside_ours = with_published(results)
+    return [Section(title, [*(_headlines(beside_ours) or _overview(beside_ours)), *notes]), *events]
 
 
 def _renamed(block: Block, event: str) -> Block:
@@ -134,60 +136,3 @@ def _overview(results: SuiteResults) -> list[Block]:
     note = "With 95% confidence intervals. In a solo game it is the mean return."
     table = Table("suite", title, ["game", "against", *agents], rows, note, text_columns=2)
     return [table, IntervalPlot("suite", title, "win share", series)] if series else [table]
-
-
-def _sweep(results: SweepResults) -> Section:
-    game, settings, measure = results.game, results.settings, measure_of(results.game)
-    rivals = list(dict.fromkeys(rival for each in settings for rival in each.against))
-    against = [rival if is_solo(game) else f"against {rival}" for rival in rivals]
-    aggregates = {
-        each.name: [*(each.against[rival] for rival in rivals), each.overall] for each in settings
-    }
-    rows = [
-        [name, *(in_one_cell(one.interquartile_mean, one.interval) for one in row)]
-        for name, row in aggregates.items()
-    ]
-    series = {
-        header: {
-            name: plotted(row[column].interquartile_mean, row[column].interval)
-            for name, row in aggregates.items()
-        }
-        for column, header in enumerate(against)
-    }
-    runs = [
-        [each.name, run.folder, *(in_one_cell(*score_of(game, run.against[r])) for r in rivals)]
-        for each in settings
-        for run in each.runs
-    ]
-    title = f"Interquartile mean of the runs' {measure}"
-    note = (
-        "With 95% confidence intervals over runs (Student's t on the bootstrap standard error), "
-        "if there are three that differ."
-    )
-    blocks: list[Block] = [
-        *_nash_conv(results, note),
-        Table("settings", title, ["setting", *against, "overall"], rows, note),
-        IntervalPlot("settings", title, measure, series, chance_in(game)),
-        *learning_curves(game, results.curves, results.nash_conv_of_exact),
-        Table("runs", f"Each run's {measure}", ["setting", "run", *against], runs, text_columns=2),
-    ]
-    counts = f"{len(runs)} training runs, each judged on {results.deals:,} unseen deals"
-    return Section(f"{title_of(game)}, {counts}", blocks)
-
-
-def _nash_conv(results: SweepResults, note: str) -> list[Block]:
-    rows = [
-        [
-            each.name,
-            in_one_cell(each.nash_conv.interquartile_mean, each.nash_conv.interval),
-            " ".join(number(run.nash_conv or 0) for run in each.runs),
-        ]
-        for each in results.settings
-        if each.nash_conv
-    ]
-    if (solved := results.nash_conv_of_exact) is not None:
-        rows.append(["CFR+ (the agent exact)", number(solved, ".6f"), ""])
-    title = "Interquartile mean of the runs' exact NashConv"
-    return (
-        [Table("nash-conv", title, ["setting", "NashConv", "each run"], rows, note)] if rows else []
-    )

@@ -15,6 +15,7 @@ from runnerup.benchmarks.schema.outcome import (
     AnyResults,
     Difference,
     ExploitResults,
+    Headline,
     Results,
     SeatResult,
     SuiteResults,
@@ -76,11 +77,7 @@ def _matches(results: Results) -> _Rows:
         yield from _differences(cross_play.differences, "_difference")
         for label, elo in (cross_play.ratings.elo if cross_play.ratings else {}).items():
             yield _row("rating", elo.mean, elo, agent=label)
-    for each in results.headlines:
-        measure = each.measure.replace(" ", "_")
-        yield _row(f"{measure}_over_tables", each.mean.mean, each.mean, agent=each.agent)
-        labels = {"agent": each.agent, "against": each.worst_against}
-        yield _row(f"{measure}_at_worst_table", each.worst.mean, each.worst, **labels)
+    yield from _headlines(results.headlines)
     for timing in results.timing:
         replies = ["asked", "asked_again", "played_at_random"] * bool(timing.asked)
         for measure in ["seconds_per_decision", "processor_seconds_per_decision", *replies]:
@@ -102,16 +99,39 @@ def _exploit(results: ExploitResults) -> _Rows:
 
 def _sweep(results: SweepResults) -> _Rows:
     for setting in results.settings:
-        for rival, each in [(None, setting.overall), *setting.against.items()]:
-            labels = {"agent": setting.name, "against": rival}
-            yield _row("interquartile_mean", each.interquartile_mean, each.interval, **labels)
-        if summed := setting.nash_conv:
-            yield _row("nash_conv", summed.interquartile_mean, summed.interval, agent=setting.name)
+        aggregates = [
+            ("interquartile_mean", None, setting.overall),
+            *(("interquartile_mean", *each) for each in setting.against.items()),
+            ("nash_conv", None, setting.nash_conv),
+            *(("interquartile_mean", *each) for each in setting.line_ups.items()),
+        ]
+        for score in setting.suite:
+            mean, worst = _names_of_a_headline(score.measure)
+            aggregates += [(mean, None, score.mean), (worst, None, score.worst)]
+        for measure, rival, each in aggregates:
+            if each:
+                labels = {"agent": setting.name, "against": rival}
+                yield _row(measure, each.interquartile_mean, each.interval, **labels)
         for run in setting.runs:
-            if run.nash_conv is not None:
-                yield _row("nash_conv", run.nash_conv, None, agent=run.folder)
+            figures = {"nash_conv": run.nash_conv, "cpu_seconds": run.cpu_seconds}
+            for measure, figure in (figures | {"diverged": run.diverged and 1}).items():
+                if isinstance(figure, int | float):
+                    yield _row(measure, figure, None, agent=run.folder)
             for rival, result in run.against.items():
                 yield from _under(_agent(result), agent=run.folder, against=rival)
+            yield from _headlines(run.headlines)
+
+
+def _headlines(headlines: list[Headline]) -> _Rows:
+    for each in headlines:
+        mean, worst = _names_of_a_headline(each.measure)
+        yield _row(mean, each.mean.mean, each.mean, agent=each.agent)
+        yield _row(worst, each.worst.mean, each.worst, agent=each.agent, against=each.worst_against)
+
+
+def _names_of_a_headline(measure: str) -> tuple[str, str]:
+    stem = measure.replace(" ", "_")
+    return f"{stem}_over_tables", f"{stem}_at_worst_table"
 
 
 def _agent(result: AgentResult) -> _Rows:

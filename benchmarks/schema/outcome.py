@@ -139,6 +139,7 @@ class Curve:
     Attributes:
         values: the value of `measure` at each of `steps`.
         intervals: their confidence intervals, over deals or over runs, if there are any.
+        cpu_seconds: the CPU time that training took to each point, if the run logged it.
     """
 
     name: str
@@ -146,11 +147,13 @@ class Curve:
     steps: list[Count]
     values: list[Figure]
     intervals: list[Estimate] = field(default_factory=list)
+    cpu_seconds: list[Figure] = field(default_factory=list, compare=False)
 
     @model_validator(mode="after")
     def _has_a_value_at_each_step(self) -> Self:
         checks.items(f"{THE_VALUE}.values", self.values, len(self.steps))
-        checks.items(f"{THE_VALUE}.intervals", self.intervals or self.steps, len(self.steps))
+        for name in ("intervals", "cpu_seconds"):
+            checks.items(f"{THE_VALUE}.{name}", getattr(self, name) or self.steps, len(self.steps))
         return self
 
 
@@ -309,29 +312,48 @@ class RunResult:
         folder: the run's folder, relative to the sweep's.
         against: its `AgentResult` against each opponent.
         nash_conv: its exact NashConv, if the setting `nash_conv` was on.
+        headlines: its `Headline` in each measure, if the sweep had a suite.
+        diverged: the error with which its training diverged, if it did. Then it has no figures.
+        cpu_seconds: the CPU time of its training, less compiling, evaluating and saving.
     """
 
     seed: Count
     folder: str
     against: dict[str, AgentResult]
     nash_conv: Figure | None = None
+    headlines: list[Headline] = field(default_factory=list)
+    diverged: str | None = None
+    cpu_seconds: Figure | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class SuiteScore:
+    """The `Aggregate` of the runs' means over a suite's line-ups, and of their worst cases."""
+
+    measure: str
+    mean: Aggregate
+    worst: Aggregate
 
 
 @dataclass(frozen=True)
 class SettingResult:
-    """The runs of a sweep that differ only in their seeds.
+    """The runs of a sweep that differ only in their seeds. If one diverged, it has no aggregates.
 
     Attributes:
         overall: the `Aggregate` over all runs and opponents.
         against: the `Aggregate` against each opponent.
+        suite: a `SuiteScore` in each measure, if the sweep had a suite.
+        line_ups: the `Aggregate` against each of that suite's line-ups.
     """
 
     name: str
     settings: dict[str, Any]
     runs: list[RunResult]
-    overall: Aggregate
-    against: Annotated[dict[str, Aggregate], _Named]
+    overall: Aggregate | None
+    against: Annotated[dict[str, Aggregate], entries(0, MOST_NAMES)]
     nash_conv: Aggregate | None = None
+    suite: Annotated[list[SuiteScore], entries(0, _MOST_MEASURES)] = field(default_factory=list)
+    line_ups: Annotated[dict[str, Aggregate], entries(0, MOST_NAMES)] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -339,7 +361,7 @@ class SweepResults(_OfOneGame):
     """What `run_sweep` returns.
 
     Attributes:
-        settings: a `SettingResult` for each combination of the varied values.
+        settings: a `SettingResult` for each arm and each combination of the varied values.
         nash_conv_of_exact: the NashConv of the agent `exact`, where there is one, for scale.
     """
 
@@ -349,12 +371,14 @@ class SweepResults(_OfOneGame):
     settings: Annotated[list[SettingResult], entries(1, _MOST_SETTINGS)]
     curves: _Curves
     nash_conv_of_exact: Figure | None = None
+    suite: str | None = None
+    suite_version: Count | None = None
 
     @model_validator(mode="after")
     def _is_a_full_table(self) -> Self:
-        rows: list[Collection[str]] = [setting.against for setting in self.settings]
-        runs = [run.against for setting in self.settings for run in setting.runs]
-        _check_same_rivals("settings", [*rows, *runs])
+        rows: list[Collection[str]] = [each.against for each in self.settings if each.overall]
+        runs = [run.against for each in self.settings for run in each.runs if not run.diverged]
+        _check_same_rivals("settings", [*rows, *runs] or [()])
         return self
 
 

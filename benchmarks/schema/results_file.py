@@ -35,9 +35,12 @@ _KINDS: dict[str, type] = {
 }
 
 
+def kind_of(results: AnyResults) -> str:
+    return next(name for name, form in _KINDS.items() if isinstance(results, form))
+
+
 def save_results(results: AnyResults, folder: Path) -> None:
-    kind = next(name for name, form in _KINDS.items() if isinstance(results, form))
-    content = {"format_version": FORMAT_VERSION, "kind": kind, **as_json(results)}
+    content = {"format_version": FORMAT_VERSION, "kind": kind_of(results), **as_json(results)}
     write_json(folder / RESULTS_FILE, content)
 
 

@@ -1,12 +1,9 @@
 """Fixed suites: games, options, deals and opponents that are the same for everybody."""
 
-import tomllib
 from collections.abc import Callable, Mapping
-from pathlib import Path
 
 from runnerup.agents.naming.catalogue import BUILT_IN, built_in
 from runnerup.agents.naming.spec import AgentSpec
-from runnerup.base import checks
 from runnerup.base.paths import PathName
 from runnerup.base.text import as_command
 from runnerup.benchmarks.jobs.finished_work import IfChanged
@@ -25,12 +22,11 @@ from runnerup.benchmarks.studies.entrants import (
 )
 from runnerup.benchmarks.studies.plans import command_line, plan_of
 from runnerup.benchmarks.studies.publish import finish
-from runnerup.envs.catalogue import game_class, make_game
+from runnerup.benchmarks.studies.suite_file import Suite
+from runnerup.envs.catalogue import game_class
 from runnerup.envs.core.agent import DeclinedError
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.provenance import versions_with
-
-_SUITES = Path(__file__).parents[1] / "suites"
 
 
 def run_suite(
@@ -54,32 +50,26 @@ def run_suite(
     `on_progress` gets the share of the work that is done. `trust` and `if_changed` are as in
     `run_benchmark`.
     """
-    known = sorted(path.stem for path in _SUITES.glob("*.toml"))
-    suite = checks.named("suite", suite, known)
-    fixed = tomllib.loads((_SUITES / f"{suite}.toml").read_text("utf-8"))
-    deals = checks.integer("deals", fixed["deals"] if deals is None else deals, 1, fixed["deals"])
+    fixed = Suite.named(suite)
+    suite, deals = fixed.name, fixed.first_deals(deals)
     record, game = checked_records(record, out), None if game is None else game_class(game).name
-    given = [BUILT_IN + name for name in fixed["baselines"]] if agents is None else agents
+    given = [BUILT_IN + name for name in fixed.baselines] if agents is None else agents
     (entrants,) = entrants_of(("agents", given, 1), trust=trust)
     specs = [each.spec for each in entrants]
-    events = {
-        name: event for name, event in fixed["events"].items() if game in (None, event["game"])
-    }
+    events = {name: event for name, event in fixed.events.items() if game in (None, event.game)}
     if not events:
         raise ValueError(f"the suite {suite} has no event of {game}")
 
-    names = {name for event in events.values() for name in event.get("opponents", [])}
+    names = {name for event in events.values() for name in event.opponents}
     reserved = {name: built_in(name) for name in names}
     labelled = by_labels(specs, beside=reserved)
     grids, misfits = {}, {}
     for name, event in events.items():
-        rules = make_game(f"{event['game']}-v{event.get('version', 0)}", **event.get("options", {}))
+        rules = event.rules()
         misfits[name] = _misfits(rules, labelled)
         fitting = {label: labelled[label] for label in labelled if label not in misfits[name]}
-        opponents = {each: [reserved[each]] for each in event.get("opponents", [])}
-        opponents |= {key: [*map(built_in, mix)] for key, mix in event.get("mixed", {}).items()}
         if fitting:
-            grids[name] = Grid(rules, fitting, opponents, deals, fixed["seed"], record)
+            grids[name] = Grid(rules, fitting, event.line_ups(), deals, fixed.seed, record)
     for label in labelled if agents is not None else []:
         if all(label in reasons for reasons in misfits.values()):
             raise next(iter(misfits.values()))[label]
@@ -91,14 +81,14 @@ def run_suite(
         specs,
         suite=suite,
         agents=None if agents is None else words_for(entrants),
-        deals=None if deals == fixed["deals"] else deals,
+        deals=None if deals == fixed.deals else deals,
         record=record or None,
     )
     with open_workspace(out, plan_of(command, specs), workers, ray, if_changed) as space:
         matches = [match for grid in grids.values() for match in grid.matches().values()]
         tallies = iter(play_matches(matches, space, on_progress))
 
-        played, has_headlines = {}, fixed.get("headlines", False)
+        played, has_headlines = {}, fixed.headlines
         for name, grid in grids.items():
             singles = grid.singles(tallies)
             played[name] = Results(
@@ -115,8 +105,8 @@ def run_suite(
         skipped = [f"{label} in {name}: {why}" for label, name, why in absent]
         results = SuiteResults(
             suite,
-            fixed["version"],
-            fixed["deals"],
+            fixed.version,
+            fixed.deals,
             played,
             skipped if agents is not None else [],
             command=as_command(command),

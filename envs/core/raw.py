@@ -22,6 +22,7 @@ checked_action = State._checked_action
 illegal_move = State._illegal
 observe = State._observe
 play_legal = State._play
+state_after = State._after
 checked_step = Record._checked_step
 pause = View._pause
 kernel_inputs = View._for_kernels

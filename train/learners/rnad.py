@@ -8,7 +8,8 @@ It departs from the paper thus:
 - With more than two players, the rivals share what a seat pays, so that the game keeps its sum.
 - Returns are estimated once for each rollout, on-policy, where V-trace is a lambda-return. The
   paper takes one gradient step on them, as a `batch_size` of a whole rollout does here.
-- The learning rate falls linearly. The policy is not thresholded or discretised at the end.
+- The learning rate falls linearly, and the iterations lengthen in step with it.
+- The policy is not thresholded or discretised at the end.
 """
 
 from typing import Annotated, Any
@@ -36,8 +37,8 @@ _LARGEST_FORCE = 10_000
 class RNaD(Learner):
     class Settings(shared.Settings):
         eta: Weight = setting(0.1, "the weight of the reward transformation")
-        iteration_rollouts: Annotated[int, Between(1, 10**9)] = setting(
-            20, "the rollouts between two regularisation policies"
+        iterations: Annotated[int, Between(1, 10**6)] = setting(
+            16, "how many regularisation policies a run has"
         )
         target_rate: Share = setting(0.05, "how far the target network moves after each step")
         logit_bound: Weight = setting(3.0, "NeuRD pushes no logit further from their mean: beta")
@@ -89,7 +90,8 @@ class RNaD(Learner):
             self.descent.step(policy_loss + settings.vf_coef * value_loss, learning_rate)
             self.target.move_towards(self.network, settings.target_rate)
 
-        if (self.progress.rollouts + 1) % settings.iteration_rollouts == 0:
+        steps = self.progress.steps
+        if int(self._iteration_at(steps + len(rollout))) > int(self._iteration_at(steps)):
             self.last_anchor.move_towards(self.anchor, 1)
             self.anchor.move_towards(self.target, 1)
         figures = {"entropy": policy.entropy().mean(), "kl_to_anchor": extras["kl"].mean()}
@@ -98,10 +100,14 @@ class RNaD(Learner):
     def agent(self) -> NetworkAgent:
         return self.target.agent()  # Its values are those of the transformed game.
 
+    def _iteration_at(self, steps: int) -> float:
+        """Each gets the same sum of learning rates, or the late ones would not converge."""
+        left = max(1 - steps / self.progress.planned_steps, 0)
+        return self.settings.iterations * (1 - left**2)
+
     def _log_anchor(self, *seen: Any) -> Tensor:
         """The regularisation policy fades from the last to the new one in half an iteration."""
-        length = self.settings.iteration_rollouts
-        alpha = min(2 * (self.progress.rollouts % length) / length, 1)
+        alpha = min(2 * (self._iteration_at(self.progress.steps) % 1), 1)
         new: Tensor = self.anchor.evaluate(*seen)[0].logits
         return new if alpha == 1 else self.last_anchor.evaluate(*seen)[0].logits.lerp(new, alpha)
 

@@ -16,7 +16,7 @@ from runnerup.train.play.league import PAST, SELF, League
 from runnerup.train.play.rollout import Rollout
 from runnerup.train.runs.evaluation import is_in_the_curve
 
-_OF_EVERY_ROW = "steps", "seconds", "environment_seconds", "mean_return"
+_OF_EVERY_ROW = "steps", "seconds", "cpu_seconds", "environment_seconds", "mean_return"
 COLUMN = re.compile(r"[ -~]+")
 LARGEST_FIGURE = float(np.finfo(np.float32).max)  # TensorBoard keeps no more.
 

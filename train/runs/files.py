@@ -25,6 +25,7 @@ from runnerup.train.runs.trainer import Trainer
 CHECKPOINT = "checkpoint.npz"
 _BOARD, _STAGES, _PROGRESS = "tensorboard", "checkpoints", "progress.csv"
 _SECONDS_BETWEEN_SAVES = 10
+_MOST_SHARE_SAVING = 0.03  # Of a run's time. A replay buffer takes long to write.
 _MOST_MEGABYTES_COPIED = 16  # After each rollout, so that a failure loses none.
 
 
@@ -37,7 +38,7 @@ class RunFiles:
         self._board = logs.Board(folder / _BOARD, self._rows)
         self._tables = logs.Table(folder / "curve.csv"), logs.Table(folder / _PROGRESS)
         self._last_whole: Checkpoint | None = None
-        self._saved_at = time.monotonic()
+        self._saved_at, self._save_seconds = time.monotonic(), 0.0
         has_parts = (folder / history.FOLDER).exists()  # Or else the checkpoint held all the rows.
         self._saved_parts = history.count_parts(trainer.history) if has_parts else 0
         self._remove_what_is_ahead()
@@ -60,12 +61,15 @@ class RunFiles:
             self._curve.append(point)
         self._rows.append(row)
         self._board.update(self._rows)
-        if trainer.history and time.monotonic() - self._saved_at > _SECONDS_BETWEEN_SAVES:
+        pause = _SECONDS_BETWEEN_SAVES if self._last_whole else self._pause_for_a_large_state()
+        if trainer.history and time.monotonic() - self._saved_at > pause:
             self.save()
 
     def save(self) -> None:
+        start = time.monotonic()
         self._save_checkpoint(self._last_whole or checkpoint_of(self._trainer))
         self._save_the_rest(self._trainer)
+        self._save_seconds = self._saved_at - start
 
     def save_the_last_whole_rollout(self) -> int:
         """The trainer itself may be in the middle of an update. Returns the steps, or else 0."""
@@ -76,6 +80,9 @@ class RunFiles:
         restored = load_checkpoint(self._folder / CHECKPOINT, self._trainer.experiment)
         self._save_the_rest(restored)
         return restored.steps_done
+
+    def _pause_for_a_large_state(self) -> float:
+        return max(_SECONDS_BETWEEN_SAVES, self._save_seconds / _MOST_SHARE_SAVING)
 
     def _save_the_first(self, checkpoint: Checkpoint) -> None:
         """A user's learner shows now, and not after hours, whether it can be restored."""

@@ -4,6 +4,7 @@ import copy
 import dataclasses
 import time
 
+from runnerup.agents.clocks import clocks
 from runnerup.agents.exploitability import nash_conv
 from runnerup.agents.policies.agent import NetworkAgent, Policy
 from runnerup.base import checks
@@ -91,7 +92,8 @@ class Trainer:
         """One rollout. All its chance comes from the run's seed and its own number."""
         settings, start = self.settings, time.perf_counter()
         self.learner.settings, self.learner.progress = settings, (progress := self.progress)
-        with seeded(progress.seed, settings.threads, settings.device):
+        with seeded(progress.seed, settings.threads, settings.device), clocks() as running:
+            _, cpu_start = running.now()
             if self.league.has_past and progress.rollouts % settings.snapshot_every == 0:
                 self.league.add_snapshot(self._learners_agent(), progress.steps)
             rollout = self._play()
@@ -100,6 +102,7 @@ class Trainer:
             row: Json = {
                 "steps": progress.steps + len(rollout),
                 "seconds": time.perf_counter() - start,
+                "cpu_seconds": running.now()[1] - cpu_start,
                 "environment_seconds": rollout.environment_seconds,
                 "mean_return": rollout.mean_return,
             }

@@ -37,12 +37,10 @@ _QUICK = {
 }
 _GENERAL = GENERAL_RECIPE | {
     "hidden_layers": [64, 48],
-    "games_per_rollout": 256,
-    "batch_size": 2048,
-    "learning_rate": 0.008,
+    "learning_rate": 0.005,
     "ent_coef": 0.1,
     "vf_coef": 5.0,
-    "gae_lambda": 0.5,
+    "gae_lambda": 0.7,
 }
 # For the presets. These three differ only in their regularisation.
 _LOW_ENTROPY = _QUICK | {

@@ -7,7 +7,7 @@ from open_spiel.python.policy import Policy
 
 from runnerup.agents.naming.catalogue import AgentSource, resolve
 from runnerup.agents.sampling import SamplingAgent
-from runnerup.agents.tabular import tabular_player
+from runnerup.agents.tabular import MixedPlayer, tabular_player
 from runnerup.base import checks
 from runnerup.base.arrays import Floats, Ints
 from runnerup.envs.core.recall import BEFORE_THE_GAME, next_key
@@ -27,13 +27,29 @@ class AgentPolicy(Policy):
 
     def action_probabilities(self, state: Any, player_id: int | None = None) -> dict[int, float]:
         seat = state.current_player() if player_id is None else player_id
-        truth, key = state.moment.state, state.moment.keys[seat]
+        truth, key = state.moment.state, state.moment.key_of(seat)
         if key not in self._answers:
-            (chances,) = self._players[seat].probabilities(truth.view(seat)).tolist()
+            (chances,) = self._chances(state, seat).tolist()
             if len(self._answers) == _MOST_ANSWERS:
                 self._answers.clear()
             self._answers[key] = {action: chances[action] for action in truth.legal_actions(seat)}
         return dict(self._answers[key])
+
+    def _chances(self, state: Any, seat: int) -> Floats:
+        player, view = self._players[seat], state.moment.state.view(seat)
+        if not isinstance(player, MixedPlayer):
+            return player.probabilities(view)
+        if not state.history():
+            raise ValueError(f"{player.name} is a mixture, so it needs a state with its history")
+        # By Kuhn's theorem, each member counts as much as it leads here.
+        weights, earlier = np.array(player.shares), state.get_game().new_initial_state()
+        for action in state.history():
+            if earlier.current_player() == seat:
+                seen = earlier.moment.state.view(seat)
+                reached = weights * [each.probabilities(seen)[0, action] for each in player.members]
+                weights = reached / reached.sum() if reached.any() else weights
+            earlier.apply_action(action)
+        return np.tensordot(weights, [each.probabilities(view) for each in player.members], 1)
 
 
 class PolicyAgent(SamplingAgent):
