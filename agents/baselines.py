@@ -44,7 +44,8 @@ class Baselines:
         heuristic: the agent `heuristic`, which also guides `search`.
         features: `Features` by name. Each name is a value of the setting `policy`.
         recipes: training settings by name, as changes to the defaults, or functions of the game
-            that give those. Runs cite a recipe, so never change a released one: add another.
+            that give those. Under the name of a learner, such as `rnad`, a recipe may have that
+            one's own. Runs cite a recipe, so never change a released one: add another.
         default_recipe: the one for a run that names none. `basic` and `general` always exist, and
             the default is `general`, or `basic` in a game that has its own recipe of that name.
         defaults: a function of the game that gives settings for its options, such as a `recipe`.

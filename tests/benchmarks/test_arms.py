@@ -170,9 +170,7 @@ def test_results_that_cannot_be_compared_are_refused_with_the_reason():
             combine_results(["a", str(number)])
     with pytest.raises(ValueError, match="their kind: benchmark against suite"):
         combine_results(["a", PUBLISHED / "standard"])
-    with pytest.raises(
-        ValueError, match=r"their suite: .*standard.* against .*population"
-    ):
+    with pytest.raises(ValueError, match=r"their suite: .*standard.* against .*population"):
         combine_results([PUBLISHED / "standard", PUBLISHED / "population"])
 
 

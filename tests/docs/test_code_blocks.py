@@ -125,6 +125,8 @@ def test_a_pages_code_runs(page, tmp_path, monkeypatch):
                 run_command(line)
         elif language == "json":
             load_json(text, page)
+        elif language == "toml" and (saved_as := re.match(r"# (methods\.toml)\n", text)):
+            Path(saved_as[1]).write_text(text, "utf-8")
         elif language == "toml":
             assert text in (ROOT / "examples/kuhn/pyproject.toml").read_text("utf-8")
         else:

@@ -18,6 +18,7 @@ def results_page():
     own += ["knowledge", "general"]
     reports = {"variants": "variants", "seeds": "why_first-seeds", "exploit": "exploit-reroll"}
     reports |= {"regularisation": "regularisation", "small2": "small2"}
+    reports |= {"learners": "tiny2-learners", "lengths": "tiny2-lengths"}
     return {part: getattr(result_tables, part)() for part in own} | {
         part: result_tables.first_table_of(name) for part, name in reports.items()
     }
@@ -36,6 +37,9 @@ PARTS = {
     },
     "docs/commands.md": lambda: {"commands": reference.all_commands()},
     "docs/reference.md": lambda: {"modules": reference.modules()},
+    "docs/methods.md": lambda: {
+        learner: reference.settings(learner) for learner in ("mmd", "rnad", "nfsp", "psro")
+    },
     "docs/networks.md": lambda: {
         "deep_set": reference.class_in("structured_networks.py", "DeepSet")
     },

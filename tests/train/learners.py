@@ -74,6 +74,10 @@ class Unfinished(Learner):
         pass
 
 
+class Unsaved(Imitator):
+    load_state_dict = Learner.load_state_dict
+
+
 class Hoarder(Imitator):
     def state_dict(self):
         return {"rng": np.random.default_rng(0)}

@@ -105,7 +105,8 @@ def test_its_settings_come_from_a_file_and_from_flags_and_its_figures_are_logged
     [
         ({"learner": "recurent_ppo"}, "did you mean 'recurrent_ppo'"),
         ({"learner": "sb3_contrib:MaskablePPO"}, "must be a subclass of runnerup.train.Learner"),
-        ({"learner": learners.Unfinished}, "must define act, agent, load_state_dict"),
+        ({"learner": learners.Unfinished}, "must define act, agent"),
+        ({"learner": learners.Unsaved}, "must name what changes in training in the tuple saved"),
         ({"capacity": 0}, "capacity can't be 0"),
         ({"capacty": 5}, "did you mean 'capacity'"),
         ({"ent_coef": 0.1}, "unknown setting 'ent_coef'"),

@@ -109,3 +109,25 @@ def test_a_sweep_compares_settings_by_nash_conv(tmp_path):
     assert load_results(tmp_path) == results
     assert (tmp_path / "figures/nash-conv.svg").is_file()
     assert "learning_rate=0.01" in (tmp_path / "tables/nash-conv.md").read_text()
+
+
+@pytest.mark.parametrize("rollouts", [10, 40])
+def test_the_magnet_of_the_default_travels_as_far_in_a_run_of_any_length(rollouts):
+    trainer = trainer_for(GAME, games_per_rollout=8, steps=32 * rollouts, magnet_travel=2)
+    rates = [trainer.advance() and trainer.learner.model.magnet_rate for _ in range(rollouts)]
+    assert sum(rates) == pytest.approx(2)
+    assert rates[0] == pytest.approx(2 * (1 - (1 - 1 / rollouts) ** 2))
+
+
+@pytest.mark.parametrize(
+    ("options", "recipe", "policy"),
+    [
+        ({"preset": "tiny3"}, "tiny", "one_hot"),
+        ({"num_players": 4, "stages": 1, "hand_size": 2, "deck": [-1, 2] * 5}, "tiny", "flat"),
+        ({"preset": "small2"}, "annealed_long", "one_hot"),
+        ({"stages": 1}, "quick", "figures"),
+    ],
+)
+def test_the_default_recipe_goes_by_the_games_size(options, recipe, policy):
+    settings = settings_for(runnerup.make_game("why_first", **options), {})
+    assert (settings.recipe, settings.policy) == (recipe, policy)

@@ -27,7 +27,7 @@ DEFAULTS = json.loads("""{
     "n_epochs": 2, "learning_rate": 0.002, "ent_coef": 0.01, "vf_coef": 0.5, "clip_range": 0.2,
     "gae_lambda": 0.8, "gamma": 1, "evaluations": 10, "evaluation_deals": 128, "extensions": [],
     "optimizer": "adam", "warmup_rollouts": 0, "ent_decay": 1, "player_counts": [],
-    "magnet_coef": 0, "magnet_rate": 0.05, "nash_conv": false, "allow_held_out": false,
+    "magnet_coef": 0, "magnet_travel": 0, "magnet_rate": 0.05, "nash_conv": false, "allow_held_out": false,
     "max_grad_norm": 0.5, "learner": "ppo", "opponent_weights": [], "mixed_opponents": false
 }""")
 RECIPES = {

@@ -74,7 +74,7 @@ def rollout_of(states, trajectories, times, actions, rewards, seats=2, **extras)
 
 
 def test_mmds_gradient_by_hand():
-    learner = learner_with("mmd", ent_coef=0.3, kl_coef=2, clip_range=0.2, vf_coef=0.5)
+    learner = learner_with("mmd", n_epochs=1, ent_coef=0.3, kl_coef=2, clip_range=0.2, vf_coef=0.5)
     learner.network = table = Table([[LN3, 0], [LN3, 0]], [0.25, 0.25])
     learner.descent = Gradients(table)
     old = np.log(np.full((2, 2), 0.5, np.float32))

@@ -53,6 +53,10 @@ class Progress:
         """From 0 at the start of the run towards 1 at its end."""
         return self.steps / self.planned_steps
 
+    def learnt_by(self, steps: int) -> float:
+        """The share of the run's summed learning rate by then, if that rate falls linearly to 0."""
+        return 1 - max(1 - steps / self.planned_steps, 0) ** 2
+
 
 class Learner(ABC):
     """A learning algorithm. [Your own learner](own-learner.md) has a whole one.

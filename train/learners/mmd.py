@@ -3,10 +3,11 @@
 That is PPO with two regularisers: an entropy bonus, which pulls towards a uniform magnet, and the
 reverse KL divergence from the policy that played, which is mirror descent's proximal term.
 
-It departs from the paper thus:
-- The entropy bonus decays geometrically over the run and the KL term's weight is constant, where
-  the paper anneals both with the square root of the steps. The learning rate falls linearly.
-- All seats share one network. More than two change nothing, but void the paper's guarantee.
+It departs from the paper and from IIG-RL-Benchmark's code thus:
+- The entropy bonus decays geometrically over the run, and the KL term's weight is constant.
+- The KL term is exact and not sampled. The value loss is not clipped.
+- By default it takes fewer steps on a rollout, by SOAP. The KL term acts only from the second on.
+- All seats share one network, however many there are.
 """
 
 from typing import Any, ClassVar
@@ -27,16 +28,18 @@ from runnerup.train.settings import BatchSize, Decay, Epochs, Optimizer, Share, 
 
 class MMD(Learner):
     class Settings(shared.Settings):
-        ent_coef: Weight = setting(0.1, "the weight of the entropy bonus at the start: alpha")
+        ent_coef: Weight = setting(
+            0.1, "the weight of the entropy bonus at the start, beside normalised advantages"
+        )
         ent_decay: Decay = setting(0.25, "`ent_coef` falls geometrically to this share of itself")
-        kl_coef: Weight = setting(0.05, "the weight of the reverse KL divergence: 1 / eta")
+        kl_coef: Weight = setting(0.05, "the weight of the reverse KL divergence")
         clip_range: Weight = setting(0.2, "PPO's clipping range")
         vf_coef: Weight = setting(1.0, "the weight of the value loss")
         gae_lambda: Share = setting(0.6, "GAE's lambda")
         optimizer: Optimizer = setting("soap", "`adam` or `soap`")
         learning_rate: Share = setting(5e-3, "at the start; it falls linearly to 0")
         batch_size: BatchSize = setting(2048, "about how many decisions a minibatch has")
-        n_epochs: Epochs = setting(1, "the passes over each rollout")
+        n_epochs: Epochs = setting(2, "the passes over each rollout")
 
     settings: Settings
     saved: ClassVar[tuple[str, ...]] = "network", "descent"

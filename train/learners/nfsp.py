@@ -8,7 +8,7 @@ It departs from the paper thus:
 - All seats share both networks and both memories, however many seats there are.
 - The Q-network is a duelling one, since each of our networks has logits and a value.
 - It learns after each rollout and not every 128 steps, by Adam or SOAP and not by plain SGD. The
-  learning rates and the exploration fall linearly.
+  gradients are clipped, and the learning rates and the exploration fall linearly.
 """
 
 from typing import Annotated, Any
@@ -108,7 +108,7 @@ class NFSP(Learner):
         actions, rewards, ends = map(
             self.response.tensor, self.replay.take(slots, "actions", "rewards", "ends")
         )
-        with torch.no_grad():
+        with torch.no_grad():  # The newest row ends a game, so no row's successor is missing.
             ahead = q_values(self.target, *self.replay.take(slots + 1, *_SEEN)).amax(dim=1)
         chosen = q_values(self.response, *self.replay.take(slots, *_SEEN)).gather(
             1, actions[:, None]

@@ -9,7 +9,7 @@ It departs from the paper thus:
   another, less the other's against copies of it. With two players and a constant sum that is exact.
   With more it is a heuristic, where the paper has a payoff for each line-up.
 - The meta-solver is a linear programme, as in the double oracle algorithm.
-- The oracle is the learner `mmd`, which by default here is plain PPO.
+- The oracle is the learner `mmd` without its KL term: PPO, whose entropy bonus softens a response.
 """
 
 import copy
@@ -30,20 +30,23 @@ from runnerup.train.learners.mmd import MMD
 from runnerup.train.networks.network import mixed_agent
 from runnerup.train.play.league import SELF, League
 from runnerup.train.play.rollout import Rollout
-from runnerup.train.settings import Share, Weight, setting
+from runnerup.train.settings import Epochs, Share, Weight, setting
 
 
 class PSRO(MMD):
     class Settings(MMD.Settings):
         responses: Annotated[int, Between(1, MOST_MEMBERS - 1)] = setting(
-            10, "how many members are trained, each for an equal share of the steps"
+            10, "how many members share the steps, if there is a rollout for each"
         )
         payoff_deals: Annotated[int, Between(1, 2**16)] = setting(
             128, "the deals for each payoff, which are not counted as steps"
         )
         exploration: Share = setting(0.0, "a response meets all members alike in this share: gamma")
-        warm_start: bool = setting(True, "each response begins as the last, and else anew")
+        warm_start: bool = setting(
+            True, "each response begins as the last one, or else as the first"
+        )
         kl_coef: Weight = setting(0.0, "as in `mmd`")
+        n_epochs: Epochs = setting(1, "as in `mmd`")
 
         def check(self, game: Game) -> None:
             if self.opponents != (SELF,):
@@ -57,7 +60,7 @@ class PSRO(MMD):
         super().setup()
         self.members = [copy.deepcopy(self.network.state_dict())]
         self.payoffs = np.zeros((1, 1))
-        self._meet_the_members()
+        self._rebuild_the_agents()
 
     def play(self, league: League) -> Rollout:
         share = self.settings.exploration
@@ -69,7 +72,7 @@ class PSRO(MMD):
         if int(self._responses_by(steps + len(rollout))) > int(self._responses_by(steps)):
             self._add_the_response()
             if not self.settings.warm_start:
-                self.network = self.new_network()
+                self.network.load_state_dict(self.members[0])
                 self.descent = Descent(self.network, self.settings.optimizer)
         return figures | {"members": len(self.members), "support": np.count_nonzero(self._shares)}
 
@@ -78,7 +81,7 @@ class PSRO(MMD):
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         super().load_state_dict(state)
-        self._meet_the_members()
+        self._rebuild_the_agents()
 
     @property
     def fraction(self) -> float:
@@ -89,19 +92,23 @@ class PSRO(MMD):
 
     def _add_the_response(self) -> None:
         new = self.network.agent()
-        leads = [self._return(new, old) - self._return(old, new) for old in self._agents]
+        leads = [self._lead(new, old) for old in self._agents]
         self.payoffs = np.pad(self.payoffs, (0, 1))
         self.payoffs[-1, :-1], self.payoffs[:-1, -1] = leads, np.negative(leads)
         self.members.append(copy.deepcopy(self.network.state_dict()))
         self._agents.append(new)
         self._shares = maximin(self.payoffs)
 
-    def _return(self, one: NetworkAgent, others: NetworkAgent) -> float:
+    def _lead(self, new: NetworkAgent, old: NetworkAgent) -> float:
         deals = derive_seeds(self.progress.seed, Purpose.TRIAL, self.settings.payoff_deals)
-        line_up = [one, *[others] * (self.game.num_players - 1)]
-        return float(play_rotations(self.game, line_up, deals).returns[..., 0].mean())
+        rivals = self.game.num_players - 1
+        returns = play_rotations(self.game, [new, *[old] * rivals], deals).returns
+        if rivals == 1:
+            return float((returns[..., 0] - returns[..., 1]).mean())
+        reverse = play_rotations(self.game, [old, *[new] * rivals], deals).returns
+        return float((returns - reverse)[..., 0].mean())
 
-    def _meet_the_members(self) -> None:
+    def _rebuild_the_agents(self) -> None:
         blank, self._agents = self.copy_of(self.network), list[NetworkAgent]()
         for weights in self.members:
             blank.load_state_dict(weights)

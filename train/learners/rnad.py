@@ -2,14 +2,18 @@
 
 Each seat pays eta times its policy's log ratio to a regularisation policy, and its rivals receive
 that. Neural replicator dynamics (NeuRD) learns the fixed point of this transformed game, which then
-becomes the next regularisation policy. The agent is the target network: a moving average.
+becomes the next regularisation policy, or anchor. The agent is the target network, a moving
+average of the weights.
 
-It departs from the paper thus:
+It departs from the paper and from OpenSpiel's code thus:
 - With more than two players, the rivals share what a seat pays, so that the game keeps its sum.
+  Fixed opponents pay nothing.
 - Returns are estimated once for each rollout, on-policy, where V-trace is a lambda-return. The
-  paper takes one gradient step on them, as a `batch_size` of a whole rollout does here.
+  original has a lambda of 1 and takes one step on them, as a `batch_size` of a rollout does here.
+- Runs are far shorter, so the optimiser is SOAP by default, and the target network moves faster.
 - The learning rate falls linearly, and the iterations lengthen in step with it.
-- The policy is not thresholded or discretised at the end.
+- The policy is not thresholded or discretised at the end, so the logits get a wider bound. Rare
+  actions then give huge gradients, whose norm is clipped.
 """
 
 from typing import Annotated, Any
@@ -41,7 +45,9 @@ class RNaD(Learner):
             16, "how many regularisation policies a run has"
         )
         target_rate: Share = setting(0.05, "how far the target network moves after each step")
-        logit_bound: Weight = setting(3.0, "NeuRD pushes no logit further from their mean: beta")
+        logit_bound: Weight = setting(
+            3.0, "NeuRD pushes no logit further than this from the mean: beta"
+        )
         vf_coef: Weight = setting(1.0, "the weight of the value loss")
         gae_lambda: Share = setting(0.6, "the lambda of the returns")
         optimizer: Optimizer = setting("soap", "`adam` or `soap`, with no momentum")
@@ -75,15 +81,15 @@ class RNaD(Learner):
         gae = compute_gae(
             rewards, extras["values"], rollout.episode_starts, gae_lambda=settings.gae_lambda
         )
-        # What a seat pays now is known for each action, so only the rest is sampled.
-        sampled = (gae + paid) / extras["chances"]
-        columns = extras["log_anchor"], rollout.actions, sampled, extras["values"] + gae
+        # Q less V has two parts: what the seat would pay for each action, and this sampled rest.
+        rest = (gae + paid) / extras["chances"]
+        columns = extras["log_anchor"], rollout.actions, rest, extras["values"] + gae
 
         for rows in rollout.minibatches(settings.batch_size):
             policy, values = self.network.evaluate(rollout.observations[rows], rollout.masks[rows])
-            log_anchor, actions, surplus, targets = (self.network.tensor(c[rows]) for c in columns)
+            log_anchor, actions, sampled, targets = (self.network.tensor(c[rows]) for c in columns)
             q_values = -settings.eta * (policy.logits.detach() - log_anchor)
-            q_values = q_values.scatter_add(1, actions[:, None], surplus[:, None])
+            q_values = q_values.scatter_add(1, actions[:, None], sampled[:, None])
             policy_loss = neurd_loss(policy, q_values, settings.logit_bound)
             value_loss = (values - targets).square().mean()
             learning_rate = settings.learning_rate * (1 - self.progress.fraction)
@@ -102,8 +108,7 @@ class RNaD(Learner):
 
     def _iteration_at(self, steps: int) -> float:
         """Each gets the same sum of learning rates, or the late ones would not converge."""
-        left = max(1 - steps / self.progress.planned_steps, 0)
-        return self.settings.iterations * (1 - left**2)
+        return self.settings.iterations * self.progress.learnt_by(steps)
 
     def _log_anchor(self, *seen: Any) -> Tensor:
         """The regularisation policy fades from the last to the new one in half an iteration."""

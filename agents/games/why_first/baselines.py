@@ -1,12 +1,10 @@
 """What the game offers to agents and to training. Runs cite a recipe, so none ever changes."""
 
-from typing import Any
-
-from runnerup.agents.baselines import GENERAL_RECIPE, Baselines
+from runnerup.agents.baselines import GENERAL_RECIPE, Baselines, Recipe
 from runnerup.agents.games.why_first import solver
 from runnerup.agents.games.why_first.features import FIGURES
 from runnerup.agents.games.why_first.heuristic import HEURISTIC
-from runnerup.agents.games.why_first.one_hot import ONE_HOT
+from runnerup.agents.games.why_first.one_hot import ONE_HOT, fits_one_hot
 from runnerup.agents.games.why_first.styles import STYLES
 from runnerup.agents.policies.weights_file import SHIPPED
 from runnerup.envs.core.game import Game
@@ -71,13 +69,52 @@ _LONG = _ANNEALED | {
     "ent_coef": 0.2,
     "ent_decay": 0.35,
 }
+_TINY = _MAGNET | {
+    "magnet_travel": 12.0,
+    "mmd": {"ent_coef": 0.5, "ent_decay": 0.35, "kl_coef": 1.0, "learning_rate": 0.003},
+    "rnad": {
+        "eta": 0.06,
+        "iterations": 4,
+        "target_rate": 0.02,
+        "gae_lambda": 1.0,
+        "learning_rate": 0.004,
+    },
+    "nfsp": {
+        "policy": "flat",  # It needs many steps, and these are cheaper.
+        "steps": 16_000_000,
+        "anticipatory": 0.05,
+        "epsilon": 0.015,
+        "replay_size": 30_000,
+        "reservoir_size": 400_000,
+        "replay_ratio": 0.75,
+        "learning_rate": 0.006,
+        "average_learning_rate": 0.004,
+    },
+    "psro": {
+        "steps": 5_000_000,
+        "responses": 60,
+        "payoff_deals": 2048,
+        "warm_start": False,
+        "ent_decay": 0.5,
+        "gae_lambda": 1.0,
+        "learning_rate": 0.015,
+        "batch_size": 1024,
+    },
+}
+_MOST_TINY_SEQUENCES = 100_000  # Of all seats' moves.
 
 
-def _defaults(game: Game) -> dict[str, Any]:
-    if (preset := game.options.get("preset")) is None:
-        return {}
-    recipe = "magnet" if preset.startswith("tiny") else "annealed_long"
-    return {"recipe": recipe, "nash_conv": True}
+def _tiny(game: Game) -> Recipe:
+    return _TINY | {"policy": "one_hot" if fits_one_hot(game) else "flat"}
+
+
+def _defaults(game: Game) -> Recipe:
+    options = game.options
+    sequences = game.wait_action ** (game.num_players * (options["hand_size"] - 1))
+    exact = {"nash_conv": True} if options["preset"] else {}
+    if options["stages"] == 1 and sequences <= _MOST_TINY_SEQUENCES:
+        return {"recipe": "tiny", **exact}
+    return {"recipe": "annealed_long", **exact} if exact else {}
 
 
 BASELINES = Baselines(
@@ -91,6 +128,7 @@ BASELINES = Baselines(
         "annealed": _ANNEALED,
         "magnet": _MAGNET,
         "annealed_long": _LONG,
+        "tiny": _tiny,
     },
     default_recipe="quick",
     defaults=_defaults,

@@ -62,10 +62,14 @@ def write_number(number: float, out: Floats) -> None:
     out[RANGE - 1] = number / 4
 
 
-def _one_group(game: Game) -> int:
+def fits_one_hot(game: Game) -> bool:
     layout = game.observation_layout
-    sizes = [layout[name].size for name in ("figures", "hand", "round")]
-    if sizes[0] != FIGURES or sizes[1] > KINDS or sizes[2] > CARDS or game.options["stages"] > 1:
+    figures, kinds, cards = (layout[name].size for name in ("figures", "hand", "round"))
+    return figures == FIGURES and kinds <= KINDS and cards <= CARDS and game.options["stages"] == 1
+
+
+def _one_group(game: Game) -> int:
+    if not fits_one_hot(game):
         raise DeclinedError(
             f"the policy one_hot needs one stage, two or three players, hands of at most {CARDS} "
             f"cards, and at most {KINDS} card values"

@@ -11,10 +11,11 @@ from runnerup.train.learners.divergence import as_divergence
 from runnerup.train.learners.learner import Learner
 from runnerup.train.learners.ppo.attributes import Attributes
 from runnerup.train.learners.ppo.buffer import DecisionBuffer
+from runnerup.train.learners.ppo.magnet import MagnetPPO
 from runnerup.train.learners.ppo.model import new_model
 from runnerup.train.learners.ppo.optimizers import check_state, load_optimizer
 from runnerup.train.learners.ppo.policies import check_policy, network_of
-from runnerup.train.learners.ppo.schedules import ent_decay_at, learning_rate_at
+from runnerup.train.learners.ppo.schedules import ent_decay_at, learning_rate_at, magnet_rate_at
 from runnerup.train.learners.ppo.settings import PPOSettings
 from runnerup.train.learners.ppo.updates import dagger_update, ppo_update
 from runnerup.train.networks.features import FeatureNetwork
@@ -53,6 +54,8 @@ class PPO(Learner):
         remaining = max(1 - model.num_timesteps / progress.planned_steps, 0)
         model._current_progress_remaining = remaining  # noqa: SLF001
         learning_rate = learning_rate_at(self.settings, progress)
+        if isinstance(model, MagnetPPO) and self.settings.magnet_travel:
+            model.magnet_rate = magnet_rate_at(self.settings, progress, len(rollout))
         if rollout.teacher_actions is None:
             figures = ppo_update(model, learning_rate, ent_decay_at(self.settings, progress))
         else:

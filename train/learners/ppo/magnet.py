@@ -14,15 +14,9 @@ class MagnetPPO(MaskablePPO):
     """Its loss has a KL divergence from the policy to a slowly moving average of its weights."""
 
     def __init__(
-        self,
-        *args: Any,
-        magnet_coef: float = 0,
-        magnet_rate: float = 0,
-        magnet_slows: bool = False,
-        **kwargs: Any,
+        self, *args: Any, magnet_coef: float = 0, magnet_rate: float = 0, **kwargs: Any
     ) -> None:
         self.magnet_coef, self.magnet_rate = magnet_coef, magnet_rate
-        self.magnet_slows = magnet_slows
         super().__init__(*args, **kwargs)
 
     def train(self) -> None:
@@ -41,10 +35,8 @@ class MagnetPPO(MaskablePPO):
             torch.autograd.backward(loss)
             torch.nn.utils.clip_grad_norm_(self.policy.parameters(), self.max_grad_norm)
             self.policy.optimizer.step()
-        # A magnet damps cycles only while it lags behind the policy, which slows down.
-        rate = self.magnet_rate * (self._current_progress_remaining if self.magnet_slows else 1)
         for slow, fast in zip(self.magnet.parameters(), self.policy.parameters(), strict=True):
-            slow.lerp_(fast.detach(), rate)
+            slow.lerp_(fast.detach(), self.magnet_rate)
 
     def _loss(self, batch: Any) -> tuple[Tensor, Tensor]:
         """And the approximate KL divergence from the policy that played."""

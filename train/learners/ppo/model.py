@@ -45,7 +45,7 @@ def new_model(game: Game, settings: PPOSettings) -> MaskablePPO:
     )
     keywords |= with_classes_imported(settings.algorithm_kwargs)
     if settings.magnet_coef:
-        keywords |= settings.model_dump(include={"magnet_coef", "magnet_rate", "magnet_slows"})
+        keywords |= settings.model_dump(include={"magnet_coef", "magnet_rate"})
     try:
         model = algorithm(policy_class, env, **keywords)
     except (TypeError, AssertionError) as error:

@@ -17,3 +17,9 @@ def ent_decay_at(settings: PPOSettings, progress: Progress) -> float:
     """What `ent_coef` is multiplied by."""
     decay: float = settings.ent_decay**progress.fraction
     return decay
+
+
+def magnet_rate_at(settings: PPOSettings, progress: Progress, steps: int) -> float:
+    """For a rollout of so many steps. It keeps in step with the learning rate."""
+    share = progress.learnt_by(progress.steps + steps) - progress.learnt_by(progress.steps)
+    return min(settings.magnet_travel * share, 1)

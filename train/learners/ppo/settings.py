@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, StrictBool, model_validator
+from pydantic import AfterValidator, model_validator
 
 from runnerup.base import checks
 from runnerup.base.arrays import Json
@@ -54,7 +54,9 @@ class PPOSettings(Settings):
         0.0, "the weight of a KL penalty toward a moving average of the policy's weights"
     )
     magnet_rate: Share = setting(0.05, "how far that average moves after each rollout")
-    magnet_slows: StrictBool = setting(False, "`magnet_rate` falls to 0 with the learning rate")
+    magnet_travel: Weight = setting(
+        0.0, "if set, it replaces `magnet_rate`: those shares add up to this in a run of any length"
+    )
     max_grad_norm: Annotated[float, Between(1e-9, 1e9)] = setting(
         0.5, "each minibatch's gradient is clipped to this norm"
     )
