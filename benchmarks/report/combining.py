@@ -32,8 +32,8 @@ _Table = dict[str, dict[str, AgentResult]]
 def combine_results(paths: Sequence[PathName]) -> AnyResults:
     """Saved results of benchmarks, of a suite or of sweeps, side by side as one of that kind.
 
-    They must be of the same deals, and only the opponents that all have met are kept. Others are a
-    `ValueError` that gives the reason. A name that stands for two agents gets its path added.
+    They must be of the same deals and opponents, though benchmarks need only share some. Others are
+    a `ValueError` that gives the reason. A name that stands for two agents gets its path added.
     """
     parts: dict[str, Any] = {
         str(path): load_results(path) for path in checks.items("results", paths, 2, MOST_AGENTS)
@@ -43,7 +43,7 @@ def combine_results(paths: Sequence[PathName]) -> AnyResults:
     match next(iter(parts.values())):
         case Results():
             _require_same_deals(parts)
-            combined = _benchmarks(parts, _shared_rivals(parts, _rivals_in))
+            combined = _benchmarks(parts)
         case SuiteResults():
             combined = suites_as_one(parts)
         case SweepResults():
@@ -67,7 +67,7 @@ def suites_as_one(parts: Mapping[str, SuiteResults]) -> SuiteResults:
     events = {}
     for event in dict.fromkeys(name for each in parts.values() for name in each.events):
         played = {name: each.events[event] for name, each in parts.items() if event in each.events}
-        events[event] = _benchmarks(played, _shared_rivals(played, _rivals_in))
+        events[event] = _benchmarks(played)
     skipped = [reason for each in parts.values() for reason in each.skipped]
     return dataclasses.replace(next(iter(parts.values())), events=events, skipped=skipped)
 
@@ -76,7 +76,8 @@ def deals_of(results: SuiteResults) -> int:
     return min((event.deals for event in results.events.values()), default=0)
 
 
-def _benchmarks(parts: Mapping[str, Results], rivals: list[str]) -> Results:
+def _benchmarks(parts: Mapping[str, Results]) -> Results:
+    rivals = _shared_rivals(parts)
     table: _Table = {}
     curves, headlines = [], []
     for source, part in parts.items():
@@ -100,9 +101,7 @@ def _benchmarks(parts: Mapping[str, Results], rivals: list[str]) -> Results:
 def _sweeps(parts: Mapping[str, SweepResults]) -> SweepResults:
     _require_same(parts, {"suite": _suite_of})
     _require_same_deals(parts)
-    rivals = _shared_rivals(parts, _rivals_of_runs)
-    if any({*_rivals_of_runs(part)} != {*rivals} for part in parts.values()):
-        _require_same(parts, {"opponents": lambda part: sorted(_rivals_of_runs(part))})
+    _require_same(parts, {"opponents": _rivals_of_runs})
     arms: dict[str, Any] = {}
     curves = []
     for source, part in parts.items():
@@ -135,13 +134,13 @@ def _rivals_in(results: Results) -> list[str]:
     return [*dict.fromkeys(rival for row in _table_of(results).values() for rival in row)]
 
 
-def _rivals_of_runs(results: SweepResults) -> list[str]:
-    runs = (run for arm in results.settings for run in arm.runs)
-    return [*dict.fromkeys(rival for run in runs for rival in run.against)]
+def _rivals_of_runs(results: SweepResults) -> dict[str, str]:
+    rivals = {rival for arm in results.settings for run in arm.runs for rival in run.against}
+    return {rival: _identity(results, rival) for rival in sorted(rivals)}
 
 
-def _shared_rivals(parts: Mapping[str, Any], rivals_in: Callable[[Any], list[str]]) -> list[str]:
-    first, *others = map(rivals_in, parts.values())
+def _shared_rivals(parts: Mapping[str, Results]) -> list[str]:
+    first, *others = map(_rivals_in, parts.values())
     shared = [rival for rival in first if all(rival in each for each in others)]
     same = [r for r in shared if len({_identity(part, r) for part in parts.values()}) == 1]
     if not same:

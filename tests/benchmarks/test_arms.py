@@ -42,6 +42,10 @@ def sweep(out="out", game=GAME, **more):
     )
 
 
+def a_run(seed=0):
+    return train_agent(GAME, f"run-{seed}", seed=seed, **SMALL | {"evaluations": 0})
+
+
 def tables(results):
     blocks = sections_of(results)[0].blocks
     return {each.name: each for each in blocks if isinstance(each, Table)}
@@ -49,7 +53,7 @@ def tables(results):
 
 def test_each_arm_has_its_own_settings_and_one_that_diverges_is_reported():
     Path("arms.toml").write_text("\ufeff" + ARMS, "utf-8", newline="\r\n")
-    results = sweep(arms="arms.toml", against=["heuristic", "theirs=selfplay"], report=True)
+    results = sweep(arms="arms.toml", against=["heuristic", f"theirs={a_run()}"], report=True)
     used = {e.name: (e.settings["recipe"], e.settings["steps"]) for e in results.settings}
     assert used == {
         "PPO": ("basic", 100),
@@ -135,15 +139,15 @@ def benchmark(out, agents, game=GAME, **more):
 
 
 def test_benchmarks_combine_in_the_opponents_that_they_share(capsys):
-    first = benchmark("a", ["mine=selfplay", "heuristic"])
-    second = benchmark("b", ["mine=random"], against=["heuristic", "selfplay"])
+    first = benchmark("a", [f"mine={a_run()}", "heuristic"])
+    second = benchmark("b", ["mine=random"], against=["heuristic", "random"])
     assert combine_results(["a", "b"]).cross_play.table == {
         "mine": first.duels["mine"],
         "mine (b)": {"heuristic": second.cross_play.table["mine"]["heuristic"]},
     }
     main(["report", "a", "b", "--out", "both"])
     assert "mine (b)" in capsys.readouterr().out
-    assert first.command in Path("both/report.html").read_text()
+    assert f"a is from: {first.command}" in Path("both/report.html").read_text()
 
 
 def test_sweeps_combine_into_one_table():
@@ -155,7 +159,7 @@ def test_sweeps_combine_into_one_table():
 
 def test_results_that_cannot_be_compared_are_refused_with_the_reason():
     for seed in (0, 1):
-        train_agent(GAME, f"run-{seed}", seed=seed, **SMALL | {"evaluations": 0})
+        a_run(seed)
     benchmark("a", ["random"], against=["rival=run-0"])
     others = {
         "their deals: 4 against 5": {"deals": 5},
@@ -168,6 +172,12 @@ def test_results_that_cannot_be_compared_are_refused_with_the_reason():
         benchmark(str(number), ["heuristic"], **{"against": ["random"]} | more)
         with pytest.raises(ValueError, match=message):
             combine_results(["a", str(number)])
+    for run in ("run-0", "run-1"):
+        sweep(
+            f"sweep-{run}", against=["random", f"rival={run}"], settings=SMALL | {"evaluations": 0}
+        )
+    with pytest.raises(ValueError, match="differ in their opponents"):
+        combine_results(["sweep-run-0", "sweep-run-1"])
     with pytest.raises(ValueError, match="their kind: benchmark against suite"):
         combine_results(["a", PUBLISHED / "standard"])
     with pytest.raises(ValueError, match=r"their suite: .*standard.* against .*population"):

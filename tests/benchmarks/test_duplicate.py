@@ -111,7 +111,7 @@ def test_a_clearly_better_agent_is_named():
 def test_time_goes_to_the_agent_that_took_it(monkeypatch):
     clock = SimpleNamespace(now=0.0)
     fake = SimpleNamespace(perf_counter=lambda: clock.now, process_time=lambda: clock.now / 2)
-    monkeypatch.setattr("runnerup.agents.match.time", fake)
+    monkeypatch.setattr("runnerup.agents.clocks.time", fake)
 
     class Slow(Lowest):
         def act(self, view):

@@ -27,8 +27,9 @@ DEFAULTS = json.loads("""{
     "n_epochs": 2, "learning_rate": 0.002, "ent_coef": 0.01, "vf_coef": 0.5, "clip_range": 0.2,
     "gae_lambda": 0.8, "gamma": 1, "evaluations": 10, "evaluation_deals": 128, "extensions": [],
     "optimizer": "adam", "warmup_rollouts": 0, "ent_decay": 1, "player_counts": [],
-    "magnet_coef": 0, "magnet_travel": 0, "magnet_rate": 0.05, "nash_conv": false, "allow_held_out": false,
-    "max_grad_norm": 0.5, "learner": "ppo", "opponent_weights": [], "mixed_opponents": false
+    "magnet_coef": 0, "magnet_rate": 0.05, "nash_conv": false, "allow_held_out": false,
+    "max_grad_norm": 0.5, "learner": "ppo", "opponent_weights": [], "mixed_opponents": false,
+    "magnet_travel": 0
 }""")
 RECIPES = {
     "why_first basic": "be70945a",
@@ -39,7 +40,7 @@ RECIPES = {
     "pod_racing quick": "7b3d2152",
     "second_chance quick": "f9e83f0e",
     "first_to_reverse quick": "91ff17d4",
-    "why_first general": "eb96a0a1",
+    "why_first general": "70c6b954",
     "pod_racing general": "b8cb070e",
     "second_chance general": "d18a0d91",
     "first_to_reverse general": "ff24b46d",
@@ -47,6 +48,7 @@ RECIPES = {
     "why_first annealed": "cdd84bdf",
     "why_first magnet": "a74c1181",
     "why_first annealed_long": "e61b9e58",
+    "why_first tiny": "e2840085",
 }
 
 
@@ -63,7 +65,7 @@ def test_the_defaults_and_the_recipes_are_frozen():
     }
     assert digests == RECIPES
     solo = recipes_of(runnerup.make_game("second_chance", num_players=1))["general"]
-    assert (digest_of(GENERAL_RECIPE), digest_of(solo)) == ("5694d71e", "15ead202")
+    assert (digest_of(GENERAL_RECIPE), digest_of(solo)) == ("5694d71e", "06d2c383")
 
 
 def test_a_run_and_its_command_outlive_a_new_default_recipe(tmp_path, monkeypatch):

@@ -26,9 +26,7 @@ class CircularBuffer:
         slots, from_the_end = np.unique(slots[::-1], return_index=True)
         rows = (count - 1 - from_the_end)[slots < self.capacity]
         for name, column in columns.items():
-            if name not in self._columns:
-                self._columns[name] = np.zeros((self.capacity, *column.shape[1:]), column.dtype)
-            self._columns[name][slots[: len(rows)]] = column[rows]
+            self._column_like(name, column)[slots[: len(rows)]] = column[rows]
         self.offered += count
 
     def sample(self, count: int) -> Ints:
@@ -42,10 +40,14 @@ class CircularBuffer:
         return {"offered": self.offered, "columns": columns}
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
-        self.offered, self._columns = 0, {}
-        if state["columns"]:
-            self.add(**state["columns"])
-        self.offered = checks.integer("a buffer's count", state["offered"], len(self), 2**62)
+        self.offered = checks.integer("a buffer's count", state["offered"], 0, checks.MAX_SEED)
+        for name, column in state["columns"].items():
+            self._column_like(name, column)[: len(self)] = column
+
+    def _column_like(self, name: str, rows: NDArray[Any]) -> NDArray[Any]:
+        if name not in self._columns:
+            self._columns[name] = np.zeros((self.capacity, *rows.shape[1:]), rows.dtype)
+        return self._columns[name]
 
     def _slots(self, numbers: Ints) -> Ints:
         return numbers % self.capacity

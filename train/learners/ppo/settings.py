@@ -78,7 +78,9 @@ class PPOSettings(Settings):
 
     @classmethod
     def from_recipe(cls, recipe: Json, given: Json) -> Json:
-        """A user's algorithm has a loss of its own, so the recipe's magnet is not in it."""
+        """A user's algorithm has a loss of its own, and a user's rate must not be replaced."""
+        if "magnet_rate" in given and "magnet_travel" in recipe:
+            recipe = recipe | {"magnet_travel": 0}
         return recipe | {"magnet_coef": 0} if given.get("algorithm") else recipe
 
     def check(self, game: Game) -> None:
