@@ -17,6 +17,8 @@ from runnerup.benchmarks.schema.outcome import (
     CrossPlay,
     ExploitResults,
     Results,
+    RunResult,
+    SettingResult,
     SuiteResults,
     SweepResults,
 )
@@ -102,15 +104,23 @@ def _sweeps(parts: Mapping[str, SweepResults]) -> SweepResults:
     _require_same(parts, {"suite": _suite_of})
     _require_same_deals(parts)
     _require_same(parts, {"opponents": _rivals_of_runs})
-    arms: dict[str, Any] = {}
-    curves = []
+    known: dict[str, SettingResult] = {}
+    settings, curves = [], []
     for source, part in parts.items():
         for arm in part.settings:
-            if name := _added(arms, arm.name, source, arm):
+            if name := _added(known, arm.name, source, arm):
+                runs = [_within(source, run) for run in arm.runs]
+                settings.append(dataclasses.replace(arm, name=name, runs=runs))
                 own = (curve for curve in part.curves if curve.name == arm.name)
                 curves += [dataclasses.replace(curve, name=name) for curve in own]
-    settings = [dataclasses.replace(arm, name=name) for name, arm in arms.items()]
     return dataclasses.replace(next(iter(parts.values())), settings=settings, curves=curves)
+
+
+def _within(source: str, run: RunResult) -> RunResult:
+    """Every sweep numbers its runs' folders alike."""
+    folder = f"{source}/{run.folder}"
+    headlines = [dataclasses.replace(each, agent=folder) for each in run.headlines]
+    return dataclasses.replace(run, folder=folder, headlines=headlines)
 
 
 def _added(known: dict[str, _Entry], label: str, source: str, entry: _Entry) -> str | None:

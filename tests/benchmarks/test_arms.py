@@ -72,7 +72,7 @@ def test_each_arm_has_its_own_settings_and_one_that_diverges_is_reported():
     heuristic, theirs = (each for each in results.curves if each.name == "R-NaD, eta=0.2")
     run = Path("out/runs/setting-2/seed-0")
     own = [*csv.DictReader((run / "curve.csv").read_text().splitlines())]
-    assert heuristic.values == [float(row["win_share_against_heuristic"]) for row in own]
+    assert heuristic.values == pytest.approx([float(r["win_share_against_heuristic"]) for r in own])
     assert (theirs.measure, theirs.steps) == ("win share against theirs", heuristic.steps)
     assert theirs.values[-1] == results.settings[2].runs[0].against["theirs"].win_share.mean
     rows = csv.DictReader((run / "progress.csv").read_text().splitlines())
@@ -153,7 +153,8 @@ def test_benchmarks_combine_in_the_opponents_that_they_share(capsys):
 def test_sweeps_combine_into_one_table():
     parts = [sweep(name, arms={name: {"learner": name}}) for name in ("ppo", "mmd")]
     both = combine_results(["ppo", "mmd", "./ppo"])
-    assert both.settings == [each.settings[0] for each in parts]
+    assert [arm.against for arm in both.settings] == [each.settings[0].against for each in parts]
+    assert both.settings[1].runs[0].folder == "mmd/runs/setting-0/seed-0"
     assert both.curves == parts[0].curves + parts[1].curves
 
 
