@@ -65,7 +65,7 @@ def test_the_defaults_and_the_recipes_are_frozen():
     }
     assert digests == RECIPES
     solo = recipes_of(runnerup.make_game("second_chance", num_players=1))["general"]
-    assert (digest_of(GENERAL_RECIPE), digest_of(solo)) == ("5694d71e", "06d2c383")
+    assert (digest_of(GENERAL_RECIPE), digest_of(solo)) == ("5694d71e", "15ead202")
 
 
 def test_a_run_and_its_command_outlive_a_new_default_recipe(tmp_path, monkeypatch):

@@ -35,12 +35,11 @@ _QUICK = {
 }
 _GENERAL = GENERAL_RECIPE | {"hidden_layers": [32, 24], "games_per_rollout": 48, "ent_decay": 0.1}
 _ALONE = {
-    "hidden_layers": [64, 48],
     "reward_scale": 0.2,
-    "learning_rate": 0.006,
-    "ent_coef": 0.01,
+    "learning_rate": 0.01,
+    "ent_coef": 0.015,
     "vf_coef": 1.0,
-    "gae_lambda": 0.9,
+    "gae_lambda": 0.7,
 }
 # Only the win is rewarded, so the critic must tell far more of what a placement is worth.
 _WITH_RIVALS = {
