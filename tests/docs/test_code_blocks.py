@@ -54,6 +54,7 @@ def cut_short(words):
     ours = [] if "--resume" in words else CUT_SHORT.get(words[0], "").split()
     replaced = {word for word in ours if word.startswith("--")} - {"--set"} | {"--ray"}
     settings = tuple(word.partition("=")[0] + "=" for word in ours if "=" in word)
+    settings += ("steps=",) if "--steps" in ours else ()  # A page may vary them.
     kept = []
     for word in fewer(words):
         if kept and (kept[-1] in replaced or word.startswith(settings)):
