@@ -15,6 +15,7 @@ from runnerup.benchmarks.schema.outcome import (
     AgentResult,
     AnyResults,
     CrossPlay,
+    Curve,
     ExploitResults,
     Results,
     RunResult,
@@ -87,9 +88,7 @@ def _benchmarks(parts: Mapping[str, Results]) -> Results:
             if not {*rivals} <= {*row}:
                 continue
             if name := _added(table, label, source, {rival: row[rival] for rival in rivals}):
-                curves += [
-                    dataclasses.replace(c, name=name) for c in part.curves if c.name == label
-                ]
+                curves += _renamed(part.curves, label, name)
                 own = (each for each in part.headlines if each.agent == label)
                 headlines += [dataclasses.replace(each, agent=name) for each in own]
     if not table:
@@ -111,9 +110,12 @@ def _sweeps(parts: Mapping[str, SweepResults]) -> SweepResults:
             if name := _added(known, arm.name, source, arm):
                 runs = [_within(source, run) for run in arm.runs]
                 settings.append(dataclasses.replace(arm, name=name, runs=runs))
-                own = (curve for curve in part.curves if curve.name == arm.name)
-                curves += [dataclasses.replace(curve, name=name) for curve in own]
+                curves += _renamed(part.curves, arm.name, name)
     return dataclasses.replace(next(iter(parts.values())), settings=settings, curves=curves)
+
+
+def _renamed(curves: list[Curve], label: str, name: str) -> list[Curve]:
+    return [dataclasses.replace(curve, name=name) for curve in curves if curve.name == label]
 
 
 def _within(source: str, run: RunResult) -> RunResult:

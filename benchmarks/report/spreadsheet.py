@@ -114,8 +114,8 @@ def _sweep(results: SweepResults) -> _Rows:
                 yield _row(measure, each.interquartile_mean, each.interval, **labels)
         for run in setting.runs:
             figures = {"nash_conv": run.nash_conv, "cpu_seconds": run.cpu_seconds}
-            for measure, figure in (figures | {"diverged": run.diverged and 1}).items():
-                if isinstance(figure, int | float):
+            for measure, figure in (figures | ({"diverged": 1} if run.diverged else {})).items():
+                if figure is not None:
                     yield _row(measure, figure, None, agent=run.folder)
             for rival, result in run.against.items():
                 yield from _under(_agent(result), agent=run.folder, against=rival)

@@ -42,6 +42,10 @@ def curves_of_agents(game: Game, agents: Mapping[str, AgentSpec]) -> list[Curve]
 
 
 def curves_of_run(game: Game, name: str, run: Path) -> list[Curve]:
+    return _timed(_logged_curves(game, name, run), run)
+
+
+def _logged_curves(game: Game, name: str, run: Path) -> list[Curve]:
     columns = _columns(run / "curve.csv")
     if is_solo(game):
         measures = {key: "mean return" for key in columns if key == "return_against_random"}
@@ -49,7 +53,7 @@ def curves_of_run(game: Game, name: str, run: Path) -> list[Curve]:
         measures = {key: key.replace("_", " ") for key in columns if key.startswith("win_share")}
     measures |= {key: NASH_CONV for key in columns if key == "nash_conv"}
     bounds = bounds_of_score(game)
-    return _timed([_curve(name, measures[key], columns, key, bounds) for key in measures], run)
+    return [_curve(name, measure, columns, key, bounds) for key, measure in measures.items()]
 
 
 def grid_of_stages(job: Training, rivals: Mapping[str, AgentSpec], seed: int) -> Grid:
@@ -69,7 +73,7 @@ def against(
 ) -> list[Curve]:
     """A run's curves against these rivals, with `stages` from that grid, and its others."""
     game = job.experiment.game
-    own = {curve.measure: curve for curve in curves_of_run(game, name, job.folder)}
+    own = {curve.measure: curve for curve in _logged_curves(game, name, job.folder)}
     found = []
     for label, rival in rivals.items():
         points = {int(at): side.win_share().mean for (at, r), side in stages.items() if r == label}
@@ -77,7 +81,7 @@ def against(
             points = dict(zip(kept.steps, kept.values, strict=True))
         if points:
             found.append(Curve(name, _AGAINST + label, [*points], [*points.values()]))
-    return _timed(found, job.folder) + [own[key] for key in own if not key.startswith(_AGAINST)]
+    return _timed(found + [own[key] for key in own if not key.startswith(_AGAINST)], job.folder)
 
 
 def cpu_seconds_of(run: Path) -> float | None:

@@ -14,6 +14,7 @@ from runnerup.benchmarks.matches.cross_play import Grid, headlines_from
 from runnerup.benchmarks.matches.deals import Match
 from runnerup.benchmarks.matches.duplicate import play_matches
 from runnerup.benchmarks.matches.summaries import Side
+from runnerup.benchmarks.report.match_blocks import score_of
 from runnerup.benchmarks.schema.games import is_solo
 from runnerup.benchmarks.schema.outcome import (
     AgentResult,
@@ -129,7 +130,7 @@ class Judge:
         return {pair: side for pair, side in self._sides[grid].items() if pair[0] == folder}
 
     def _score(self, result: AgentResult) -> float:
-        return result.mean_return if is_solo(self._game) else result.win_share.mean
+        return score_of(self._game, result)[0]
 
     def _by_rival(self, runs: Iterable[Mapping[str, AgentResult]]) -> dict[str, Aggregate]:
         table, bounds = [*runs], curves.bounds_of_score(self._game)

@@ -14,6 +14,7 @@ from runnerup.envs.core.records import Record
 from runnerup.envs.core.state import State
 from runnerup.envs.core.view import View
 from runnerup.envs.kernels import masks
+from runnerup.envs.kernels.tables import copy_tables
 
 # The methods themselves, so that the adapters' steps pay for no further call.
 checked_seat = Game._checked_seat
@@ -22,7 +23,6 @@ checked_action = State._checked_action
 illegal_move = State._illegal
 observe = State._observe
 play_legal = State._play
-state_after = State._after
 checked_step = Record._checked_step
 pause = View._pause
 kernel_inputs = View._for_kernels
@@ -67,6 +67,13 @@ def play_rows(game: Game, tables: Records, actions: Ints) -> None:
     rows, rewards = np.ones(len(tables), np.bool_), np.zeros(actions.shape)
     chosen = np.ascontiguousarray(actions, np.int64)
     game._engine.play(tables, game._setups, rows, chosen, rewards)
+
+
+def state_after(state: State, actions: list[int]) -> State:
+    """A new one. The actions, one for each seat, must be legal."""
+    table = copy_tables(state._tables)
+    play_rows(state.game, table, np.array([actions]))
+    return State(state.game, table)
 
 
 def masks_of_rows(game: Game, tables: Records) -> Bools:

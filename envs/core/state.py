@@ -170,13 +170,6 @@ class State:
         paid: list[float] = rewards.tolist()[0]
         return paid
 
-    def _after(self, actions: list[int]) -> State:
-        """A new state, after actions that are known to be legal."""
-        game, tables = self.game, copy_tables(self._tables)
-        chosen, rewards = np.array([actions], np.int64), np.empty((1, game.num_players))
-        game._engine.play(tables, game._setups, _THE_ROW, chosen, rewards)
-        return State(game, tables)
-
     def _refresh(self) -> None:
         game = self.game
         game._engine.fill_masks(self._tables, game._setups, _THE_ROW, self._masks, self._acting)

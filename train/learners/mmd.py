@@ -12,14 +12,13 @@ It departs from the paper and from IIG-RL-Benchmark's code thus:
 
 from typing import Any, ClassVar
 
-import torch
 from torch import Tensor
-from torch.distributions import Categorical
 
 from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.train import settings as shared
 from runnerup.train.learners.descent import Descent
 from runnerup.train.learners.learner import Learner
+from runnerup.train.learners.losses import clipped_surrogate, kl_divergence
 from runnerup.train.play.advantages import compute_gae
 from runnerup.train.play.decisions import Decisions
 from runnerup.train.play.rollout import Rollout
@@ -69,8 +68,9 @@ class MMD(Learner):
                     rollout.observations[rows], rollout.masks[rows]
                 )
                 old, actions, advantage, targets = (self.network.tensor(c[rows]) for c in columns)
-                policy_loss = -surrogate(policy, old, actions, advantage, settings.clip_range)
-                entropy, kl = policy.entropy().mean(), reverse_kl(policy, old)
+                ratios = (policy.logits - old).gather(1, actions[:, None])[:, 0].exp()
+                policy_loss = -clipped_surrogate(ratios, advantage, settings.clip_range)
+                entropy, kl = policy.entropy().mean(), kl_divergence(policy, old).mean()
                 value_loss = (values - targets).square().mean()
                 loss = policy_loss - ent_coef * entropy + settings.kl_coef * kl
                 self.descent.step(loss + settings.vf_coef * value_loss, learning_rate)
@@ -83,16 +83,3 @@ class MMD(Learner):
     def fraction(self) -> float:
         """How far its schedules are, from 0 towards 1."""
         return self.progress.fraction
-
-
-def surrogate(
-    policy: Categorical, old_log_policy: Tensor, actions: Tensor, advantages: Tensor, clip: float
-) -> Tensor:
-    """PPO's clipped objective."""
-    ratios = (policy.logits - old_log_policy).gather(1, actions[:, None])[:, 0].exp()
-    return torch.min(ratios * advantages, ratios.clamp(1 - clip, 1 + clip) * advantages).mean()
-
-
-def reverse_kl(policy: Categorical, old_log_policy: Tensor) -> Tensor:
-    kl: Tensor = (policy.probs * (policy.logits - old_log_policy)).sum(dim=1).mean()
-    return kl

@@ -50,7 +50,7 @@ class NFSP(Learner):
         batch_size: BatchSize = setting(1024, "the decisions in a minibatch")
 
         def check(self, game: Game) -> None:
-            row = 4 * game.observation_size + game.num_actions + 13
+            row = 4 * game.observation_size + game.num_actions + 13  # With action, reward and end.
             if (size := (self.replay_size + self.reservoir_size) * row / 2**20) > _MOST_MEGABYTES:
                 raise ValueError(
                     f"replay_size and reservoir_size need {size:,.0f} MB in this game, "

@@ -19,6 +19,7 @@ from runnerup.envs.core.game import Game
 from runnerup.train import settings as shared
 from runnerup.train.learners.descent import Descent
 from runnerup.train.learners.learner import Learner
+from runnerup.train.learners.losses import clipped_surrogate
 from runnerup.train.networks.network import over_legal
 from runnerup.train.networks.recurrent import RecurrentNetwork
 from runnerup.train.play.advantages import compute_gae
@@ -99,8 +100,7 @@ class RecurrentPPO(Learner):
                     for each in (rollout.actions, rollout.extras["log_probs"], advantages, targets)
                 )
                 ratio = (policy.log_prob(actions) - old_log_probs).exp()
-                clipped = ratio.clamp(1 - settings.clip_range, 1 + settings.clip_range)
-                policy_loss = -torch.min(ratio * advantage, clipped * advantage).mean()
+                policy_loss = -clipped_surrogate(ratio, advantage, settings.clip_range)
                 value_loss = (estimates - target).square().mean()
                 entropy = policy.entropy().mean()
                 loss = policy_loss + settings.vf_coef * value_loss - settings.ent_coef * entropy

@@ -29,6 +29,7 @@ from runnerup.base.validation import Between
 from runnerup.train import settings as shared
 from runnerup.train.learners.descent import Descent
 from runnerup.train.learners.learner import Learner
+from runnerup.train.learners.losses import kl_divergence
 from runnerup.train.networks.network import centred_logits, playable
 from runnerup.train.play.advantages import compute_gae
 from runnerup.train.play.decisions import Decisions
@@ -70,12 +71,13 @@ class RNaD(Learner):
         return actions, {
             "chances": policy.log_prob(actions).exp(),
             "log_anchor": log_anchor,
-            "kl": (policy.probs * (policy.logits - log_anchor)).sum(dim=1),
+            "kl": kl_divergence(policy, log_anchor),
             "values": self.target.evaluate(*seen)[1],
         }
 
     def update(self, rollout: Rollout) -> dict[str, Any]:
         settings, extras = self.settings, rollout.extras
+        learning_rate = settings.learning_rate * (1 - self.progress.fraction)
         paid = settings.eta * extras["kl"]
         rewards = rollout.rewards - paid + received(rollout, paid)
         gae = compute_gae(
@@ -92,7 +94,6 @@ class RNaD(Learner):
             q_values = q_values.scatter_add(1, actions[:, None], sampled[:, None])
             policy_loss = neurd_loss(policy, q_values, settings.logit_bound)
             value_loss = (values - targets).square().mean()
-            learning_rate = settings.learning_rate * (1 - self.progress.fraction)
             self.descent.step(policy_loss + settings.vf_coef * value_loss, learning_rate)
             self.target.move_towards(self.network, settings.target_rate)
 

@@ -6,6 +6,7 @@ import torch
 from sb3_contrib import MaskablePPO
 from torch import Tensor
 
+from runnerup.train.learners.losses import clipped_surrogate, kl_divergence
 from runnerup.train.networks.modules import copy_of
 from runnerup.train.policies.module import ModulePolicy
 
@@ -43,21 +44,21 @@ class MagnetPPO(MaskablePPO):
         seen = batch.observations, batch.action_masks
         policy: Any = self.policy.get_distribution(*seen).distribution
         magnet: Any = self.magnet.get_distribution(*seen).distribution
-        kl_to_magnet = (policy.probs * (policy.logits - magnet.logits)).sum(dim=1).mean()
+        kl_to_magnet = kl_divergence(policy, magnet.logits).mean()
 
         advantages, clip = batch.advantages, self._now(self.clip_range)
         if self.normalize_advantage:
             advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
         log_ratio = policy.log_prob(batch.actions.long().flatten()) - batch.old_log_prob
         ratio = log_ratio.exp()
-        policy_loss = -torch.min(ratio * advantages, ratio.clamp(1 - clip, 1 + clip) * advantages)
+        policy_loss = -clipped_surrogate(ratio, advantages, clip)
 
         values = self.policy.predict_values(batch.observations).flatten()
         if self.clip_range_vf is not None:
             reach = self._now(self.clip_range_vf)
             values = values.clamp(batch.old_values - reach, batch.old_values + reach)
         figures = {
-            "policy_gradient_loss": policy_loss.mean(),
+            "policy_gradient_loss": policy_loss,
             "value_loss": (values - batch.returns).square().mean(),
             "entropy_loss": -policy.entropy().mean(),
             "kl_to_magnet": kl_to_magnet,
