@@ -22,9 +22,10 @@ _RANDOM_ACTIONS = int(Purpose.RANDOM_ACTIONS)
 def padded_masks(rows: tuple[int, ...], num_actions: int) -> Bools:
     """Zeros. A mask that packs into several words starts on a cache line, and fills whole ones."""
     shape = (*rows, _padded_width(num_actions))
-    memory = np.zeros(math.prod(shape) + _WORD, np.bool_)
-    start = -memory.ctypes.data % _WORD
-    return memory[start : start + math.prod(shape)].reshape(shape)
+    size = math.prod(shape)
+    memory = np.zeros(size + _WORD, np.bool_)
+    start = -memory.ctypes.data % _WORD if num_actions > _WORD else 0
+    return memory[start : start + size].reshape(shape)
 
 
 def _padded_width(num_actions: int) -> int:

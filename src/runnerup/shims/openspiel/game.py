@@ -83,6 +83,21 @@ class SpielState(pyspiel.State):
     def is_terminal(self) -> bool:
         return self.moment is not None and self.moment.state.done
 
+    # OpenSpiel's own forms of the next three call back into Python several times each.
+    def is_chance_node(self) -> bool:
+        return bool(self.current_player() == _CHANCE)
+
+    def legal_actions(self, *player: int) -> list[int]:
+        if not player and self.moment and (seat := self.moment.to_move) is not None:
+            return self._legal_actions(seat)
+        actions: list[int] = super().legal_actions(*player)
+        return actions
+
+    def information_state_string(self, *player: int) -> str:
+        if not player and self.moment and (seat := self.moment.to_move) is not None:
+            return self.moment.key_of(seat)
+        return str(super().information_state_string(*player))
+
     def returns(self) -> list[float]:
         if self.moment and self.moment.state.done:
             shift = self.get_game().shift

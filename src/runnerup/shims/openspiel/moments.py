@@ -15,6 +15,8 @@ class Moment:
         self.state = state
         self.keys = keys  # Each seat's information state as this step began, if that needs a past.
         self.held = held  # The moves of the first seats that must act.
+        # None once all have chosen, or if the game is over.
+        self.to_move = next(iter(state.to_act[len(held) :]), None)
 
     @classmethod
     def opening(cls, state: State) -> Self:
@@ -32,12 +34,6 @@ class Moment:
         choose = random.Random(seed).choice
         held = [choose(state.legal_actions(other)) for other in earlier]
         return cls(state, keys, (*held, *([] if move is None else [move])))
-
-    @property
-    def to_move(self) -> int | None:
-        """None once all have chosen, or if the game is over."""
-        acting = self.state.to_act
-        return acting[len(self.held)] if len(self.held) < len(acting) else None
 
     def key_of(self, seat: int) -> str:
         if self.keys:
