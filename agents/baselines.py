@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
 from runnerup.agents.policies.features import Features
+from runnerup.agents.search.settings import SearchSettings
 from runnerup.agents.shortlist import Heuristic
 from runnerup.agents.solutions import Solver
 from runnerup.base import checks
@@ -54,6 +55,7 @@ class Baselines:
             Its subfolder `selfplay` holds the agent of that name.
         styles: rules that score each action of a view, by name. With the weights in the subfolder
             `population/<game>`, they are the held-out opponents `population@<name>`.
+        search: the `SearchSettings` of `search@…`, or a function of the game that gives them.
         solver: it gives the agent `exact`, by `agent(game)`, and has `solve(game)` and
             `best_responses(game, agents)`. It may refuse a large game early, by `check_size(game)`.
     """
@@ -67,6 +69,9 @@ class Baselines:
     defaults: Callable[[Game], Recipe] | None = None
     weights: PathName | None = None
     styles: Mapping[str, Callable[[View], Any]] = dataclasses.field(default_factory=dict)
+    search: SearchSettings | Callable[[Game], SearchSettings] = dataclasses.field(
+        default_factory=SearchSettings
+    )
     solver: Solver | None = None
 
     def __post_init__(self) -> None:

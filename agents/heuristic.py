@@ -19,6 +19,8 @@ from runnerup.envs.kernels.compiling import entry_point
 class HeuristicAgent:
     """Plays the action that its game's rule scores highest."""
 
+    has_memory = False
+
     def act(self, view: View) -> Ints:
         actions: Ints = self.shortlists(view, 1)[:, 0]
         return actions

@@ -23,6 +23,7 @@ class Style:
     """Plays the legal action that its rule scores highest, and of equals the lowest."""
 
     scores: Callable[[View], Floats | Ints]
+    has_memory = False
 
     def act(self, view: View) -> Ints:
         actions: Ints = np.where(view.masks, self.scores(view), -np.inf).argmax(axis=1)

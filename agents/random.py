@@ -11,6 +11,8 @@ from runnerup.envs.kernels.streams import Purpose, derive_seed
 class RandomAgent:
     """Plays each legal action equally often."""
 
+    has_memory = False
+
     def __init__(self) -> None:
         self.reseed(0)
 

@@ -12,6 +12,13 @@ from runnerup.envs.core.view import View
 from runnerup.envs.kernels.streams import Purpose, derive_seed
 
 
+def drawn(chances: Floats, uniform: Floats) -> Ints:
+    """An action for each row of [N, A], by a number from 0 to 1."""
+    sums = chances.cumsum(axis=1)
+    actions: Ints = (sums <= sums[:, -1:] * uniform[:, None]).sum(axis=1)
+    return actions
+
+
 class SamplingAgent(ABC):
     def __init__(self) -> None:
         self.reseed(0)
@@ -20,9 +27,7 @@ class SamplingAgent(ABC):
         self._rng = np.random.default_rng(derive_seed(checks.seed(seed), Purpose.AGENT))
 
     def act(self, view: View) -> Ints:
-        sums = self.probabilities(view).cumsum(axis=1)
-        actions: Ints = (sums <= sums[:, -1:] * self._rng.random((len(sums), 1))).sum(axis=1)
-        return actions
+        return drawn(self.probabilities(view), self._rng.random(len(view)))
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         """It has its own generator and dictionaries, but shares the large tables in them."""

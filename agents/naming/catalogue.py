@@ -13,11 +13,12 @@ from typing import TypeAlias
 from runnerup.agents import population
 from runnerup.agents.heuristic import heuristic_agent
 from runnerup.agents.naming.files import AgentFile, snapshot_of
+from runnerup.agents.naming.searching import search_over, split_search
 from runnerup.agents.naming.spec import AgentSpec, Kind
 from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.agents.policies.weights_file import FILE_IN_RUN, runs_code, shipped_agent
 from runnerup.agents.random import RandomAgent
-from runnerup.agents.search import SearchAgent
+from runnerup.agents.search.over_heuristic import SearchAgent
 from runnerup.agents.solving import exact_agent
 from runnerup.base import checks
 from runnerup.base.importing import is_import_path
@@ -81,6 +82,9 @@ def resolve(source: AgentSource, trust: bool = False, also: Sequence[str] = ()) 
     if not isinstance(source, str | os.PathLike):
         name = str(getattr(source, "__name__", type(source).__name__))
         return AgentSpec(Kind.OBJECT, name, name, source, f"object {id(source)}")
+    if isinstance(source, str) and (parts := split_search(source)):
+        refuse_if_shadowed(source, "rename it")
+        return search_over(resolve(parts.policy, trust), parts.rollouts)
     if isinstance(source, str) and is_built_in(source):
         refuse_if_shadowed(source, f"{BUILT_IN}{source.lower()} for the built-in agent")
         return built_in(source)
@@ -118,6 +122,10 @@ def is_built_in(name: str) -> bool:
     return name.lower() in _MAKERS or name.lower().startswith((BUILT_IN, population.PREFIX))
 
 
+def is_no_path(name: str) -> bool:
+    return is_built_in(name) or is_import_path(name) or split_search(name) is not None
+
+
 def refuse_if_shadowed(name: str, other_remedy: str) -> None:
     """For a name with a meaning of its own, which a run in the current folder may have too."""
     if _holds_weights(name):
@@ -129,6 +137,8 @@ def refuse_if_shadowed(name: str, other_remedy: str) -> None:
 
 def word_for(spec: AgentSpec) -> str:
     """What names it in a command that is run in the current folder."""
+    if spec.over:
+        return spec.name.removesuffix(spec.over.name) + word_for(spec.over)
     is_shadowed = spec.kind is Kind.BUILT_IN and _holds_weights(spec.name)
     return BUILT_IN + spec.name if is_shadowed else spec.name
 
@@ -155,7 +165,7 @@ def warn_of_held_out(specs: Iterable[AgentSpec | None]) -> None:
 def path_as_name(path: PathName) -> str:
     """One that can't be taken for a built-in agent, for `module:name` or for a flag."""
     name = os.fspath(path)
-    is_mistakable = is_built_in(name) or is_import_path(name) or name.startswith("-")
+    is_mistakable = is_no_path(name) or name.startswith("-")
     return f"{os.curdir}{os.sep}{name}" if is_mistakable else name
 
 
@@ -184,6 +194,6 @@ def _weights_path(source: PathName, also: Sequence[str]) -> Path:
     if not os.path.isfile(path):  # noqa: PTH113
         if os.sep in os.fspath(source):
             raise ValueError(f"unknown agent {checks.shown(str(path))}: no such folder or file")
-        others = ["a run's folder", "module:name"]
+        others = ["a run's folder", "search@ before a trained policy", "module:name"]
         raise checks.unknown("agent", os.fspath(source), [*_MAKERS, *also], others)
     return path

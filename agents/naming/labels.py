@@ -5,10 +5,10 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 
-from runnerup.agents.naming.catalogue import AgentSource, is_built_in, resolve_all, word_for
+from runnerup.agents.naming.catalogue import AgentSource, is_no_path, resolve_all, word_for
+from runnerup.agents.naming.searching import split_search
 from runnerup.agents.naming.spec import AgentSpec
 from runnerup.base import checks
-from runnerup.base.importing import is_import_path
 from runnerup.base.paths import checked_path
 from runnerup.envs.core.records import LONGEST_NAME
 
@@ -54,7 +54,7 @@ def split_label(source: AgentSource) -> tuple[str | None, AgentSource]:
     splits = [(source[: at.start()], source[at.end() :]) for at in re.finditer("=", source)]
     splits = [(label, name) for label, name in splits if label and name]
     for label, name in splits:
-        if is_built_in(name) or is_import_path(name) or _exists(name):
+        if is_no_path(name) or _exists(name):
             return label, name
     # It names nothing, and the error should show the part that was meant as a name.
     return splits[0] if splits and os.sep not in splits[0][0] else (None, source)
@@ -74,5 +74,7 @@ def labelled_word_for(spec: AgentSpec) -> str:
 
 
 def _exists(name: str) -> bool:
+    if parts := split_search(name):
+        name = parts.policy
     # Unlike Path's own, this says no to a name that is too long.
     return os.path.exists(checked_path("an agent's name", name))  # noqa: PTH110

@@ -21,6 +21,7 @@ class Kind(enum.Enum):
     FILE = enum.auto()  # Its content is a `Snapshot` of the file.
     IMPORTED = enum.auto()  # Its content is `module:name`, which is imported only to play.
     OBJECT = enum.auto()  # Its content is a user's agent, or what makes one from the game.
+    SEARCH = enum.auto()  # Its content makes the search from the game.
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -32,11 +33,12 @@ class AgentSpec:
     label: str  # What results, records and errors call it. By default, its name.
     content: Any = dataclasses.field(repr=False)
     identity: str  # Specs that share it are of the same agent, in any process of one command.
+    over: "AgentSpec | None" = None  # The policy of a search.
 
     def __call__(self, game: Game) -> Agent:
         """A new agent, unless the content is an agent itself."""
         require_game(game)
-        if self.kind in (Kind.BUILT_IN, Kind.FILE):
+        if self.kind in (Kind.BUILT_IN, Kind.FILE, Kind.SEARCH):
             agent: Agent = self.content(game)
             return agent
         return self.content if is_agent(self.content) else self._made_by_a_user(game)
@@ -58,26 +60,32 @@ class AgentSpec:
         return self.content if self.kind is Kind.FILE else None
 
     @property
+    def source(self) -> "AgentSpec":
+        """The spec whose file or code it plays by."""
+        return self.over or self
+
+    @property
     def digest(self) -> str | None:
         """The SHA-256 of its file, as that was read."""
-        return self.identity if self.file else None
+        return self.source.identity if self.source.file else None
 
     @property
     def trusted(self) -> bool:
         """Whether it is a file that runs code, for which its user has vouched."""
-        return self.file is not None and self.file.trusted
+        return self.source.file is not None and self.source.file.trusted
 
     @property
     def runs_code(self) -> bool:
         """Whether making it runs code that is not ours."""
-        return self.kind in (Kind.IMPORTED, Kind.OBJECT) or self.trusted
+        return self.source.kind in (Kind.IMPORTED, Kind.OBJECT) or self.trusted
 
     @property
     def held_out(self) -> list[str]:
         """The held-out opponents that it is, or was trained with."""
-        if self.file:
-            return held_out_in(self.file.content)
-        return [self.identity] if population.is_member(self.identity) else []
+        source = self.source
+        if source.file:
+            return held_out_in(source.file.content)
+        return [source.identity] if population.is_member(source.identity) else []
 
     @property
     def code(self) -> Any:

@@ -68,12 +68,18 @@ class NetworkAgent:
     def has_memory(self) -> bool:
         return self.network.memory_size > 0
 
+    @property
+    def has_critic(self) -> bool:
+        """Whether it gives `values`."""
+        objective = self.network.objective
+        return objective is not None and objective == Objective(objective.reward_scale)
+
     def reseed(self, seed: int) -> None:
         self._rng = np.random.default_rng(derive_seed(checks.seed(seed), Purpose.AGENT))
         self._renew_the_first_memory()
 
     def act(self, view: View) -> Ints:
-        logits = self._legal_logits(view)
+        logits = self.logits(view)
         self._renew_the_first_memory()
         if not self.greedy:
             # Gumbel noise. Its logarithms are slow, so only the legal actions get them.
@@ -83,12 +89,8 @@ class NetworkAgent:
         return actions
 
     def probabilities(self, view: View) -> Floats:
-        logits = self._legal_logits(view).astype(np.float64)
-        if self.greedy:
-            return certainly(logits.argmax(axis=1), view)
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        chances: Floats = odds / odds.sum(axis=1, keepdims=True)
-        return chances
+        logits = self.logits(view).astype(np.float64)
+        return certainly(logits.argmax(axis=1), view) if self.greedy else softmax(logits)
 
     def values(self, view: View) -> Floats:
         """[N], the critic's estimate of the seat's return still to come, in the game's own reward.
@@ -97,7 +99,7 @@ class NetworkAgent:
         """
         if (objective := self.network.objective) is None:
             raise ValueError("this agent has no critic: its weights hold a policy alone")
-        if objective != Objective(objective.reward_scale):
+        if not self.has_critic:
             raise ValueError(
                 f"this agent's critic learnt with shaping={objective.shaping:g} and "
                 f"gamma={objective.gamma:g}, so it doesn't estimate the game's own return"
@@ -108,7 +110,8 @@ class NetworkAgent:
             values[rows] = self.network.values(view.game, *seen) / objective.reward_scale
         return values
 
-    def _legal_logits(self, view: View) -> Floats:
+    def logits(self, view: View) -> Floats:
+        """[N, A], with minus infinity for an action that it can't play."""
         masks, rows = view.masks, _choices(view)
         logits, memory = np.zeros(masks.shape, np.float32), self._recall(view, rows)
         if rows.any():
@@ -116,6 +119,14 @@ class NetworkAgent:
             logits[rows] = self.network.logits(view.game, *seen)
         logits[~masks] = -np.inf
         return logits
+
+    def in_rows(self, rows: Ints) -> "NetworkAgent":
+        """An agent that goes on from these rows of the view that this one was last asked about."""
+        if not self.has_memory:
+            return self
+        twin = NetworkAgent(self.network, self.greedy)
+        vars(twin._memory).update({name: each[rows] for name, each in vars(self._memory).items()})
+        return twin
 
     def _recall(self, view: View, choices: Bools) -> Floats:
         """Each row's memory with this view in it: once, however often the agent is asked."""
@@ -150,6 +161,12 @@ class _Memory:
         is_another_game = view.first | (steps < self.steps)
         self.before[is_another_game] = self.now[is_another_game] = self.first[is_another_game]
         self.steps = steps
+
+
+def softmax(logits: Floats) -> Floats:
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    chances: Floats = odds / odds.sum(axis=1, keepdims=True)
+    return chances
 
 
 def _choices(view: View) -> Bools:

@@ -21,7 +21,7 @@ from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Json
 from runnerup.envs.core.game import Game
 
-_CHUNK = 1024  # Rows. Each row's hidden layers may be far larger than its observation.
+_CHUNK = 256  # Rows. The hidden layers of more would be fresh memory each time, which is slow.
 
 
 @dataclasses.dataclass(frozen=True, eq=False)

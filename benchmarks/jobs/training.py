@@ -76,7 +76,7 @@ def against(experiment: Experiment, opponent: AgentSpec) -> Experiment:
     from runnerup.train.play.league import UNNAMED
     from runnerup.train.runs.experiments import check_agents
 
-    name = UNNAMED if opponent.kind is Kind.OBJECT or opponent.trusted else opponent.name
+    name = UNNAMED if opponent.source.kind is Kind.OBJECT or opponent.trusted else opponent.name
     agents = {**experiment.agents, name: opponent}
     experiment = dataclasses.replace(experiment.with_settings(opponents=(name,)), agents=agents)
     check_agents(experiment)

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from typing import Any
 
 from runnerup.agents.naming.catalogue import is_built_in
+from runnerup.agents.naming.searching import split_search
 from runnerup.agents.population import PREFIX
 from runnerup.base.importing import is_import_path
 from runnerup.benchmarks.report.blocks import Section, Table
@@ -48,6 +49,8 @@ def _endings(name: str) -> list[str]:
         return [name.removeprefix(PREFIX), name]
     if not _LONG_NAME.fullmatch(name):
         return [name]
+    if search := split_search(name):
+        return [name.removesuffix(search.policy) + end for end in _endings(search.policy)]
     if is_import_path(name):
         return [end for end in (name.partition(":")[2], name) if not is_built_in(end)]
     parts = PurePath(name.removesuffix(".npz").removesuffix("/agent")).parts

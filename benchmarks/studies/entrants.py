@@ -99,7 +99,7 @@ def cautions_about(specs: Iterable[AgentSpec]) -> list[str]:
         f"Caution: {spec.label} was trained with {listed(held_out)}, which the suite population "
         "holds out. Its figures there can't be compared with other agents'."
         for spec in specs
-        if spec.file and (held_out := spec.held_out)
+        if spec.source.file and (held_out := spec.held_out)
     ]
 
 

@@ -40,7 +40,11 @@ def plan_of(
     return Plan(
         command=shlex.join(command),
         files={spec.name: spec.digest for spec in specs if spec.digest},
-        code={spec.name: digests_of_module(_module_of(spec)) for spec in specs if spec.runs_code},
+        code={
+            spec.name: digests_of_module(_module_of(spec.source))
+            for spec in specs
+            if spec.runs_code
+        },
         settings=dict(settings or {}),
     )
 

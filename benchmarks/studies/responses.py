@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from runnerup.agents.naming.catalogue import built_in
+from runnerup.agents.naming.searching import search_over
 from runnerup.agents.naming.spec import AgentSpec
 from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.benchmarks.jobs import training
@@ -70,7 +71,7 @@ class Finder:
 
     def choose_and_measure(self, targets: Sequence[Target]) -> None:
         for target in targets:
-            target.candidates |= {SEARCH: built_in(SEARCH)} if target.search_deals else {}
+            target.candidates |= {SEARCH: self._search_for(target)} if target.search_deals else {}
         self._try(targets, "trial", 0.6, 0.75)
         asked = []
         for target in targets:
@@ -82,6 +83,14 @@ class Finder:
             asked, self._play(asked, deals, self.seed, "match", 0.75, 1), strict=True
         ):
             target.measured[method] = response
+
+    def _search_for(self, target: Target) -> AgentSpec:
+        """Over the trained response, whose critic knows the agent; or else over its start."""
+        policy = target.candidates.get(TRAINED, target.start)
+        if policy is None or not getattr(policy(self.game), "has_critic", False):
+            return built_in(SEARCH)
+        model = target.agent.source  # Of a search, only its policy is quick enough.
+        return search_over(policy, rivals=model if _can_be_rolled_out(model(self.game)) else None)
 
     def _try(self, targets: Sequence[Target], stage: str, *progress: float) -> None:
         asked = [(t, method) for t in targets for method in t.candidates if method not in t.trials]
@@ -121,6 +130,11 @@ class Finder:
 
 def _can_be_fine_tuned(agent: object) -> bool:
     return isinstance(agent, NetworkAgent) and not agent.has_memory
+
+
+def _can_be_rolled_out(agent: object) -> bool:
+    """A user's agent must say so: it would be asked thousands of times a move, about any seat."""
+    return isinstance(agent, NetworkAgent) or getattr(agent, "has_memory", None) is False
 
 
 def _fits(spec: AgentSpec, game: Game) -> bool:

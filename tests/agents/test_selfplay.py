@@ -51,7 +51,7 @@ def test_it_met_no_other_agent_and_had_no_teacher():
     paths = sorted((SHIPPED / "selfplay").glob("*.npz"))
     assert len(paths) == 6
     for path in paths:
-        command = read_archive(path, 1)[0]["made_by"]
+        command = read_archive(path, 2)[0]["made_by"]
         words = shlex.split(command)
         assert words[words.index("--opponents") + 1 :][:2] in (
             ["self", "--set"],

@@ -92,12 +92,29 @@ def test_exploit_finds_most_of_the_exact_gain_and_no_more():
     )
     settings = {"hidden_layers": [32, 32], "games_per_rollout": 1024, "learning_rate": 5e-3}
     results = run_exploit(
-        REROLL, "random", steps=200_000, search_deals=2, settings=settings, out="out"
+        REROLL, "random", steps=200_000, search_deals=1, settings=settings, out="out"
     )
     assert [response.method for response in results.responses] == ["trained", "search"]
     assert 0.7 * exact < results.lower_bound < min(results.gain, exact)
     assert load_results("out") == results
     assert Path("out/figures/learning.pdf").is_file()
+
+
+@pytest.mark.parametrize("has_memory", [False, True])
+def test_exploits_search_takes_an_agent_with_no_memory_as_its_model_of_the_rivals(has_memory):
+    rows = []
+
+    class Lowest:
+        def act(self, view):
+            rows.append(len(view))
+            return view.masks.argmax(axis=1)
+
+    Lowest.has_memory, game = has_memory, runnerup.make_game("why_first", preset="tiny2")
+    settings = TINY | {"games_per_rollout": 8}
+    results = run_exploit(game, Lowest(), steps=1, deals=8, search_deals=16, settings=settings)
+    assert (max(rows) > 16) != has_memory
+    trained, search = results.responses
+    assert has_memory or search.result.win_share.mean > trained.result.win_share.mean
 
 
 def test_exploit_trains_against_the_agent_itself_even_if_it_has_no_name():

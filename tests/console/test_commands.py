@@ -73,6 +73,37 @@ def test_a_whole_game_is_played_on_hints_and_replayed(name, run):
     assert runnerup.render_text(record, seat=1) in replayed
 
 
+def test_a_hint_shows_the_likeliest_moves_with_what_search_found(run):
+    printed = run("play why_first --seed 3 --save game.json", "hint", "hint ppo", "quit")
+    state = runnerup.load_record("game.json").state()
+    search = runnerup.make_agent("search@selfplay", state.game, seed=0)
+    found = search.analyse(state.view(0))
+    best = found.improved[0].argmax()
+    name, chance, value = (
+        state.action_name(0, best),
+        found.improved[0, best],
+        found.action_values[0, best],
+    )
+    assert f"{name} {chance:4.0%}   return {value:.3f}" in printed
+    assert f"expects a return of {search.policy.values(state.view(0))[0]:.3f}" in printed
+    assert f"search@selfplay suggests '{name}'" in printed
+    assert re.search(r"\d%\nppo suggests", printed)
+    assert "\nsearch suggests" in run("play why_first --option stages=1", "hint", "quit")
+
+
+def test_a_viewer_has_what_each_player_thought_as_it_played(run):
+    run("watch why_first --agents search-16@selfplay search selfplay --seed 1 --html game.html")
+    seats = json.loads(re.search("const seats = (.*);", Path("game.html").read_text())[1])
+    assert [each["name"] for each in seats] == ["search-16@selfplay", "search", *["selfplay"] * 2]
+    for each in seats:
+        choices = [step for step in each["steps"] if step["moves"]]
+        assert len(choices) >= 18
+        assert all(step["moves"][0]["name"] == step["played"] for step in choices)
+        assert (choices[0]["moves"][0]["value"] is None) == (each["name"] == "selfplay")
+        assert (choices[0]["value"] is None) == (each["name"] == "search")
+    assert sum(each["steps"][-1]["value"] for each in seats) == pytest.approx(1)
+
+
 def test_quitting_and_going_on_gives_the_game_that_never_stopped(run):
     start, moves = "play why_first --opponents random search --option stages=1 --seed 1", ["1"] * 5
     run(f"{start} --save whole.json", *moves)
@@ -167,7 +198,10 @@ def test_watch_writes_pictures_instead_of_text(run):
         ("play --resume begun.json --seed 1", "takes its seed and options from the record"),
         ("play pod_racing --resume begun.json", "is a game of why_first"),
         ("play --resume begun.json", "the record has 'planted:agent' in a seat"),
+        ("play --resume search.json", "the record has 'search@planted:agent' in a seat"),
         ("replay missing.json", "missing.json"),
+        ("replay over.json --adviser ppo", "give --html too"),
+        ("replay over.json --adviser exact --html new.html", "for one stage only"),
         ("replay broken.json", "step 3: "),
         ("replay over.json --gif begun.json", "begun.json already exists"),
         ("watch why_first --gif a --html a", "a file of its own"),
@@ -181,6 +215,9 @@ def test_a_mistake_is_one_line_and_changes_no_file(command, cause, run, capsys):
     record.players = ["you", "random", "planted:agent", "random"]
     record.save("over.json")
     first_steps(record, 2).save("begun.json")
+    Path("search.json").write_text(
+        Path("begun.json").read_text().replace("planted", "search@planted")
+    )
     broken = json.loads(Path("over.json").read_text())
     broken["moves"][2]["0"] = "+9 on 0"
     Path("broken.json").write_text(json.dumps(broken))

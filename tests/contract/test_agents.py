@@ -6,7 +6,7 @@ import pytest
 import runnerup
 from runnerup.agents import SearchAgent
 from runnerup.agents.match import play_match
-from tests.support import facts_of, sample_states
+from tests.support import facts_of, once_a_game, sample_states
 
 
 def make(name, game, seed=0):
@@ -53,3 +53,15 @@ def test_shipped_weights_fit_these_options_and_cannot_peek(shipped, name, option
         agent = make(shipped, game)
         assert view.masks[0, agent.act(view)[0]]
         assert agent.probabilities(view)[view.masks].sum() == pytest.approx(1)
+
+
+@once_a_game
+def test_search_over_a_policy_finds_the_same_whatever_the_secrets_and_the_other_rows(game):
+    agent, states = make("search-24@selfplay", game), sample_states(game, 10)
+    for seat in (0, game.num_players - 1):
+        others = [state.resample(seat, seed=1) for state in reversed(states)]
+        true, determinized = (game.batch_from(each).view(seat) for each in (states, others))
+        values = agent.analyse(true).action_values
+        assert np.isfinite(values).any()
+        assert np.array_equal(values, agent.analyse(determinized).action_values[::-1], True)
+        assert true.masks[np.arange(10), agent.act(true)].all()

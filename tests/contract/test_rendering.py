@@ -3,9 +3,11 @@
 import numpy as np
 
 import runnerup
-from runnerup.agents.naming.catalogue import built_in
+from runnerup.agents.naming.catalogue import built_in, resolve
+from runnerup.console.opinions import opinions_along
 from runnerup.console.playing import Sitting
 from runnerup.console.screen import Screen
+from runnerup.console.seating import agents_in
 from runnerup.envs.render.pickers import picker_of
 from runnerup.envs.render.scene import scene_of
 from runnerup.envs.render.text import position_text
@@ -31,7 +33,11 @@ def test_play_tells_and_hints_nothing_that_the_seat_does_not_know(
     whole.players = ["random"] * game.num_players
     rivals = dict.fromkeys(range(seat), built_in("random"))
     turns = [step for step in range(whole.num_steps) if seat in whole.state(step).to_act]
-    for step, adviser in [(turns[1], "search"), (turns[len(turns) // 2], "heuristic")]:
+    for step, adviser in [
+        (turns[1], "search"),
+        (turns[2], "search-16@selfplay"),
+        (turns[len(turns) // 2], "heuristic"),
+    ]:
         record, transcripts = first_steps(whole, step), []
         for each in (record, as_determinized_for(seat, record)):
             type_in(monkeypatch, f"hint {adviser}", "hint random", "board", "nonsense", "down")
@@ -39,6 +45,19 @@ def test_play_tells_and_hints_nothing_that_the_seat_does_not_know(
             transcripts.append(capsys.readouterr().out)
         assert f"{adviser} suggests" in transcripts[0]
         assert transcripts[0] == transcripts[1]
+
+
+@once_a_game
+def test_a_seats_viewer_holds_nothing_that_the_seat_does_not_know(game):
+    record, seat = first_steps(random_record(game), 6), game.num_players - 1
+    advisers = dict.fromkeys(range(game.num_players), resolve("search-16@selfplay"))
+    own, determinized = (
+        opinions_along(each, agents_in(record, advisers), seat)
+        for each in (record, as_determinized_for(seat, record))
+    )
+    assert own == determinized
+    assert [each["seat"] for each in own] == [seat]
+    assert any(step["moves"] and step["value"] is not None for step in own[0]["steps"])
 
 
 def test_every_step_is_told_and_each_board_fits_a_terminal(game):

@@ -231,7 +231,7 @@ def shortlists():
 
 def selfplay_commands():
     paths = sorted((SHIPPED / "selfplay").glob("*.npz"))
-    return fenced("sh", "\n".join(read_archive(path, 1)[0]["made_by"] + GREEDY for path in paths))
+    return fenced("sh", "\n".join(read_archive(path, 2)[0]["made_by"] + GREEDY for path in paths))
 
 
 def first_table_of(name):
@@ -240,7 +240,7 @@ def first_table_of(name):
 
 
 def recipes():
-    headers = (read_archive(path, 1)[0] for path in sorted(SHIPPED.glob("*.npz")))
+    headers = (read_archive(path, 2)[0] for path in sorted(SHIPPED.glob("*.npz")))
     return fenced(
         "sh",
         "\n".join(

@@ -102,9 +102,7 @@ def test_check_game_finds_a_legal_move_that_points_at_nothing(kuhn):
 def test_the_connect_four_example_compares_its_two_runs(connect_four, capsys, monkeypatch):
     monkeypatch.setitem(GENERAL_RECIPE, "games_per_rollout", 4)
     monkeypatch.setitem(GENERAL_RECIPE, "evaluations", 0)
-    monkeypatch.setattr(
-        "runnerup.agents.search.SearchAgent.act", lambda _, view: view.masks.argmax(1)
-    )
+    monkeypatch.setattr("runnerup.agents.SearchAgent.act", lambda _, view: view.masks.argmax(1))
     connect_four["main"](steps=1, deals=2)
     compared = [line.split()[0] for line in capsys.readouterr().out.splitlines()]
     assert compared == ["entities_run", "flat_run"]

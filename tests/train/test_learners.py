@@ -44,6 +44,7 @@ def train(out="run", **settings):
         {"learner": learners.Imitator},
         {"learner": EXAMPLE, "policy": "own_network:Network"},
         {"learner": EXAMPLE, "policy": "sb3_contrib.ppo_mask:MlpPolicy"},
+        {"learner": "expert_iteration:ExpertIteration", "rollouts": 4},
         {"learner": "recurrent_ppo", "mixed_opponents": True},
         {"learner": "recurrent_ppo", "policy": "flat", "centralised_critic": True},
     ],
@@ -73,8 +74,17 @@ def test_a_state_too_large_to_copy_each_rollout_resumes_from_its_last_save(monke
 
 def test_the_example_is_short_and_learns():
     assert len((EXAMPLES / "own_learner.py").read_text().splitlines()) <= 60
+    assert len((EXAMPLES / "expert_iteration.py").read_text().splitlines()) < 80
     agent = trained(GAME, learner=EXAMPLE, steps=100_000, greedy=True).agent()
     assert run_benchmark(GAME, [agent, "random"], deals=1000).agents[0].win_share.low > 0.29
+
+
+@pytest.mark.soak
+def test_the_example_of_expert_iteration_learns():
+    agent = trained(
+        GAME, learner="expert_iteration:ExpertIteration", steps=6000, greedy=True
+    ).agent()
+    assert run_benchmark(GAME, [agent, "random"], deals=1000).agents[0].win_share.low > 0.27
 
 
 def test_it_takes_only_shared_settings_from_the_recipe_and_its_own_defaults_come_first():

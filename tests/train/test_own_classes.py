@@ -229,7 +229,7 @@ def test_a_stored_run_can_call_nothing_of_its_own_choice_unless_it_is_trusted(ru
     assert load_model(rival, trust=True).env.reset().any()
 
 
-@pytest.mark.parametrize("path", ["stranger:make", "builtins:print"])
+@pytest.mark.parametrize("path", ["stranger:make", "builtins:print", "search@stranger:make"])
 @pytest.mark.parametrize("role", ["opponents", "teacher", "init"])
 def test_resuming_runs_no_agents_code_unless_it_is_trusted(role, path, monkeypatch):
     monkeypatch.delitem(sys.modules, "stranger", raising=False)
@@ -242,7 +242,7 @@ def test_resuming_runs_no_agents_code_unless_it_is_trusted(role, path, monkeypat
     stored["config"] |= {role: path, "teacher_steps": int(role == "teacher")}
     Path("theirs").mkdir()
     Path("theirs/run.json").write_text(json.dumps(stored))
-    with pytest.raises(ValueError, match=f"names '{path}'.*pass --trust"):
+    with pytest.raises(ValueError, match=f"names '{path.removeprefix('search@')}'.*pass --trust"):
         resume_training("theirs")
     assert not Path("ran").exists()
     if path == "stranger:make":

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from runnerup.agents.naming.catalogue import built_in, is_built_in, resolve
+from runnerup.agents.naming.searching import search_over, split_search
 from runnerup.agents.naming.spec import AgentSpec, Kind
 from runnerup.base import checks
 from runnerup.base.importing import is_import_path
@@ -52,6 +53,8 @@ def restored(experiment: Experiment, folder: Path) -> Trainer:
 def _stored_agent(name: str, trust: bool, may_import: bool) -> AgentSpec:
     """One that can't be had, such as the teacher of long ago, fails only if it is to play."""
     try:
+        if parts := split_search(name):
+            return search_over(_stored_agent(parts.policy, trust, may_import), parts.rollouts)
         if is_import_path(name) and not may_import:
             raise ValueError(f"{checks.shown(name)} is code that the run names. {IF_YOU_TRUST_IT}")
         if name == UNNAMED and not Path(name).exists():

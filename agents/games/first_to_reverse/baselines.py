@@ -5,6 +5,7 @@ from runnerup.agents.games.first_to_reverse import solver
 from runnerup.agents.games.first_to_reverse.features import OUTCOMES
 from runnerup.agents.games.first_to_reverse.heuristic import HEURISTIC
 from runnerup.agents.policies.weights_file import SHIPPED
+from runnerup.agents.search.settings import SearchSettings
 
 _BASIC = {
     "hidden_layers": [128, 128],
@@ -45,4 +46,5 @@ BASELINES = Baselines(
     recipes={"basic": _BASIC, "quick": _QUICK, "general": _GENERAL},
     default_recipe="quick",
     weights=SHIPPED,
+    search=SearchSettings(rollouts=256, candidates=2, temperature=0.005),
 )

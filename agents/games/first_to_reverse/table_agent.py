@@ -23,6 +23,8 @@ _CELLS_AT_ONCE = 2**15
 class TableAgent:
     """Rerolls where its table says so, until someone is home: after that nothing is at stake."""
 
+    has_memory = False
+
     def __init__(self, game: Game, rerolls: Ints) -> None:
         self._game = game
         self._layout = game.observation_layout

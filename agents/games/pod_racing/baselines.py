@@ -5,6 +5,7 @@ from runnerup.agents.games.pod_racing.features import PLAYS
 from runnerup.agents.games.pod_racing.heuristic import HEURISTIC
 from runnerup.agents.games.pod_racing.styles import STYLES
 from runnerup.agents.policies.weights_file import SHIPPED
+from runnerup.agents.search.settings import SearchSettings
 
 _BASIC = {
     "hidden_layers": [128, 128],
@@ -36,5 +37,6 @@ BASELINES = Baselines(
     recipes={"basic": _BASIC, "quick": _QUICK, "general": GENERAL_RECIPE | {"learning_rate": 0.01}},
     default_recipe="quick",
     weights=SHIPPED,
+    search=SearchSettings(rollouts=192, candidates=4, horizon=3),
     styles=STYLES,
 )

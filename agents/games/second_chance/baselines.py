@@ -6,6 +6,7 @@ from runnerup.agents.games.second_chance.heuristic import HEURISTIC
 from runnerup.agents.games.second_chance.lookahead import LOOKAHEAD
 from runnerup.agents.games.second_chance.styles import STYLES
 from runnerup.agents.policies.weights_file import SHIPPED
+from runnerup.agents.search.settings import SearchSettings
 from runnerup.envs.core.game import Game
 
 # A flat layer of 1,297 actions is slow, and learns little.
@@ -55,11 +56,19 @@ def _general(game: Game) -> Recipe:
     return _GENERAL | (_ALONE if game.num_players == 1 else _WITH_RIVALS)
 
 
+def _search(game: Game) -> SearchSettings:
+    """Alone, a return counts squares, and a rollout is cheaper."""
+    if game.num_players == 1:
+        return SearchSettings(rollouts=256, temperature=0.05, horizon=2)
+    return SearchSettings(rollouts=128, candidates=4, temperature=0.005, horizon=2)
+
+
 BASELINES = Baselines(
     heuristic=HEURISTIC,
     features={"placements": PLACEMENTS, "lookahead": LOOKAHEAD},
     recipes={"basic": _BASIC, "quick": _QUICK, "general": _general},
     default_recipe="quick",
     weights=SHIPPED,
+    search=_search,
     styles=STYLES,
 )

@@ -7,6 +7,7 @@ from runnerup.agents.games.why_first.heuristic import HEURISTIC
 from runnerup.agents.games.why_first.one_hot import ONE_HOT, fits_one_hot
 from runnerup.agents.games.why_first.styles import STYLES
 from runnerup.agents.policies.weights_file import SHIPPED
+from runnerup.agents.search.settings import SearchSettings
 from runnerup.envs.core.game import Game
 
 # Stable-Baselines3's defaults are still at chance after a minute of this game.
@@ -73,6 +74,7 @@ _TINY = _MAGNET | {
     "magnet_travel": 12.0,
     "mmd": {"ent_coef": 0.5, "ent_decay": 0.35, "kl_coef": 1.0, "learning_rate": 0.003},
     "rnad": {
+        "steps": 10_000_000,
         "eta": 0.06,
         "iterations": 4,
         "target_rate": 0.02,
@@ -81,14 +83,13 @@ _TINY = _MAGNET | {
     },
     "nfsp": {
         "policy": "flat",  # It needs many steps, and these are cheaper.
-        "steps": 16_000_000,
-        "anticipatory": 0.05,
-        "epsilon": 0.015,
+        "steps": 20_000_000,
+        "epsilon": 0.002,
         "replay_size": 30_000,
         "reservoir_size": 400_000,
         "replay_ratio": 0.75,
-        "learning_rate": 0.006,
-        "average_learning_rate": 0.004,
+        "learning_rate": 0.012,
+        "average_learning_rate": 0.01,
     },
     "psro": {
         "steps": 5_000_000,
@@ -117,6 +118,11 @@ def _defaults(game: Game) -> Recipe:
     return {"recipe": "annealed_long", **exact} if exact else {}
 
 
+def _search(game: Game) -> SearchSettings:
+    """The critic knows little of the cards in play, so it judges only between two stages."""
+    return SearchSettings(temperature=0.005, horizon=1, period=game.options["hand_size"])
+
+
 BASELINES = Baselines(
     heuristic=HEURISTIC,
     features={"figures": FIGURES, "one_hot": ONE_HOT},
@@ -134,5 +140,6 @@ BASELINES = Baselines(
     defaults=_defaults,
     weights=SHIPPED,
     styles=STYLES,
+    search=_search,
     solver=solver,
 )

@@ -14,6 +14,8 @@ from runnerup.envs.core.view import View
 
 
 class TableAgent(SamplingAgent):
+    has_memory = False
+
     def __init__(self, game: Game, strategies: Mapping[int, Strategy]) -> None:
         """`strategies` are by seat."""
         super().__init__()

@@ -102,6 +102,6 @@ def _stored_agent(name: str, trust: bool) -> AgentSpec:
         (spec,) = resolve_labelled([name], trust)
     except ValueError as error:
         raise ValueError(f"{refusal} ({error})") from error
-    if spec.kind is Kind.IMPORTED:
+    if spec.source.kind is Kind.IMPORTED:
         raise ValueError(refusal)
     return spec

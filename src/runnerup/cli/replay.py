@@ -1,7 +1,8 @@
 """`runnerup replay`"""
 
-from runnerup.cli.arguments import TypedPath, WholeNumber
+from runnerup.cli.arguments import Trust, TypedPath, WholeNumber
 from runnerup.console.screen import Screen
+from runnerup.console.seating import agents_in, filled
 from runnerup.console.showing import Outputs, check_new, print_steps, step_through
 from runnerup.envs.core.display.wording import counted
 from runnerup.envs.records import load_record
@@ -18,6 +19,8 @@ def replay(
     html: TypedPath | None = None,
     window: bool = False,
     delay: float = 1.0,
+    adviser: str | None = None,
+    trust: Trust = False,
 ) -> None:
     """Check a recorded game against the rules, and step through it.
 
@@ -31,13 +34,21 @@ def replay(
         html: Write a viewer for a browser to this new file instead.
         window: Show pictures in a window instead.
         delay: The seconds that each picture is shown.
+        adviser: The viewer also shows what this agent would play, such as `search@selfplay`.
     """
     outputs, screen = Outputs(gif, html, window, delay), Screen()
     check_new(gif, html)
+    if adviser is not None and not html:
+        raise ValueError("--adviser is for the viewer, so give --html too")
     record = load_record(file)
+    advisers = (
+        []
+        if adviser is None
+        else filled("--adviser", [adviser], record.game, len(record.players), trust)
+    )
     scenes = scenes_of(record, seat)
     if outputs.wants_pictures:
-        outputs.draw(scenes, screen)
+        outputs.draw(record, seat, agents_in(record, dict(enumerate(advisers))), screen)
     elif not check:
         (step_through if screen.takes_keys else print_steps)(scenes, screen)
     ending = scenes[-1].status() if record.done else "the game is not over"

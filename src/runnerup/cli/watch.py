@@ -9,7 +9,7 @@ from runnerup.cli.arguments import (
     game_from,
 )
 from runnerup.console.screen import Screen
-from runnerup.console.seating import filled, play_out
+from runnerup.console.seating import agents_in, filled, play_out
 from runnerup.console.showing import Outputs, check_new, print_steps
 from runnerup.envs.core.records import Record
 from runnerup.envs.render.scene import scenes_of
@@ -35,8 +35,9 @@ def watch(
     Args:
         game: One of `runnerup games`.
         agents: From seat 0 on: `random`, `heuristic`, `search`, `ppo`, `selfplay`, `exact`, a run's
-            folder or `module:name`. The last fills the seats that are left. The default is
-            `heuristic`, or `random` if the game has none. `GRU=mine:Agent` gives a label.
+            folder, `search@` before a trained policy, or `module:name`. The last fills the seats
+            that are left. The default is `heuristic`, or `random` if the game has none.
+            `GRU=mine:Agent` gives a label.
         seed: Decides the deal and the agents' random choices; by default, a new one.
         seat: Show only what this seat knows; by default, all cards are shown.
         save: Save the record in this new file.
@@ -57,7 +58,7 @@ def watch(
         record.save(save)
         screen.show(f"The record is saved in {save}")
     if outputs.wants_pictures:
-        outputs.draw(scenes, screen)
+        outputs.draw(record, seat, agents_in(record, dict(enumerate(specs))), screen)
     else:
         print_steps(scenes, screen, delay)
     screen.show(f"With seed {record.seed}: {scenes[-1].status()}.")

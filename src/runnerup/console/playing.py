@@ -6,21 +6,24 @@ from pathlib import Path
 
 from rich.text import Text
 
-from runnerup.agents.naming.catalogue import built_in, make_agent, resolve
+from runnerup.agents.naming.catalogue import BUILT_IN, built_in, make_agent, resolve
+from runnerup.agents.naming.searching import search_over
 from runnerup.agents.naming.spec import AgentSpec
+from runnerup.console.opinions import opinion_of
 from runnerup.console.screen import Screen
 from runnerup.console.seating import agents_in
+from runnerup.envs.core.agent import DeclinedError
 from runnerup.envs.core.display.scene import Scene
+from runnerup.envs.core.game import Game
 from runnerup.envs.core.player import Player
 from runnerup.envs.core.records import Record
 from runnerup.envs.render.pickers import DIRECTIONS, Picker, picker_of
 from runnerup.envs.render.scene import scene_of
 from runnerup.envs.render.text import faint, position_text
 
-_ADVISER = "search"
 _COMMAND = re.compile(r"\s*(?:(hint)(?:\s+(\S.*?))?|(help|\?|board|quit|q|exit))\s*", re.IGNORECASE)
-_COMMANDS = f"""\
-hint         ask the agent {_ADVISER} for a move; 'hint ppo' asks another
+_COMMANDS = """\
+hint         search for a move; 'hint ppo' asks that agent
 board        show the game again
 help         show this
 quit         stop here; the game is saved, and can go on later"""
@@ -102,12 +105,29 @@ class Sitting:
     def _hint(self, name: str | None, picker: Picker) -> None:
         """The adviser gets this seat's views, and a seed that owes nothing to the deal's."""
         try:
-            game = self._record.game
-            spec = resolve(name) if name else built_in(_ADVISER)
-            adviser = Player(make_agent(spec, game, seed=0), spec.label, game.name)
-            *_, advice = (int(adviser.act(each.view(self._seat))[0]) for each in self._scene.states)
+            adviser, (*past, now) = _adviser(name, self._record.game), self._scene.states
+            for state in past:
+                adviser.act(state.view(self._seat))
+            opinion = opinion_of(adviser, now, self._seat)
+            advice = (
+                now.action_from_name(self._seat, opinion.moves[0].name)
+                if opinion.moves
+                else int(adviser.act(now.view(self._seat))[0])
+            )
         except (ValueError, OSError) as error:
             self._screen.show(f"No hint: {error}")
             return
         picker.select(advice)
-        self._screen.show(f"{spec.label} suggests '{picker.names[advice]}'. Enter plays it.")
+        self._screen.show(*map(faint, opinion.lines()))
+        self._screen.show(f"{adviser.name} suggests '{picker.names[advice]}'. Enter plays it.")
+
+
+def _adviser(name: str | None, game: Game) -> Player:
+    """By default, the strongest of ours that plays the game."""
+    spec = resolve(name) if name else search_over(built_in("selfplay"))
+    try:
+        return Player(make_agent(spec, game, seed=0), spec.label, game.name)
+    except DeclinedError:
+        if name:
+            raise
+        return _adviser(BUILT_IN + "search", game)

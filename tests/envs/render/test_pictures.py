@@ -90,7 +90,8 @@ def test_one_command_draws_the_docs_pictures_which_stay_small(tmp_path):
 
 @pytest.mark.browser
 def test_the_viewer_in_a_browser(record, tmp_path):
-    main(["replay", "game.json", "--html", "game.html", "--delay", "0.05"])
+    adviser = f"{UNRULY_NAMES[0]}=search-16@selfplay"
+    main(["replay", "game.json", "--html", "game.html", "--delay", "0.05", "--adviser", adviser])
     address, requests, errors = (tmp_path / "game.html").as_uri(), [], []
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
@@ -116,6 +117,10 @@ def test_the_viewer_in_a_browser(record, tmp_path):
         assert_at(3)
         page.get_by_label("Previous step").click()
         assert_at(2)
+        expect(page.locator("caption")).to_contain_text([f"{UNRULY_NAMES[0]} expects 0."] * 4)
+        expect(page.locator("polyline")).to_have_count(4)
+        page.locator("#values").click(position={"x": 48, "y": 80})
+        assert_at(0)
         page.keyboard.press(" ")
         assert_at(5)
         assert page.locator("b").count() == 0

@@ -9,11 +9,12 @@ import numpy as np
 
 from runnerup.agents.baselines import baselines_of
 from runnerup.agents.heuristic import HeuristicAgent, new_guide
+from runnerup.agents.search.analysis import Analysis
 from runnerup.agents.shortlist import Heuristic
 from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Ints, Records
 from runnerup.envs.core import raw
-from runnerup.envs.core.agent import check_same_game
+from runnerup.envs.core.agent import certainly, check_same_game
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.view import View, determinize
 from runnerup.envs.kernels.compiling import entry_point, fast_kernel
@@ -62,13 +63,21 @@ class SearchAgent:
 
     def act(self, view: View) -> Ints:
         """Return one action for each row of the view, as [N] integers."""
+        actions: Ints = self.analyse(view).improved.argmax(axis=1)
+        return actions
+
+    def analyse(self, view: View) -> Analysis:
+        """The prior is certain of the heuristic's choice, and the improved one of its own."""
         check_same_game(view, self._game)
         shortlists = self._shortlists(view)
-        actions = shortlists[:, 0].copy()
+        actions, values = shortlists[:, 0].copy(), np.full(view.masks.shape, np.nan)
         for row in np.flatnonzero(shortlists[:, 1] >= 0):
-            candidates = shortlists[row][shortlists[row] >= 0]
-            actions[row] = self._best_of(candidates, raw.tables(view)[row : row + 1], view.seat)
-        return actions
+            candidates, table = (
+                shortlists[row][shortlists[row] >= 0],
+                raw.tables(view)[row : row + 1],
+            )
+            actions[row] = self._best_of(candidates, table, view.seat, values[row])
+        return Analysis(certainly(shortlists[:, 0], view), values, certainly(actions, view))
 
     @property
     def _heuristic(self) -> Heuristic:
@@ -82,8 +91,8 @@ class SearchAgent:
         legal_first = np.argsort(~masks, axis=1, kind="stable")
         return np.where(np.take_along_axis(masks, legal_first, axis=1), legal_first, -1)
 
-    def _best_of(self, candidates: Ints, table: Records, seat: int) -> int:
-        """The first candidate, the heuristic's choice, is in every round as the one to beat."""
+    def _best_of(self, candidates: Ints, table: Records, seat: int, values: Floats) -> int:
+        """It fills `values`. The first candidate, the heuristic's choice, is in every round."""
         num_rounds = math.ceil(math.log2(len(candidates)))
         rewards = np.zeros((0, len(candidates)))
         benefit = 0 if self._heuristic is _UNGUIDED else _BENEFIT_OF_THE_DOUBT
@@ -91,12 +100,14 @@ class SearchAgent:
             deals = max(self._budget // (num_rounds * len(candidates)), 2)
             rewards = np.vstack([rewards, self._roll_out(table, seat, candidates, deals)])
             gains = rewards - rewards[:, :1]
+            values[candidates] = gains.mean(axis=0)
             margin = benefit * gains.std(axis=0) / math.sqrt(len(gains))
             lower_bounds = gains.mean(axis=0) - margin
             best = int(candidates[lower_bounds.argmax()])
             challengers = 1 + np.argsort(-lower_bounds[1:], kind="stable")[: len(candidates) // 2]
             kept = [0, *challengers]
             candidates, rewards = candidates[kept], rewards[:, kept]
+        values += rewards[:, 0].mean()
         return best
 
     def _roll_out(self, table: Records, seat: int, candidates: Ints, deals: int) -> Floats:

@@ -1,0 +1,190 @@
+"""The agent `search@…`. The contract tests show that it can't peek."""
+
+import dataclasses
+import shutil
+
+import numpy as np
+import pytest
+
+import runnerup
+from runnerup.agents import PolicySearch, SearchAgent, nash_conv
+from runnerup.agents.naming.catalogue import path_as_name, resolve
+from runnerup.agents.naming.labels import split_label
+from runnerup.agents.policies.agent import NetworkAgent, Objective
+from runnerup.agents.policies.layers import Layer
+from runnerup.agents.policies.mixture import mixture_of
+from runnerup.agents.policies.weights_file import SHIPPED, save_weights
+from runnerup.agents.search.rollouts import Rollouts
+from runnerup.benchmarks import run_benchmark
+from runnerup.benchmarks.report.labels import short_names
+from tests.agents.test_mixtures import members
+
+GAME = runnerup.make_game("why_first")
+TINY = runnerup.make_game("why_first", preset="tiny2")
+
+
+def after(steps, game=GAME, rows=3):
+    batch = game.new_batch(rows, seed=0)
+    for _ in range(steps):
+        batch.step(batch.random_actions())
+    return batch.view(1)
+
+
+def with_a_critic_that_says(value, **objective):
+    policy = runnerup.make_agent("selfplay", GAME).network
+    inputs = len(policy.critic[0].weights)
+    critic = [Layer(np.zeros((inputs, 1), np.float32), np.full(1, value, np.float32))]
+    changed = dataclasses.replace(policy, critic=critic, objective=Objective(**objective))
+    return NetworkAgent(changed, greedy=False)
+
+
+def softened(agent):
+    """So that all its actions are candidates."""
+    *hidden, last = agent.network.layers
+    layers = [*hidden, Layer(last.weights / 3, last.biases / 3)]
+    return NetworkAgent(dataclasses.replace(agent.network, layers=layers), agent.greedy)
+
+
+@pytest.mark.parametrize("rival", ["heuristic", "random", None])
+def test_its_values_are_what_each_action_earns_against_its_model_of_the_rivals(rival):
+    policy, view = softened(members()[0]), after(0, TINY, rows=1)
+    model = runnerup.make_agent(rival, TINY, seed=0) if rival else None
+    search = PolicySearch(TINY, policy, rivals=model, rollouts=30_000)
+    (values,) = search.analyse(view).action_values
+    tried = np.flatnonzero(np.isfinite(values))
+    assert tried.size >= 3
+    for action in tried:
+        batch = view.resample(4000, seed=0)
+        own = np.full(4000, action)
+        while not batch.done.all():
+            batch.step(np.stack([(model or policy).act(batch.view(0)), own], axis=1))
+            own = policy.act(batch.view(1))
+        assert values[action] == pytest.approx(batch.final.returns[:, 1].mean(), abs=0.04)
+
+
+@pytest.mark.parametrize(
+    ("steps", "settings", "objective", "expected"),
+    [
+        (16, {}, {}, 7),
+        (16, {}, {"reward_scale": 2}, 3.5),
+        (16, {"horizon": 5}, {}, None),
+        (16, {}, {"gamma": 0.9}, None),
+        (21, {}, {}, None),
+        (22, {"period": 1}, {}, 7),
+        (23, {"period": 1}, {}, None),  # The last round is forced.
+    ],
+)
+def test_the_critic_judges_the_first_choice_past_the_horizon(steps, settings, objective, expected):
+    search = PolicySearch(GAME, with_a_critic_that_says(7, **objective), rollouts=48, **settings)
+    values = search.analyse(after(steps)).action_values
+    found = values[np.isfinite(values)]
+    assert found.size
+    assert (found == expected).all() if expected else (abs(found) < 2).all()
+
+
+def test_the_improved_distribution_is_a_step_of_mirror_descent():
+    policy, view = runnerup.make_agent("selfplay", GAME, greedy=False), after(6, rows=1)
+    search = PolicySearch(GAME, policy, rollouts=64, candidates=3, temperature=0.1)
+    (prior,), (values,), (improved,) = dataclasses.astuple(search.analyse(view))
+    assert prior == pytest.approx(policy.probabilities(view)[0])
+    tried = np.isfinite(values)
+    assert {*np.flatnonzero(tried)} == {*np.argsort(-prior)[:3]}
+    completed = np.where(tried, values, np.average(values[tried], weights=prior[tried]))
+    odds = prior * np.exp(completed / 0.1)
+    assert improved == pytest.approx(odds / odds.sum())
+    assert search.probabilities(view)[0] == pytest.approx(improved)
+    greedy = runnerup.make_agent("search-64@selfplay", GAME, seed=0)
+    assert greedy.act(view) == greedy.analyse(view).improved.argmax()
+
+
+def test_halving_keeps_within_the_budget_and_gives_the_best_most_of_it(monkeypatch):
+    rounds = []
+
+    def rigged(_, rows, seeds, candidates, deals):
+        """The sixth likeliest is best, and each round has better luck for all."""
+        rounds.append((np.flatnonzero(candidates[0] >= 0).tolist(), deals))
+        returns = np.where(candidates >= 0, len(rounds) - abs(np.arange(8) - 4.9), np.nan)
+        return returns[:, None].repeat(deals, axis=1)
+
+    monkeypatch.setattr(Rollouts, "returns", rigged)
+    policy = softened(runnerup.make_agent("selfplay", GAME))
+    found = PolicySearch(GAME, policy, rollouts=240).analyse(after(0, rows=1))
+    assert rounds == [([*range(8)], 10), ([3, 4, 5, 6], 20), ([4, 5], 40)]
+    values = found.action_values[0, np.argsort(-found.prior[0], kind="stable")[:8]]
+    assert values == pytest.approx((10 + 40 + 120) / 70 - abs(np.arange(8) - 4.9))
+
+
+def test_a_mixture_searches_as_the_member_that_it_drew():
+    agents, view = [softened(each) for each in members(greedy=True)[:2]], after(0, TINY, rows=12)
+    mixture = NetworkAgent(mixture_of([each.network for each in agents], [1, 1]), greedy=True)
+    model = runnerup.make_agent("heuristic", TINY)
+    mixed, *pure = (
+        PolicySearch(TINY, each, rivals=model, rollouts=96).analyse(view)
+        for each in [mixture, *agents]
+    )
+    is_first = (mixed.prior == pure[0].prior).all(axis=1, keepdims=True)
+    assert 0 < is_first.sum() < 12
+    expected = np.where(is_first, pure[0].action_values, pure[1].action_values)
+    assert np.array_equal(mixed.action_values, expected, equal_nan=True)
+    assert PolicySearch(TINY, mixture, rollouts=8).act(view).shape == (12,)
+
+
+def test_the_solver_takes_it_and_at_a_high_temperature_it_is_its_policy():
+    policy = members()[0]
+    search = PolicySearch(TINY, policy, rollouts=8, temperature=1e6)
+    assert nash_conv(TINY, search) == pytest.approx(nash_conv(TINY, policy), abs=1e-5)
+
+
+def test_plain_search_gives_its_values_too():
+    view, model = after(1, TINY, rows=20), runnerup.make_agent("heuristic", TINY)
+    policy = softened(members()[0])  # It has no choice left after this one.
+    theirs = PolicySearch(TINY, policy, rivals=model, rollouts=12_000).analyse(view).action_values
+    found = SearchAgent(TINY, rollouts=4000).analyse(view)
+    assert (found.prior == model.probabilities(view)).all()
+    assert (found.improved.argmax(axis=1) == SearchAgent(TINY, rollouts=4000).act(view)).all()
+    both = np.isfinite(theirs + found.action_values)
+    assert both.sum() >= 40
+    assert found.action_values[both] == pytest.approx(theirs[both], abs=0.1)
+
+
+def test_its_name_takes_a_budget_and_any_trained_policy(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save_weights(tmp_path / "lr=0.1", members()[0], TINY, "", held_out=["population@early"])
+    results = run_benchmark(TINY, ["Search-8@lr=0.1", "random"], deals=4, out="out", report=False)
+    assert results.agents[0].name == "search-8@lr=0.1"
+    assert results.digests == {"search-8@lr=0.1": resolve("lr=0.1").digest}
+    assert "population@early" in results.cautions[0]
+    assert runnerup.make_agent("search-8@lr=0.1", TINY).settings.rollouts == 8
+    assert split_label("a=b=search@ppo") == ("a=b", "search@ppo")
+    assert short_names(["search@runs/of/wednesday/a", "runs/of/wednesday/a"]) == {
+        "search@runs/of/wednesday/a": "search@a",
+        "runs/of/wednesday/a": "a",
+    }
+    shutil.copy(SHIPPED / "why_first-4p.npz", "search@ppo")
+    assert resolve(path_as_name("search@ppo")).file
+    with pytest.raises(ValueError, match="ambiguous"):
+        resolve("search@ppo")
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("search@heuristic", "needs a trained policy, and heuristic is none"),
+        ("search@" * 5000 + "ppo", "needs a trained policy"),
+        ("search@selfplai", "did you mean 'selfplay'"),
+        ("search@", "an agent's name"),
+        ("search-0@ppo", "rollouts must be an integer from 1 to"),
+    ],
+    ids=lambda each: each[:20],
+)
+def test_a_bad_name_is_refused(name, cause):
+    with pytest.raises(ValueError, match=cause):
+        runnerup.make_agent(name, GAME)
+
+
+def test_bad_arguments_are_refused():
+    policy = runnerup.make_agent("ppo", GAME)
+    with pytest.raises(ValueError, match="did you mean 'rollouts'"):
+        PolicySearch(GAME, policy, rolouts=5)
+    with pytest.raises(ValueError, match="rivals must be an agent"):
+        PolicySearch(GAME, policy, rivals="heuristic")
