@@ -10,6 +10,7 @@ import numpy as np
 from runnerup.agents.naming.spec import AgentSpec
 from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.agents.policies.mixture import Mixture
+from runnerup.agents.search.over_policy import PolicySearch
 from runnerup.base.arrays import Bools, Floats, Ints
 from runnerup.base.faults import AgentError
 from runnerup.envs.core import raw
@@ -30,6 +31,10 @@ _NO_EXACT_FIGURE = "An exact figure would be wrong: runnerup exploit gives a low
 def tabular_player(spec: AgentSpec, game: Game, seat: int) -> Player:
     """One whose `probabilities` are those of its play, in whatever order it is asked."""
     player = Player(spec(game), spec.label, game.name)
+    if isinstance(player.agent, PolicySearch):
+        raise AgentError(
+            f"{player.name} samples its rollouts, so its chances are unknown. {_NO_EXACT_FIGURE}"
+        )
     is_ours = _has_our_methods(player.agent)
     if is_ours and isinstance(player.agent, NetworkAgent):  # Training asks about these often.
         if isinstance(mixture := player.agent.network, Mixture):

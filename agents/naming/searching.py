@@ -48,4 +48,4 @@ def _search(
 ) -> PolicySearch:
     if not isinstance(agent := policy(game), NetworkAgent):
         raise ValueError(f"search@ needs a trained policy, and {policy.name} is none")
-    return PolicySearch(game, agent, rivals=rivals and rivals(game), **settings)
+    return PolicySearch(game, agent, rivals=rivals.own_agent(game) if rivals else None, **settings)

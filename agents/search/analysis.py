@@ -11,7 +11,7 @@ class Analysis:
 
     Attributes:
         prior: where it began: the softmax of its policy's logits, even if that policy is greedy.
-        action_values: the return still to come after each action, or NaN if it was not tried.
+        action_values: the return still to come after each action, or NaN if that is unknown.
         improved: the distribution that it arrived at.
     """
 

@@ -77,6 +77,8 @@ class SearchAgent:
                 raw.tables(view)[row : row + 1],
             )
             actions[row] = self._best_of(candidates, table, view.seat, values[row])
+        if self._heuristic.stops_at_reward:  # Then they leave out the later rewards.
+            values[:] = np.nan
         return Analysis(certainly(shortlists[:, 0], view), values, certainly(actions, view))
 
     @property

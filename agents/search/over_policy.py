@@ -6,7 +6,6 @@ are not weighted by how the rivals have played so far.
 
 import dataclasses
 import math
-import zlib
 from typing import Any
 
 import numpy as np
@@ -19,8 +18,9 @@ from runnerup.agents.search.rollouts import Rollouts
 from runnerup.agents.search.settings import SearchSettings
 from runnerup.base import checks
 from runnerup.base.arrays import Floats, Ints
-from runnerup.envs.core.agent import Agent, certainly, check_same_game
+from runnerup.envs.core.agent import Agent, check_same_game
 from runnerup.envs.core.game import Game
+from runnerup.envs.core.player import Player
 from runnerup.envs.core.view import View
 from runnerup.envs.kernels.streams import Purpose, derive_seed
 
@@ -38,7 +38,7 @@ class PolicySearch:
     Args:
         policy: a trained policy, from `make_agent`. With no critic, rollouts go on to the end.
         rivals: the agent that the other seats are taken to be; by default, the policy. Unless it
-            is a trained policy, it must have no memory.
+            is a trained policy, it must have no memory, and is reseeded with the search.
         settings: changes to the game's `SearchSettings`, such as `rollouts=2000`.
     """
 
@@ -52,7 +52,7 @@ class PolicySearch:
         usual = baselines_of(game).search
         defaults = dataclasses.asdict(usual(game) if callable(usual) else usual)
         changes = checks.keys("the settings of search", settings, [], defaults)
-        self.settings = SearchSettings(**defaults | changes)
+        self.settings = SearchSettings(**{**defaults, **changes})
         self.policy = NetworkAgent(policy.network, policy.greedy)  # With a memory of its own.
         self._game, self._rivals = game, policy if rivals is None else rivals
         self.reseed(0)
@@ -60,23 +60,20 @@ class PolicySearch:
     def reseed(self, seed: int) -> None:
         """Restart its random choices."""
         self.policy.reseed(seed)
-        self._seed = derive_seed(seed, Purpose.RESAMPLE)
-        self._rng = np.random.default_rng(self._seed)
+        self._rng = np.random.default_rng(derive_seed(seed, Purpose.RESAMPLE))
+        if not isinstance(self._rivals, NetworkAgent):
+            Player(self._rivals, "the model of the rivals", self._game.name).reseed(seed)
 
     def act(self, view: View) -> Ints:
         """Return one action for each row of the view, as [N] integers."""
-        chances = self.probabilities(view)
+        improved = self.analyse(view).improved
         if self.policy.has_memory:
             self.policy.act(view)  # So that a mixture draws anew for the next game.
-        return drawn(chances, self._rng.random(len(view)))
-
-    def probabilities(self, view: View) -> Floats:
-        """[N, A], with which it plays."""
-        improved = self.analyse(view).improved
-        return certainly(improved.argmax(axis=1), view) if self.policy.greedy else improved
+        likeliest: Ints = improved.argmax(axis=1)
+        return likeliest if self.policy.greedy else drawn(improved, self._rng.random(len(view)))
 
     def analyse(self, view: View) -> Analysis:
-        """Search each row that has two candidates or more. No row depends on the others."""
+        """Search each row that has two candidates or more, on new determinizations."""
         check_same_game(view, self._game)
         logits, settings = self.policy.logits(view).astype(np.float64), self.settings
         candidates = np.argsort(-logits, axis=1, kind="stable")[:, : settings.candidates]
@@ -99,14 +96,12 @@ class PolicySearch:
     def _by_halving(self, view: View, rows: Ints, candidates: Ints, logits: Floats) -> Floats:
         """[row, candidate], their values. After each round the worse half is dropped."""
         settings, width = self.settings, candidates.shape[1]
-        rollouts, rounds = Rollouts(view, self.policy, self._rivals, settings), _rounds_for(width)
-        seeds = [
-            derive_seed(self._seed, Purpose.AGENT, zlib.crc32(view.observations[r])) for r in rows
-        ]
+        rollouts = Rollouts(view, self.policy, self._rivals, settings)
+        rounds = math.ceil(math.log2(width))
         returns = np.zeros((len(rows), 0, width))
-        for number in range(rounds):
+        for _ in range(rounds):
             deals = max(settings.rollouts // (rounds * width), 1)
-            more = rollouts.returns(rows, [seed + number for seed in seeds], candidates, deals)
+            more = rollouts.returns(rows, candidates, deals, int(self._rng.integers(2**62)))
             returns = np.concatenate([returns, more], axis=1)
             scores = returns.mean(axis=1) + settings.temperature * logits
             ranked = np.argsort(-scores, axis=1, kind="stable")  # Those with a NaN come last.
@@ -115,8 +110,5 @@ class PolicySearch:
         # The best was tried on every deal, so the others are measured against it on theirs.
         of_best = np.take_along_axis(returns, ranked[:, None, :1], axis=2)
         values: Floats = np.ma.masked_invalid(returns - of_best).mean(axis=1).filled(np.nan)
-        return values + of_best.mean(axis=1)
-
-
-def _rounds_for(candidates: int) -> int:
-    return math.ceil(math.log2(candidates))
+        values += of_best.mean(axis=1)
+        return values

@@ -1,21 +1,20 @@
 """What a seat earns by each of several actions, if a policy and a model of its rivals play on."""
 
 import dataclasses
-from collections.abc import Sequence
 
 import numpy as np
 
 from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.agents.sampling import drawn
 from runnerup.agents.search.settings import SearchSettings
-from runnerup.base.arrays import Bools, Floats, Ints, Records
+from runnerup.base.arrays import Bools, Floats, Ints
 from runnerup.envs.core import raw
 from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.batch import Batch
 from runnerup.envs.core.player import Player
 from runnerup.envs.core.view import View, determinize
 from runnerup.envs.kernels.streams import Purpose, derive_from_each
-from runnerup.envs.kernels.tables import as_bytes, from_bytes, rows_of
+from runnerup.envs.kernels.tables import rows_of
 
 
 @dataclasses.dataclass(frozen=True)
@@ -27,18 +26,19 @@ class Rollouts:
     rivals: Agent
     settings: SearchSettings
 
-    def returns(self, rows: Ints, seeds: Sequence[int], candidates: Ints, deals: int) -> Floats:
+    def returns(self, rows: Ints, candidates: Ints, deals: int, seed: int) -> Floats:
         """[row, deal, candidate]: the return still to come, or NaN where a candidate is -1.
 
-        A row's candidates meet the same determinizations, which depend on its seed alone.
+        A row's candidates meet the same determinizations.
         """
         game, seat = self.view.game, self.view.seat
         returns = np.full((len(rows), deals, candidates.shape[1]), np.nan)
         row, deal, slot = np.nonzero(np.broadcast_to(candidates[:, None] >= 0, returns.shape))
-        tables, of_rollout = self._determinized(rows, seeds, deals), row * deals + deal
+        tables = determinize(game, rows_of(raw.tables(self.view), rows), seat, deals, seed)
+        of_rollout = row * deals + deal
 
         # Rivals can't see which candidate is tried, so their first moves are asked for once.
-        rivals = {o: self._new_rival(seeds[0] + o) for o in range(game.num_players) if o != seat}
+        rivals = {o: self._new_rival(seed + o) for o in range(game.num_players) if o != seat}
         opening = _moves(Batch(game, tables, False), rivals, np.ones(len(tables), np.bool_))
         actions = opening[of_rollout]
         actions[:, seat] = candidates[row, slot]
@@ -48,14 +48,6 @@ class Rollouts:
         own = self.policy.in_rows(rows[row])
         returns[row, deal, slot] = self._played_on(batch, actions, own, rivals)
         return returns
-
-    def _determinized(self, rows: Ints, seeds: Sequence[int], deals: int) -> Records:
-        view, tables = self.view, raw.tables(self.view)
-        copies = (
-            determinize(view.game, tables[row : row + 1], view.seat, deals, seed)
-            for row, seed in zip(rows, seeds, strict=True)
-        )
-        return from_bytes(np.vstack([*map(as_bytes, copies)]), tables.dtype)
 
     def _new_rival(self, seed: int) -> Agent:
         """What a rival remembers is hidden, so its memory begins anew."""

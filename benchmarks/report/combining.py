@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from runnerup.agents.naming.labels import split_label
+from runnerup.agents.naming.searching import split_search
 from runnerup.base import checks
 from runnerup.base.paths import PathName
 from runnerup.base.text import as_command, listed
@@ -165,7 +166,8 @@ def _identity(results: AnyResults, label: str) -> str:
     """What a label stands for in the command: a file's digest, or else a name."""
     sources = dict(map(split_label, shlex.split(results.command)))
     name = str(sources.get(label, label))
-    return results.digests.get(name, name)
+    policy = search.policy if (search := split_search(name)) else name
+    return name.removesuffix(policy) + results.digests.get(name, policy)
 
 
 def _suite_of(results: SuiteResults | SweepResults) -> str:

@@ -281,6 +281,7 @@ class ExploitResults(_OfOneGame):
         chosen: the method that was chosen for each measure.
         start: the agent whose weights the trained response began with.
         measure: "return", which a response is trained on, or "win share" where that is the same.
+        searched: the policy that `search` was over, if any: "trained", or a shipped agent.
     """
 
     game: _Game
@@ -294,6 +295,7 @@ class ExploitResults(_OfOneGame):
     chosen: dict[str, str] = field(default_factory=dict)
     start: str | None = None
     measure: Measure = "win share"
+    searched: str | None = None
 
     @model_validator(mode="after")
     def _has_chosen_among_its_own(self) -> Self:

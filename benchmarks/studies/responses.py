@@ -40,6 +40,14 @@ class Target:
     chosen: dict[str, str] = dataclasses.field(default_factory=dict)
     measured: dict[str, Response] = dataclasses.field(default_factory=dict)
 
+    @property
+    def searched(self) -> str | None:
+        """The policy that its search is over."""
+        over = self.candidates[SEARCH].over if SEARCH in self.candidates else None
+        if over is None:
+            return None
+        return TRAINED if over is self.candidates.get(TRAINED) else over.label
+
 
 @dataclasses.dataclass(frozen=True)
 class Finder:
@@ -85,9 +93,12 @@ class Finder:
             target.measured[method] = response
 
     def _search_for(self, target: Target) -> AgentSpec:
-        """Over the trained response, whose critic knows the agent; or else over its start."""
-        policy = target.candidates.get(TRAINED, target.start)
-        if policy is None or not getattr(policy(self.game), "has_critic", False):
+        """Over the first that has a critic. The trained response's has learnt the agent's ways."""
+        policies = target.candidates.get(TRAINED), target.start, *target.candidates.values()
+        policy = next(
+            (p for p in policies if p and getattr(p(self.game), "has_critic", False)), None
+        )
+        if policy is None:
             return built_in(SEARCH)
         model = target.agent.source  # Of a search, only its policy is quick enough.
         return search_over(policy, rivals=model if _can_be_rolled_out(model(self.game)) else None)

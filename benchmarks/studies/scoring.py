@@ -24,7 +24,7 @@ from runnerup.benchmarks.schema.outcome import (
     SuiteScore,
 )
 from runnerup.benchmarks.stats.over_seeds import Aggregate, interquartile_mean
-from runnerup.benchmarks.studies import curves
+from runnerup.benchmarks.studies import curves, sweep_curves
 from runnerup.envs.core.agent import DeclinedError
 from runnerup.envs.core.game import Game
 
@@ -66,7 +66,7 @@ class Judge:
         }
         self._drawn = dict([*rivals.items()][:_MOST_CURVE_RIVALS])
         for run in self._whole:
-            self._grids[run.folder] = curves.grid_of_stages(run.job, self._drawn, seed)
+            self._grids[run.folder] = sweep_curves.grid_of_stages(run.job, self._drawn, seed)
 
     def matches(self) -> list[Match]:
         return [match for grid in self._grids.values() for match in grid.matches().values()]
@@ -110,9 +110,9 @@ class Judge:
         found = [
             curve
             for run in runs
-            for curve in curves.against(arm, run.job, self._drawn, self._sides[run.folder])
+            for curve in sweep_curves.against(arm, run.job, self._drawn, self._sides[run.folder])
         ]
-        return curves.over_runs(self._game, found, self._seed)
+        return sweep_curves.over_runs(self._game, found, self._seed)
 
     def _result(self, run: Run) -> RunResult:
         headlines = headlines_from(self._of("suite", run.folder))

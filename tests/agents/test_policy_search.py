@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import runnerup
-from runnerup.agents import PolicySearch, SearchAgent, nash_conv
+from runnerup.agents import AgentError, PolicySearch, SearchAgent, nash_conv
 from runnerup.agents.naming.catalogue import path_as_name, resolve
 from runnerup.agents.naming.labels import split_label
 from runnerup.agents.policies.agent import NetworkAgent, Objective
@@ -15,7 +15,7 @@ from runnerup.agents.policies.layers import Layer
 from runnerup.agents.policies.mixture import mixture_of
 from runnerup.agents.policies.weights_file import SHIPPED, save_weights
 from runnerup.agents.search.rollouts import Rollouts
-from runnerup.benchmarks import run_benchmark
+from runnerup.benchmarks import combine_results, run_benchmark
 from runnerup.benchmarks.report.labels import short_names
 from tests.agents.test_mixtures import members
 
@@ -23,11 +23,11 @@ GAME = runnerup.make_game("why_first")
 TINY = runnerup.make_game("why_first", preset="tiny2")
 
 
-def after(steps, game=GAME, rows=3):
+def after(steps, game=GAME, rows=3, seat=1):
     batch = game.new_batch(rows, seed=0)
     for _ in range(steps):
         batch.step(batch.random_actions())
-    return batch.view(1)
+    return batch.view(seat)
 
 
 def with_a_critic_that_says(value, **objective):
@@ -92,15 +92,38 @@ def test_the_improved_distribution_is_a_step_of_mirror_descent():
     completed = np.where(tried, values, np.average(values[tried], weights=prior[tried]))
     odds = prior * np.exp(completed / 0.1)
     assert improved == pytest.approx(odds / odds.sum())
-    assert search.probabilities(view)[0] == pytest.approx(improved)
-    greedy = runnerup.make_agent("search-64@selfplay", GAME, seed=0)
-    assert greedy.act(view) == greedy.analyse(view).improved.argmax()
+
+
+@pytest.mark.parametrize("greedy", [False, True])
+def test_it_plays_the_improved_distribution_as_its_policy_plays_its_own(greedy):
+    policy, view = softened(members(greedy=greedy)[0]), after(1, TINY, rows=2000)
+    improved = PolicySearch(TINY, policy, rollouts=8, temperature=1).analyse(view).improved
+    actions = PolicySearch(TINY, policy, rollouts=8, temperature=1).act(view)
+    expected = improved.max(axis=1) if greedy else (improved**2).sum(axis=1)
+    assert improved[np.arange(2000), actions].mean() == pytest.approx(expected.mean(), abs=0.015)
+    assert (actions == improved.argmax(axis=1)).all() == greedy
+
+
+def test_each_search_has_luck_of_its_own_which_its_seed_repeats():
+    class Restless:
+        def reseed(self, seed):
+            self.rng = np.random.default_rng(seed)
+
+        def act(self, view):
+            return (self.rng.random(view.masks.shape) * view.masks).argmax(axis=1)
+
+    search = PolicySearch(TINY, softened(members()[0]), rivals=Restless(), rollouts=96)
+    view = TINY.batch_from([TINY.new_state(0)] * 2).view(0)
+    first, second = (np.nan_to_num(search.analyse(view).action_values) for _ in range(2))
+    assert len({row.tobytes() for row in [*first, *second]}) == 4
+    search.reseed(0)
+    assert (np.nan_to_num(search.analyse(view).action_values) == first).all()
 
 
 def test_halving_keeps_within_the_budget_and_gives_the_best_most_of_it(monkeypatch):
     rounds = []
 
-    def rigged(_, rows, seeds, candidates, deals):
+    def rigged(_, rows, candidates, deals, seed):
         """The sixth likeliest is best, and each round has better luck for all."""
         rounds.append((np.flatnonzero(candidates[0] >= 0).tolist(), deals))
         returns = np.where(candidates >= 0, len(rounds) - abs(np.arange(8) - 4.9), np.nan)
@@ -129,10 +152,20 @@ def test_a_mixture_searches_as_the_member_that_it_drew():
     assert PolicySearch(TINY, mixture, rollouts=8).act(view).shape == (12,)
 
 
-def test_the_solver_takes_it_and_at_a_high_temperature_it_is_its_policy():
-    policy = members()[0]
-    search = PolicySearch(TINY, policy, rollouts=8, temperature=1e6)
-    assert nash_conv(TINY, search) == pytest.approx(nash_conv(TINY, policy), abs=1e-5)
+def test_the_solver_refuses_it():
+    with pytest.raises(AgentError, match="samples its rollouts"):
+        nash_conv(TINY, PolicySearch(TINY, members()[0]))
+
+
+def test_results_against_a_policy_and_against_its_search_are_not_combined(tmp_path):
+    save_weights(weights := tmp_path / "weights.npz", members()[0], TINY, "")
+    for prefix in ("", "search-8@"):
+        out = tmp_path / f"{prefix}out"
+        run_benchmark(
+            TINY, ["random"], against=[f"R={prefix}{weights}"], deals=2, out=out, report=False
+        )
+    with pytest.raises(ValueError, match="their R are different agents"):
+        combine_results([*tmp_path.glob("*out")])
 
 
 def test_plain_search_gives_its_values_too():
@@ -144,6 +177,10 @@ def test_plain_search_gives_its_values_too():
     assert (found.improved.argmax(axis=1) == SearchAgent(TINY, rollouts=4000).act(view)).all()
     both = np.isfinite(theirs + found.action_values)
     assert both.sum() >= 40
+    solo = runnerup.make_game("second_chance", num_players=1)
+    assert np.isnan(
+        SearchAgent(solo, rollouts=4).analyse(after(2, solo, seat=0)).action_values
+    ).all()
     assert found.action_values[both] == pytest.approx(theirs[both], abs=0.1)
 
 

@@ -66,6 +66,7 @@ def test_in_a_solo_game_the_gain_is_in_return(capsys):
     results = run_exploit(solo, "random", steps=0, search_deals=2, out="out", report=False)
     assert results.gain == results.shipped[0].return_gain > 10
     assert results.responses[0].return_gain > 10
+    assert results.searched is None  # No policy plays a single sheet.
     main(["report", "out"])
     assert f"Gain found: {results.gain:.3f} in return" in capsys.readouterr().out
 
@@ -114,6 +115,7 @@ def test_exploits_search_takes_an_agent_with_no_memory_as_its_model_of_the_rival
     results = run_exploit(game, Lowest(), steps=1, deals=8, search_deals=16, settings=settings)
     assert (max(rows) > 16) != has_memory
     trained, search = results.responses
+    assert results.searched == "trained"
     assert has_memory or search.result.win_share.mean > trained.result.win_share.mean
 
 

@@ -52,7 +52,7 @@ def test_a_seats_viewer_holds_nothing_that_the_seat_does_not_know(game):
     record, seat = first_steps(random_record(game), 6), game.num_players - 1
     advisers = dict.fromkeys(range(game.num_players), resolve("search-16@selfplay"))
     own, determinized = (
-        opinions_along(each, agents_in(record, advisers), seat)
+        opinions_along(each, agents_in(game, advisers, 0), seat)
         for each in (record, as_determinized_for(seat, record))
     )
     assert own == determinized

@@ -59,7 +59,7 @@ def _general(game: Game) -> Recipe:
 def _search(game: Game) -> SearchSettings:
     """Alone, a return counts squares, and a rollout is cheaper."""
     if game.num_players == 1:
-        return SearchSettings(rollouts=256, temperature=0.05, horizon=2)
+        return SearchSettings(rollouts=256, candidates=4, temperature=0.01, horizon=3)
     return SearchSettings(rollouts=128, candidates=4, temperature=0.005, horizon=2)
 
 

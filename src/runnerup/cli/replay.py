@@ -48,7 +48,7 @@ def replay(
     )
     scenes = scenes_of(record, seat)
     if outputs.wants_pictures:
-        outputs.draw(record, seat, agents_in(record, dict(enumerate(advisers))), screen)
+        outputs.draw(record, seat, agents_in(record.game, dict(enumerate(advisers)), 0), screen)
     elif not check:
         (step_through if screen.takes_keys else print_steps)(scenes, screen)
     ending = scenes[-1].status() if record.done else "the game is not over"

@@ -58,7 +58,8 @@ def watch(
         record.save(save)
         screen.show(f"The record is saved in {save}")
     if outputs.wants_pictures:
-        outputs.draw(record, seat, agents_in(record, dict(enumerate(specs))), screen)
+        players = agents_in(rules, dict(enumerate(specs)), record.seed) if html else {}
+        outputs.draw(record, seat, players, screen)
     else:
         print_steps(scenes, screen, delay)
     screen.show(f"With seed {record.seed}: {scenes[-1].status()}.")

@@ -3,7 +3,6 @@
 import dataclasses
 import math
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from runnerup.agents.search.over_heuristic import SearchAgent
 from runnerup.agents.search.over_policy import PolicySearch
 from runnerup.base.arrays import Floats, Json
 from runnerup.envs.core import raw
+from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.player import Player
 from runnerup.envs.core.records import Record
 from runnerup.envs.core.state import State
@@ -61,9 +61,14 @@ def opinion_of(player: Player, state: State, seat: int) -> Opinion:
         )
         for action in ranked
     ]
-    critic: Any = player.agent.policy if isinstance(player.agent, PolicySearch) else player.agent
-    has_critic = isinstance(critic, NetworkAgent) and critic.has_critic
-    return Opinion(moves, earned + float(critic.values(view)[0]) if has_critic else None)
+    policy = policy_of(player.agent)
+    if isinstance(policy, NetworkAgent) and policy.has_critic:
+        return Opinion(moves, earned + float(policy.values(view)[0]))
+    return Opinion(moves, None)
+
+
+def policy_of(agent: Agent) -> Agent:
+    return agent.policy if isinstance(agent, PolicySearch) else agent
 
 
 def opinions_along(record: Record, players: Mapping[int, Player], seat: int | None) -> list[Json]:

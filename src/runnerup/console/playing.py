@@ -1,5 +1,6 @@
 """A person in one seat, against agents in the others."""
 
+import dataclasses
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,7 +10,7 @@ from rich.text import Text
 from runnerup.agents.naming.catalogue import BUILT_IN, built_in, make_agent, resolve
 from runnerup.agents.naming.searching import search_over
 from runnerup.agents.naming.spec import AgentSpec
-from runnerup.console.opinions import opinion_of
+from runnerup.console.opinions import opinion_of, policy_of
 from runnerup.console.screen import Screen
 from runnerup.console.seating import agents_in
 from runnerup.envs.core.agent import DeclinedError
@@ -38,7 +39,7 @@ class Sitting:
         self._record = record
         self._seat = seat
         self._screen = screen
-        self._rivals = agents_in(record, rivals)
+        self._rivals = agents_in(record.game, rivals, record.seed)
         # A step compiles now, and not after a prompt, where typing ahead would go astray.
         trial = record.game.new_state(0)
         trial.step({each: trial.legal_actions(each)[0] for each in trial.to_act})
@@ -106,8 +107,10 @@ class Sitting:
         """The adviser gets this seat's views, and a seed that owes nothing to the deal's."""
         try:
             adviser, (*past, now) = _adviser(name, self._record.game), self._scene.states
-            for state in past:
-                adviser.act(state.view(self._seat))
+            for state in past:  # For its memory. That of a search is its policy's.
+                dataclasses.replace(adviser, agent=policy_of(adviser.agent)).act(
+                    state.view(self._seat)
+                )
             opinion = opinion_of(adviser, now, self._seat)
             advice = (
                 now.action_from_name(self._seat, opinion.moves[0].name)

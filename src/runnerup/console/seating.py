@@ -27,12 +27,11 @@ def filled(
     return resolve_labelled((names + names[-1:] * num_seats)[:num_seats], trust)
 
 
-def agents_in(record: Record, specs: Mapping[int, AgentSpec]) -> dict[int, Player]:
-    """By seat. The record's seed decides their random choices."""
-    game = record.game
+def agents_in(game: Game, specs: Mapping[int, AgentSpec], seed: int) -> dict[int, Player]:
+    """By seat. Players get their record's seed, and advisers one that owes nothing to the deal."""
     players = {seat: Player(spec(game), spec.label, game.name) for seat, spec in specs.items()}
     for seat, player in players.items():
-        player.reseed(derive_seed(record.seed, Purpose.AGENT, seat))
+        player.reseed(derive_seed(seed, Purpose.AGENT, seat))
     return players
 
 
@@ -42,5 +41,5 @@ def play_out(record: Record, specs: Sequence[AgentSpec]) -> None:
     def note(actions: Ints) -> None:
         record.step(dict(enumerate(actions[0].tolist())))
 
-    agents = agents_in(record, dict(enumerate(specs)))
+    agents = agents_in(record.game, dict(enumerate(specs)), record.seed)
     play_match(record.game, list(agents.values()), np.array([record.seed], np.uint64), on_step=note)
