@@ -34,8 +34,8 @@ class Evaluation(Learner):
     takes = ("player_counts",)
 
     def setup(self) -> None:
-        self.network: Any = self.new_network()
-        self.descent = Descent(self.network.critic, "soap")
+        network: Any = self.new_network()
+        self.network, self.descent = network, Descent(network.critic, "soap")
 
     def act(self, decisions: Decisions) -> tuple[Tensor, dict[str, Tensor]]:
         policy, values = self.network.evaluate(decisions.observations, decisions.masks)

@@ -18,7 +18,7 @@ def results_page():
     own += ["knowledge", "general"]
     reports = {"variants": "variants", "seeds": "why_first-seeds", "exploit": "exploit-reroll"}
     reports |= {"regularisation": "regularisation", "small2": "small2"}
-    reports |= {"learners": "tiny2-learners", "lengths": "tiny2-lengths"}
+    reports |= {"lengths": "tiny2-lengths"}
     return {part: getattr(result_tables, part)() for part in own} | {
         part: result_tables.first_table_of(name) for part, name in reports.items()
     }

@@ -48,7 +48,7 @@ RECIPES = {
     "why_first annealed": "cdd84bdf",
     "why_first magnet": "a74c1181",
     "why_first annealed_long": "e61b9e58",
-    "why_first tiny": "e2840085",
+    "why_first tiny": "98550e03",
 }
 
 

@@ -180,6 +180,19 @@ def test_nfsps_seats_keep_to_one_policy_for_a_game_and_respond_greedily():
     assert is_best[~responds].mean() < 0.4
 
 
+@pytest.mark.parametrize("imitate_greedy", [False, True])
+def test_nfsps_reservoir_has_the_explored_moves_unless_it_imitates_the_greedy_ones(imitate_greedy):
+    settings = {"anticipatory": 1, "epsilon": 1, "games_per_rollout": 100}
+    trainer = trainer_for(TINY2, learner="nfsp", imitate_greedy=imitate_greedy, **settings)
+    learner = trainer.learner
+    rollout = learner.play(trainer.league)
+    best = nfsp.q_values(learner.response, rollout.observations, rollout.masks).argmax(dim=1)
+    assert (best.numpy() == rollout.actions).mean() < 0.5
+    learner.update(rollout)
+    (kept,) = learner.reservoir.take(np.arange(len(rollout)), "actions")
+    assert kept.tolist() == (best if imitate_greedy else rollout.actions).tolist()
+
+
 def test_a_circular_buffer_keeps_the_latest_rows_in_order():
     buffer = CircularBuffer(5)
     for first, last in [(0, 3), (3, 7), (7, 19)]:

@@ -9,6 +9,7 @@ It departs from the paper thus:
 - The Q-network is a duelling one, since each of our networks has logits and a value.
 - It learns after each rollout and not every 128 steps, by Adam or SOAP and not by plain SGD. The
   gradients are clipped, and the learning rates and the exploration fall linearly.
+- Only if `imitate_greedy` is set, the reservoir gets the move that exploration may have replaced.
 """
 
 from typing import Annotated, Any
@@ -38,6 +39,9 @@ class NFSP(Learner):
     class Settings(shared.Settings):
         anticipatory: Share = setting(0.1, "the chance that a seat plays the response: eta")
         epsilon: Share = setting(0.06, "the response's exploration at the start; it falls to 0")
+        imitate_greedy: bool = setting(
+            False, "the average leaves that exploration out, so `epsilon` can be larger"
+        )
         replay_size: _Capacity = setting(50_000, "the latest decisions, which DQN learns from")
         reservoir_size: _Capacity = setting(200_000, "the response's moves that are kept")
         replay_ratio: Weight = setting(1.0, "each network's samples for each step of a rollout")
@@ -75,18 +79,22 @@ class NFSP(Learner):
         self._responds[beginning] = torch.rand(len(beginning)) < self.settings.anticipatory
         responds = self._responds[decisions.trajectories]
         actions = self.average.evaluate(decisions.observations, decisions.masks)[0].sample()
+        greedy = actions.clone()
         if len(rows := responds.nonzero()[:, 0].numpy()):
             q = q_values(self.response, decisions.observations[rows], decisions.masks[rows])
             at_random = over_legal(torch.zeros_like(q), q.isfinite()).sample()
             epsilon = self.settings.epsilon * (1 - self.progress.fraction)
-            actions[rows] = at_random.where(torch.rand_like(q[:, 0]) < epsilon, q.argmax(dim=1))
-        return actions, {"responds": responds}
+            greedy[rows] = q.argmax(dim=1)
+            actions[rows] = at_random.where(torch.rand_like(q[:, 0]) < epsilon, greedy[rows])
+        return actions, {"responds": responds, "greedy": greedy}
 
     def update(self, rollout: Rollout) -> dict[str, Any]:
         settings, left = self.settings, 1 - self.progress.fraction
         moves = {name: getattr(rollout, name) for name in (*_SEEN, "actions")}
         rewards = rollout.rewards.astype("float32")
         self.replay.add(**moves, rewards=rewards, ends=rollout.episode_ends)
+        if settings.imitate_greedy:
+            moves["actions"] = rollout.extras["greedy"]
         self.reservoir.add(**{name: moves[name][rollout.extras["responds"]] for name in moves})
 
         figures = {}

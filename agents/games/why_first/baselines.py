@@ -83,12 +83,14 @@ _TINY = _MAGNET | {
     },
     "nfsp": {
         "policy": "flat",  # It needs many steps, and these are cheaper.
-        "steps": 20_000_000,
-        "epsilon": 0.002,
+        "steps": 12_000_000,
+        # With little exploration, the response never finds out about a move that it once misjudged.
+        "epsilon": 0.4,
+        "imitate_greedy": True,
         "replay_size": 30_000,
         "reservoir_size": 400_000,
         "replay_ratio": 0.75,
-        "learning_rate": 0.012,
+        "learning_rate": 0.006,
         "average_learning_rate": 0.01,
     },
     "psro": {
