@@ -145,7 +145,7 @@ def test_rnad_fades_to_its_target_network_as_the_next_anchor():
 
 
 def test_nfsps_losses_by_hand(monkeypatch):
-    learner = learner_with("nfsp", target_every=2)
+    learner = learner_with("nfsp", target_every=2, imitate_greedy=False)
     learner.response, learner.target = (
         Table([[2, 0], [0, 0]], [1, 3]),
         Table([[0, 0], [0, 4]], [9, 5]),

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from runnerup.envs.core.game import Game
     from runnerup.envs.core.state import State
 
-LONGEST_LABEL = 15
+LONGEST_LABEL = 14
 
 
 @dataclasses.dataclass(frozen=True)
