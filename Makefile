@@ -22,6 +22,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-browser test-ecosystem test-install test-lowest test-newest
 .PHONY: test-kernels test-the-rest quick fuzz soak lint speed constraints constraints-ecosystem
+.PHONY: comparison tuning
 
 demo: $(VENV)/.with-train
 	$(BIN)/runnerup demo
@@ -74,6 +75,22 @@ lint: $(VENV)/.with-all
 
 speed: $(VENV)/.with-all
 	$(BIN)/runnerup speed
+
+# The standard methods side by side. An unfinished sweep goes on, and a finished one is left alone.
+comparison: $(patsubst %,results/methods-%/results.json,small2 why_first)
+tuning: $(patsubst %,results/tuning-%/results.json,tiny2 small2)
+
+ON_small2 := --option preset=small2 --seeds 0 1 2 3 4 --set steps=9e6 --against heuristic --deals 512
+# A game is ten times as long, so a rollout has fewer.
+ON_why_first := --seeds 0 1 2 --set steps=4e6 --set policy=figures --set games_per_rollout=128
+ON_why_first += --suite population --against heuristic selfplay
+
+results/methods-%/results.json: | $(VENV)/.with-train
+	$(BIN)/runnerup sweep why_first --arms examples/comparison/methods.toml $(ON_$*) --out $(@D)
+
+results/tuning-%/results.json: | $(VENV)/.with-train
+	$(BIN)/runnerup sweep why_first --arms examples/comparison/tuning.toml --option preset=$* \
+	  --seeds 100 --against random --deals 64 --out $(@D)
 
 # Records the installed versions as the known-good ones, less local labels such as torch's +cpu.
 freeze = (echo "\# Known-good versions, written by \`make $@\`."; \

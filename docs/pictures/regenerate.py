@@ -77,7 +77,7 @@ def selfplay():
 
 
 def nash_conv():
-    results = load_results(RESULTS / "regularisation")
+    results = load_results(RESULTS / "methods-small2")
     curves = [curve for curve in results.curves if curve.measure == "NashConv"]
     return CurvePlot("", "", curves, results.nash_conv_of_exact, "CFR+")
 

@@ -61,6 +61,7 @@ def commands():
     lines = [
         f"{with_its_defaults(results(folder.name))} --out {folder.name}"
         for folder in sorted(RESULTS.iterdir())
+        if not folder.name.startswith(("methods", "tuning"))  # The Makefile has those.
     ]
     return fenced("sh", "\n".join(lines))
 

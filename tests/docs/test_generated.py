@@ -6,7 +6,7 @@ import re
 import pytest
 
 import runnerup
-from tests.docs import game_tables, reference, result_tables, speed_tables
+from tests.docs import comparison_tables, game_tables, reference, result_tables, speed_tables
 from tests.docs.pages import PAGES, ROOT
 
 GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -17,8 +17,7 @@ def results_page():
     own += ["selfplay", "responses", "ablation", "memory", "shortlists", "population"]
     own += ["knowledge", "general"]
     reports = {"variants": "variants", "seeds": "why_first-seeds", "exploit": "exploit-reroll"}
-    reports |= {"regularisation": "regularisation", "small2": "small2"}
-    reports |= {"lengths": "tiny2-lengths"}
+    reports |= {"lengths": "tiny2-lengths", "small2": "small2"}
     return {part: getattr(result_tables, part)() for part in own} | {
         part: result_tables.first_table_of(name) for part, name in reports.items()
     }
@@ -50,7 +49,10 @@ PARTS = {
         **{learner: reference.settings(learner) for learner in ("ppo", "recurrent_ppo")},
     },
     "docs/speed.md": speed_tables.speed_page,
-    "docs/results.md": results_page,
+    "docs/results.md": lambda: (
+        results_page()
+        | {"methods": comparison_tables.methods(), "spaces": comparison_tables.search_spaces()}
+    ),
     **{
         f"docs/games/{name}.md": functools.partial(game_tables.parts_of, name)
         for name in runnerup.games()

@@ -1,0 +1,50 @@
+"""The tables of the standard methods' comparison."""
+
+import statistics
+import tomllib
+
+from runnerup.benchmarks.report.blocks import in_one_cell
+from runnerup.envs.core.provenance import as_typed
+from tests.docs.pages import ROOT, table
+from tests.docs.result_tables import results
+
+FOLDER = ROOT / "examples" / "comparison"
+
+
+def arms_in(name):
+    """Each arm's settings, with those that all share."""
+    content = tomllib.loads((FOLDER / f"{name}.toml").read_text("utf-8"))
+    shared = {key: value for key, value in content.items() if not isinstance(value, dict)}
+    return {arm: shared | own for arm, own in content.items() if arm not in shared}
+
+
+def cell(aggregate):
+    return in_one_cell(aggregate.interquartile_mean, aggregate.interval)
+
+
+def seconds(arm):
+    return f"{statistics.mean(run.cpu_seconds for run in arm.runs):.0f} s"
+
+
+def methods():
+    rows = []
+    sweeps = results("methods-small2").settings, results("methods-why_first").settings
+    for small, full in zip(*sweeps, strict=True):
+        (score,) = (each for each in full.suite if each.measure == "win share")
+        figures = cell(small.nash_conv), seconds(small), cell(score.mean), cell(score.worst)
+        rows.append([small.name, *figures, seconds(full)])
+    full_game = ["full game: mean win share", "worst case", "CPU"]
+    return table(["method", "`small2`: NashConv", "CPU", *full_game], rows)
+
+
+def search_spaces():
+    def axis(name, values, chosen):
+        shown = (f"**{as_typed(v)}**" if v == chosen[name] else as_typed(v) for v in values)
+        return f"`{name}`: {', '.join(shown)}"
+
+    chosen = arms_in("methods")
+    rows = [
+        [arm, *(axis(name, values, chosen[arm]) for name, values in own["vary"].items())]
+        for arm, own in arms_in("tuning").items()
+    ]
+    return table(["method", "three values of", "times two of"], rows)
