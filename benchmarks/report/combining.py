@@ -166,8 +166,9 @@ def _identity(results: AnyResults, label: str) -> str:
     """What a label stands for in the command: a file's digest, or else a name."""
     sources = dict(map(split_label, shlex.split(results.command)))
     name = str(sources.get(label, label))
-    policy = search.policy if (search := split_search(name)) else name
-    return name.removesuffix(policy) + results.digests.get(name, policy)
+    if search := split_search(name):  # It has its policy's digest.
+        return search.prefix + results.digests.get(name, search.policy)
+    return results.digests.get(name, name)
 
 
 def _suite_of(results: SuiteResults | SweepResults) -> str:

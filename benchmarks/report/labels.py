@@ -50,7 +50,7 @@ def _endings(name: str) -> list[str]:
     if not _LONG_NAME.fullmatch(name):
         return [name]
     if search := split_search(name):
-        return [name.removesuffix(search.policy) + end for end in _endings(search.policy)]
+        return [search.prefix + end for end in _endings(search.policy)]
     if is_import_path(name):
         return [end for end in (name.partition(":")[2], name) if not is_built_in(end)]
     parts = PurePath(name.removesuffix(".npz").removesuffix("/agent")).parts

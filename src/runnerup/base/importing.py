@@ -14,8 +14,9 @@ from runnerup.base.faults import blaming
 
 MAIN = "__main__"
 MOVE_IT_TO_A_MODULE = "Define it in a file of its own, such as mine.py, and import it from there"
+# Of an agent's name. It is here since such an agent imports what follows, so trust must see it.
+SEARCH_PREFIX = re.compile(r"^search(?:-(\d+))?@", re.IGNORECASE)
 _IMPORT_PATH = re.compile(r"([^\W\d][\w.]*):([^\W\d]\w*)")
-_SEARCH = re.compile(r"^search(-\d+)?@", re.IGNORECASE)  # An agent that imports what follows.
 _LONGEST_CAUSE = 400
 
 
@@ -87,5 +88,5 @@ def import_paths_in(value: Any) -> list[str]:
     if isinstance(value, dict | list):
         entries = value.values() if isinstance(value, dict) else value
         return [path for entry in entries for path in import_paths_in(entry)]
-    path = _SEARCH.sub("", value) if isinstance(value, str) else value
+    path = SEARCH_PREFIX.sub("", value) if isinstance(value, str) else value
     return [path] if is_import_path(path) else []

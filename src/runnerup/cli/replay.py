@@ -1,6 +1,7 @@
 """`runnerup replay`"""
 
 from runnerup.cli.arguments import Trust, TypedPath, WholeNumber
+from runnerup.console.opinions import opinions_along
 from runnerup.console.screen import Screen
 from runnerup.console.seating import agents_in, filled
 from runnerup.console.showing import Outputs, check_new, print_steps, step_through
@@ -48,7 +49,8 @@ def replay(
     )
     scenes = scenes_of(record, seat)
     if outputs.wants_pictures:
-        outputs.draw(record, seat, agents_in(record.game, dict(enumerate(advisers)), 0), screen)
+        asked = agents_in(record.game, dict(enumerate(advisers)), seed=0)
+        outputs.draw(scenes, opinions_along(record, asked, seat), screen)
     elif not check:
         (step_through if screen.takes_keys else print_steps)(scenes, screen)
     ending = scenes[-1].status() if record.done else "the game is not over"

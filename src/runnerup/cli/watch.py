@@ -8,6 +8,7 @@ from runnerup.cli.arguments import (
     WholeNumber,
     game_from,
 )
+from runnerup.console.opinions import opinions_along
 from runnerup.console.screen import Screen
 from runnerup.console.seating import agents_in, filled, play_out
 from runnerup.console.showing import Outputs, check_new, print_steps
@@ -59,7 +60,7 @@ def watch(
         screen.show(f"The record is saved in {save}")
     if outputs.wants_pictures:
         players = agents_in(rules, dict(enumerate(specs)), record.seed) if html else {}
-        outputs.draw(record, seat, players, screen)
+        outputs.draw(scenes, opinions_along(record, players, seat), screen)
     else:
         print_steps(scenes, screen, delay)
     screen.show(f"With seed {record.seed}: {scenes[-1].status()}.")

@@ -107,10 +107,10 @@ class Sitting:
         """The adviser gets this seat's views, and a seed that owes nothing to the deal's."""
         try:
             adviser, (*past, now) = _adviser(name, self._record.game), self._scene.states
-            for state in past:  # For its memory. That of a search is its policy's.
-                dataclasses.replace(adviser, agent=policy_of(adviser.agent)).act(
-                    state.view(self._seat)
-                )
+            # The past is for its memory, and that of a search is its policy's.
+            policy = dataclasses.replace(adviser, agent=policy_of(adviser.agent))
+            for state in past:
+                policy.act(state.view(self._seat))
             opinion = opinion_of(adviser, now, self._seat)
             advice = (
                 now.action_from_name(self._seat, opinion.moves[0].name)

@@ -3,21 +3,17 @@
 import dataclasses
 import math
 import time
-from collections.abc import Mapping
 from pathlib import Path
 
 from rich.text import Text
 
 from runnerup.base import checks
+from runnerup.base.arrays import Json
 from runnerup.base.writing import require_new, write_atomically
-from runnerup.console.opinions import opinions_along
 from runnerup.console.screen import Screen
 from runnerup.envs.core.display.scene import Scene
-from runnerup.envs.core.player import Player
-from runnerup.envs.core.records import Record
 from runnerup.envs.render import require_extra
 from runnerup.envs.render.pickers import squeezed
-from runnerup.envs.render.scene import scenes_of
 from runnerup.envs.render.text import faint, full_text
 
 _KEYS = {"right": "next", " ": "next", "left": "back", "home": "first", "end": "last", "q": "quit"}
@@ -47,22 +43,20 @@ class Outputs:
     def wants_pictures(self) -> bool:
         return bool(self.gif or self.html or self.window)
 
-    def draw(
-        self, record: Record, seat: int | None, asked: Mapping[int, Player], screen: Screen
-    ) -> None:
-        """The viewer also shows what the agents `asked` think, each of its own seat's moves."""
+    def draw(self, scenes: list[Scene], opinions: list[Json], screen: Screen) -> None:
+        """`opinions` are for the viewer, from `opinions_along`."""
         # These import pygame and pillow, which the base install lacks.
         from runnerup.envs.render.animation import gif
         from runnerup.envs.render.picture import picture
         from runnerup.envs.render.viewer import viewer_page
         from runnerup.envs.render.window import Window
 
-        scenes, seconds = scenes_of(record, seat), max(self.delay, _SHORTEST_DELAY)
+        seconds = max(self.delay, _SHORTEST_DELAY)
         if self.gif:
             _write(self.gif, gif(map(picture, scenes), seconds))
             screen.show(f"The animation is saved in {self.gif}")
         if self.html:
-            _write(self.html, viewer_page(scenes, seconds, opinions_along(record, asked, seat)))
+            _write(self.html, viewer_page(scenes, seconds, opinions))
             screen.show(f"The viewer is saved in {self.html}")
         if self.window:
             window = Window(scenes[0].game.title)
