@@ -83,7 +83,7 @@ tuning: $(patsubst %,results/tuning-%/results.json,tiny2 small2)
 ON_small2 := --option preset=small2 --seeds 0 1 2 3 4 --set steps=9e6 --against heuristic --deals 512
 # A game is ten times as long, so a rollout has fewer.
 ON_why_first := --seeds 0 1 2 --set steps=4e6 --set policy=figures --set games_per_rollout=128
-ON_why_first += --suite population --against heuristic selfplay
+ON_why_first += --suite population-v1 --against heuristic selfplay-v0
 
 results/methods-%/results.json: | $(VENV)/.with-train
 	$(BIN)/runnerup sweep why_first --arms examples/comparison/methods.toml $(ON_$*) --out $(@D)

@@ -23,7 +23,7 @@ class _Shortlisted(LayeredPolicy):
 
 
 def _agent(placements: int, game: Game) -> NetworkAgent:
-    network = shipped_agent("selfplay", game).network
+    network = shipped_agent("selfplay-v0", game).network
     assert isinstance(network, LayeredPolicy)
     shortlisted = _Shortlisted(network.policy, network.layers, placements=placements)
     return NetworkAgent(shortlisted, greedy=True)

@@ -3,7 +3,7 @@
 import functools
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, TypeVar
 
 import numpy as np
@@ -21,6 +21,7 @@ from runnerup.agents.baselines import BASIC
 from runnerup.agents.naming.catalogue import path_as_name
 from runnerup.agents.naming.files import AgentFile
 from runnerup.agents.naming.spec import AgentSpec
+from runnerup.agents.naming.versions import as_typed_now
 from runnerup.agents.policies.kinds import FLAT
 from runnerup.base import checks
 from runnerup.base.arrays import Json
@@ -59,6 +60,17 @@ def _name(value: object) -> str:
     return value
 
 
+def with_agents_renamed(settings: Mapping[str, Any], rename: Callable[[str], str]) -> Json:
+    """For settings that have not been validated. A grid has lists of lists."""
+
+    def renamed(value: object) -> object:
+        if isinstance(value, list):
+            return [*map(renamed, value)]
+        return rename(value) if isinstance(value, str) else value
+
+    return {key: renamed(each) if key in AGENT_ROLES else each for key, each in settings.items()}
+
+
 def is_json(value: object) -> bool:
     try:
         json.dumps(value, allow_nan=False)
@@ -90,6 +102,7 @@ BatchSize = Annotated[int, Between(2, 2**24)]
 Epochs = Annotated[int, Between(1, 1000)]
 Optimizer = Annotated[Name, AfterValidator(_known_optimizer)]
 _Steps = Annotated[int, Between(0, _MOST_STEPS)]
+_Agent = Annotated[Name, AfterValidator(as_typed_now)]
 _Width = Annotated[int, Between(1, 4096), _Plain]
 
 
@@ -118,7 +131,7 @@ class Settings(BaseModel):
         1, "for torch and NumPy. On a busy machine, two can be far slower than one"
     )
 
-    opponents: Annotated[tuple[Name, ...], entries(1, 32), BeforeValidator(_listed)] = setting(
+    opponents: Annotated[tuple[_Agent, ...], entries(1, 32), BeforeValidator(_listed)] = setting(
         ("self",), "agents, `self`, `past` or `league`"
     )
     opponent_weights: Annotated[
@@ -147,7 +160,7 @@ class Settings(BaseModel):
         (128, 128), "the widths of the ReLU layers, in the actor and in the critic"
     )
     policy_kwargs: Keywords = setting({}, "further keywords for a policy class")
-    init: Name = setting("", "a trained policy to fine-tune, in its own architecture")
+    init: _Agent = setting("", "a trained policy to fine-tune, in its own architecture")
     greedy: StrictBool = setting(
         False, "the exported agent plays its most likely action, where otherwise it samples"
     )
@@ -156,7 +169,7 @@ class Settings(BaseModel):
         0.0, "adds this times a seat's final score, less the seats' mean, to its last reward"
     )
     reward_scale: Annotated[float, Between(1e-6, 100)] = setting(1.0, "multiplies all rewards")
-    teacher: Name = setting("", "an agent to imitate first, as in DAgger")
+    teacher: _Agent = setting("", "an agent to imitate first, as in DAgger")
     teacher_steps: _Steps = setting(0, "how many of the steps imitate the teacher")
     games_per_rollout: Annotated[int, Between(1, 2**16)] = setting(
         1024, "the games that are played for each update"

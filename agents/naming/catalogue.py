@@ -15,6 +15,7 @@ from runnerup.agents.heuristic import heuristic_agent
 from runnerup.agents.naming.files import AgentFile, snapshot_of
 from runnerup.agents.naming.searching import search_over, split_search
 from runnerup.agents.naming.spec import AgentSpec, Kind
+from runnerup.agents.naming.versions import SELFPLAY_NAMES, VERSIONS, as_typed_now
 from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.agents.policies.weights_file import FILE_IN_RUN, runs_code, shipped_agent
 from runnerup.agents.random import RandomAgent
@@ -44,9 +45,10 @@ _MAKERS: dict[str, Callable[[Game], Agent]] = {
     "heuristic": heuristic_agent,
     "search": SearchAgent,
     "ppo": functools.partial(shipped_agent, "ppo"),
-    "selfplay": functools.partial(shipped_agent, "selfplay"),
+    **{name: functools.partial(shipped_agent, name) for name in VERSIONS},
     "exact": exact_agent,
 }
+_NAMES = dict.fromkeys([*_MAKERS, *SELFPLAY_NAMES])
 
 
 def make_agent(
@@ -109,6 +111,7 @@ def resolve_all(
 
 def built_in(name: str) -> AgentSpec:
     """Whatever the current folder holds. It is for the names that we chose, or stored."""
+    name = as_typed_now(name)
     if name.lower().startswith(BUILT_IN):
         name = name[len(BUILT_IN) :]
     if population.is_member(name):
@@ -119,7 +122,7 @@ def built_in(name: str) -> AgentSpec:
 
 
 def is_built_in(name: str) -> bool:
-    return name.lower() in _MAKERS or name.lower().startswith((BUILT_IN, population.PREFIX))
+    return name.lower() in _NAMES or name.lower().startswith((BUILT_IN, population.PREFIX))
 
 
 def is_no_path(name: str) -> bool:
@@ -195,5 +198,5 @@ def _weights_path(source: PathName, also: Sequence[str]) -> Path:
         if os.sep in os.fspath(source):
             raise ValueError(f"unknown agent {checks.shown(str(path))}: no such folder or file")
         others = ["a run's folder", "search@ before a trained policy", "module:name"]
-        raise checks.unknown("agent", os.fspath(source), [*_MAKERS, *also], others)
+        raise checks.unknown("agent", os.fspath(source), [*_NAMES, *also], others)
     return path

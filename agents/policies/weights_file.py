@@ -25,7 +25,7 @@ from runnerup.envs.core.provenance import identity_of, with_defaults
 FORMAT_VERSION = 2
 FILE_IN_RUN = "agent.npz"
 SHIPPED = Path(__file__).parents[1] / "weights"
-_SUBFOLDERS = {"ppo": "", "selfplay": "selfplay"}
+_SUBFOLDERS = {"ppo": "", "selfplay-v0": "selfplay"}
 _KEYS = [
     "format_version",
     "game",

@@ -1,6 +1,7 @@
 """`plan.json`: what a study is, so that it goes on only as itself."""
 
 import itertools
+import re
 import shlex
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
@@ -8,11 +9,13 @@ from typing import Any, Literal, TypeAlias
 import pydantic
 
 from runnerup.agents.baselines import BASIC
+from runnerup.agents.naming.versions import SELFPLAY_NAMES, as_stored_before
 from runnerup.base import checks
 from runnerup.base.arrays import Json
 from runnerup.base.reading import checked_format, read_json, reading
 from runnerup.base.validation import in_one_line
 from runnerup.base.writing import write_json
+from runnerup.train.settings import with_agents_renamed
 
 FORMAT_VERSION = 3
 PLAN_FILE = "plan.json"
@@ -66,11 +69,28 @@ def _migrated(old: Json, version: int, folder: Path) -> Json:
     for manifest in [*folder.glob("runs/*/*/run.json"), *folder.glob(f"{RESPONSE}/run.json")]:
         # Only the runs knew the digests of their opponents, teachers and starts.
         files = dict(read_json(manifest, "a run's manifest", megabytes=1).get("files", {})) | files
-    for name in [name for name in files if str(name).lower() == "selfplay"]:  # It meant a run.
+    for name in [name for name in files if str(name).lower() in SELFPLAY_NAMES]:  # It meant a run.
         files[f"./{name}"] = files[name]
         pairs = itertools.pairwise(["", *words])
         words = [
             f"./{name}" if word == name and flag != "--suite" else word for flag, word in pairs
         ]
+    words = [
+        f"{word}-v1" if flag == "--suite" else word if word in files else _with_versions(word)
+        for flag, word in itertools.pairwise(["", *words])
+    ]
+    settings = {
+        name: with_agents_renamed(each, lambda agent: _stored_agent(agent, files))
+        for name, each in settings.items()
+    }
     code = {name: {OWN_FILE: digest} for name, digest in dict(old.get("code", {})).items()}
     return {"command": shlex.join(words), "files": files, "code": code, "settings": settings}
+
+
+def _with_versions(word: str) -> str:
+    """In a word such as `mine=selfplay` or `opponents=["self","selfplay"]`."""
+    return re.sub(r'[^="]+(?="|$)', lambda name: as_stored_before(name[0]), word)
+
+
+def _stored_agent(name: str, files: Json) -> str:
+    return f"./{name}" if f"./{name}" in files else as_stored_before(name)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from runnerup.agents.naming.catalogue import path_as_name, resolve
 from runnerup.agents.naming.files import AgentFile
 from runnerup.agents.naming.spec import AgentSpec, Kind
+from runnerup.agents.naming.versions import as_typed_now
 from runnerup.base.arrays import Json
 from runnerup.base.importing import (
     MOVE_IT_TO_A_MODULE,
@@ -24,6 +25,7 @@ from runnerup.base.paths import PathName
 from runnerup.benchmarks.jobs.pool import Needs
 from runnerup.envs.catalogue import register_game
 from runnerup.envs.core.game import Game
+from runnerup.train.settings import with_agents_renamed
 
 if TYPE_CHECKING:
     from runnerup.train.runs.experiments import Experiment
@@ -116,7 +118,7 @@ def spelt_out(game: Game, stored: Mapping[str, Any]) -> Json:
 def as_named(value: Any) -> Any:
     """Settings as a command holds them: with names for agents, paths and classes."""
     if isinstance(value, Mapping):
-        return {key: as_named(entry) for key, entry in value.items()}
+        return with_agents_renamed({key: as_named(value[key]) for key in value}, as_typed_now)
     if isinstance(value, list | tuple):
         return [as_named(entry) for entry in value]
     if isinstance(value, AgentFile):

@@ -12,9 +12,10 @@ _RESULTS = Path(__file__).parents[1] / "results"
 
 def with_published(results: SuiteResults) -> SuiteResults:
     """In the events that it has, if it played the same deals, and less those that it played."""
-    if results.suite not in (each.name for each in _RESULTS.iterdir()):
+    name = f"{results.suite}-v{results.suite_version}"
+    if name not in (each.name for each in _RESULTS.iterdir()):
         return results
-    ours = load_results(_RESULTS / results.suite)
+    ours = load_results(_RESULTS / name)
     if not isinstance(ours, SuiteResults) or _terms(ours) != _terms(results):
         return results
     events = {

@@ -79,7 +79,7 @@ def run_suite(
         ["benchmark", *([game] if game else [])],
         None,
         specs,
-        suite=suite,
+        suite=fixed.id,
         agents=None if agents is None else words_for(entrants),
         deals=None if deals == fixed.deals else deals,
         record=record or None,

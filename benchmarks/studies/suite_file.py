@@ -45,10 +45,19 @@ class Suite:
 
     @classmethod
     def named(cls, name: str) -> Self:
-        name = checks.named("suite", name, sorted(path.stem for path in _SUITES.glob("*.toml")))
-        fixed: Any = tomllib.loads((_SUITES / f"{name}.toml").read_text("utf-8"))
+        """As `standard-v1`. A name alone is its newest version."""
+        files = sorted(path.stem.rpartition("-v")[::2] for path in _SUITES.glob("*.toml"))
+        known = {each[0]: each for each in files} | {"_v".join(each): each for each in files}
+        if not (meant := checks.meant(name, known)):
+            raise checks.unknown("suite", name, [each.replace("_", "-") for each in known])
+        name, version = known[meant]
+        fixed: Any = tomllib.loads((_SUITES / f"{name}-v{version}.toml").read_text("utf-8"))
         fixed["events"] = {label: Event(**event) for label, event in fixed["events"].items()}
-        return cls(name, **fixed)
+        return cls(name, int(version), **fixed)
+
+    @property
+    def id(self) -> str:
+        return f"{self.name}-v{self.version}"
 
     def first_deals(self, deals: int | None) -> int:
         return checks.integer("deals", self.deals if deals is None else deals, 1, self.deals)

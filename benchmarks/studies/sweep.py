@@ -105,10 +105,10 @@ def run_sweep(
             seeds=seeds,
             arms=its_arms,
             vary=training.as_named(grid),
-            set={k: training.as_named(v) for k, v in (settings | more).items() if k != "recipe"},
+            set=training.as_named({k: v for k, v in (settings | more).items() if k != "recipe"}),
             config=config,
             against=[*map(labelled_word_for, rivals)],
-            suite=fixed and fixed.name,
+            suite=fixed and fixed.id,
             deals=deals,
             seed=None if fixed else seed,
         )

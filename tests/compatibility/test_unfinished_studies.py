@@ -105,7 +105,7 @@ def test_weights_that_have_changed_since_an_earlier_release_are_noticed(monkeypa
 
 def test_a_suite_whose_baseline_was_a_run_called_selfplay_is_not_mixed_with_ours():
     suite = {"game": "why_first", "deals": 1, "out": "out", "report": False}
-    command = run_suite("selfplay", **suite).command
+    command = run_suite("selfplay", **suite).command.replace("-v1", "")
     Path("out/results.json").unlink()
     old = {"format_version": 2, "command": command, "agents": [["selfplay", "0" * 64]], "code": {}}
     Path("out/plan.json").write_text(json.dumps(old))

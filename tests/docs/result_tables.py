@@ -19,7 +19,7 @@ from tests.docs.pages import ROOT, fenced, table
 RESULTS = ROOT / "benchmarks" / "results"
 BASELINES = ["random", "heuristic", "search", "ppo", "exact"]
 GREEDY = " --set greedy=true"  # The shipped agents' own commands leave that to the default.
-QUICK = ["random", "heuristic", "ppo", "selfplay"]
+QUICK = ["random", "heuristic", "ppo", "selfplay-v0"]
 RIVALS = ["random", "heuristic", "ppo"]
 ABLATION = {
     "quick": "none",
@@ -39,9 +39,9 @@ def results(name):
 
 def standard_events():
     """Each event's game, and its table with `search` among the other baselines."""
-    for name, event in results("standard").events.items():
+    for name, event in results("standard-v1").events.items():
         slow = results("standard-search").events[name]
-        later = results("selfplay").events[name]
+        later = results("selfplay-v1").events[name]
         yield event.game, event.cross_play.table | slow.cross_play.table | later.cross_play.table
 
 
@@ -77,7 +77,7 @@ def standard():
 
 
 def headlines(measure="win share"):
-    for event in results("population").events.values():
+    for event in results("population-v1").events.values():
         yield event.game, {each.agent: each for each in event.headlines if each.measure == measure}
 
 
@@ -110,7 +110,7 @@ def plus_or_minus(estimate):
 def ratings():
     agents = [agent for agent in BASELINES if agent != "search"]
     rows = []
-    for event in results("standard").events.values():
+    for event in results("standard-v1").events.values():
         if rated := event.cross_play.ratings:
             cells = {name: in_one_cell(elo.mean, elo, "+.0f") for name, elo in rated.elo.items()}
             cycles = "; ".join(map(" > ".join, rated.cycles)) or "none"
@@ -120,7 +120,7 @@ def ratings():
 
 def times():
     rows = []
-    for name, event in results("standard").events.items():
+    for name, event in results("standard-v1").events.items():
         timing = [*event.timing, *results("standard-search").events[name].timing]
         cells = {each.name: duration(each.processor_seconds_per_decision) for each in timing}
         rows.append([title_of(event.game), *(cells.get(agent, "") for agent in BASELINES)])
@@ -139,9 +139,9 @@ def narrowing():
 
 def selfplay():
     rivals, rows = ["random", "heuristic", "ppo", "exact"], []
-    for event in results("selfplay").events.values():
+    for event in results("selfplay-v1").events.values():
         if not is_solo(event.game):
-            cells = event.cross_play.table["selfplay"]
+            cells = event.cross_play.table["selfplay-v0"]
             shares = [plus_or_minus(cells[r].win_share) if r in cells else "" for r in rivals]
             rows.append([title_of(event.game), f"{chance_in(event.game):.3f}", *shares])
     return table(["game", "chance", *(f"`{rival}`" for rival in rivals)], rows)
@@ -222,7 +222,7 @@ def empty_a_sheet(returns):
 
 def shortlists():
     cells = results("shortlists").cross_play.table
-    agents = {12: "scripts.shortlists:of_12", 32: "selfplay", 128: "scripts.shortlists:of_128"}
+    agents = {12: "scripts.shortlists:of_12", 32: "selfplay-v0", 128: "scripts.shortlists:of_128"}
     rows = [
         [placements, empty_a_sheet(cells[agent]["alone"].return_interval)]
         for placements, agent in agents.items()

@@ -6,6 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
+from runnerup.agents.naming.versions import as_stored_before
 from runnerup.agents.policies.agent import NetworkAgent, Policy
 from runnerup.agents.policies.weights_file import description_of, policy_in
 from runnerup.base import checks
@@ -137,7 +138,8 @@ def _members(league: object, groups: _Groups, trainer: Trainer) -> list[Member]:
         name, strength, description = checks.items(label, entry, 3)
         if index < len(fixed):
             member = fixed[index]
-            checks.one_of(f"{label}'s name", _plainly(str(name)), [_plainly(member.name)])
+            if as_stored_before(str(name)) != member.name:
+                checks.one_of(f"{label}'s name", _plainly(str(name)), [_plainly(member.name)])
         elif isinstance(name, str) and _SNAPSHOT.fullmatch(name):
             policy = _policy(description, groups.pop(f"league.{index}", {}), trainer.experiment)
             greedy = checks.flag(f"{label}'s greedy", description.get("greedy", False))

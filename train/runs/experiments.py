@@ -8,6 +8,7 @@ from runnerup.agents.baselines import rule_based_agents
 from runnerup.agents.naming.catalogue import built_in, refuse_if_shadowed, resolve
 from runnerup.agents.naming.files import AgentFile
 from runnerup.agents.naming.spec import AgentSpec
+from runnerup.agents.naming.versions import as_typed_now
 from runnerup.agents.policies.agent import NetworkAgent, Policy
 from runnerup.agents.policies.mixture import Mixture
 from runnerup.agents.solving import check_solvable
@@ -136,6 +137,9 @@ def _agents_of(
     typed = {each.lower() for each in sources if isinstance(each, str)}
     for word in typed & {*TRAINING_OPPONENTS}:
         refuse_if_shadowed(word, "rename that folder")
+    for word in sources:
+        if isinstance(word, str) and as_typed_now(word) != word:
+            resolve(word)  # As it was typed, which a run in the current folder may shadow.
     # Those that `league` or a recipe brought in are ours, whatever the current folder holds.
     specs = {name: built_in(name) for name in rule_based_agents(game) if name not in typed}
     objects = [resolve(each) for each in sources if isinstance(each, AgentFile | AgentSpec)]

@@ -4,9 +4,10 @@ import re
 from typing import Any
 
 from runnerup.agents.baselines import BASIC
+from runnerup.agents.naming.versions import SELFPLAY_NAMES, as_stored_before
 from runnerup.base import checks
 from runnerup.base.arrays import Json
-from runnerup.train.settings import AGENT_ROLES, PPO
+from runnerup.train.settings import PPO, with_agents_renamed
 
 _Arrays = dict[str, Any]
 
@@ -19,16 +20,11 @@ def migrated_manifest(manifest: Json) -> Json:
     if version <= 2:
         config["learner"] = PPO
         # A run of this name was meant rather than the built-in agent.
-        for name in [name for name in files if name.lower() == "selfplay"]:
-            files[f"./{name}"] = files.pop(name)
-            config |= {role: _renamed(config.get(role, ""), name) for role in AGENT_ROLES}
+        runs = {name: f"./{name}" for name in files if name.lower() in SELFPLAY_NAMES}
+        files = {runs.get(name, name): digest for name, digest in files.items()}
+        config = with_agents_renamed(config, lambda name: runs.get(name, name))
+    config = with_agents_renamed(config, as_stored_before)
     return {"held_out": [], **manifest, "config": config, "files": files}
-
-
-def _renamed(value: object, name: str) -> object:
-    if isinstance(value, list):
-        return [f"./{name}" if each == name else each for each in value]
-    return f"./{name}" if value == name else value
 
 
 def migrated_checkpoint(header: Json, arrays: _Arrays) -> tuple[Json, _Arrays]:

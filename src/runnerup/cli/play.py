@@ -5,8 +5,15 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from runnerup.agents.naming.labels import labelled_word_for, resolve_labelled
+from runnerup.agents.naming.catalogue import resolve
+from runnerup.agents.naming.labels import (
+    labelled_word_for,
+    resolve_labelled,
+    split_label,
+    with_label,
+)
 from runnerup.agents.naming.spec import AgentSpec, Kind
+from runnerup.agents.naming.versions import as_stored_before
 from runnerup.base import checks
 from runnerup.base.text import as_command
 from runnerup.cli.arguments import (
@@ -100,6 +107,9 @@ def _stored_agent(name: str, trust: bool) -> AgentSpec:
     refusal = f"the record has {checks.shown(name)} in a seat: name the --opponents"
     try:
         (spec,) = resolve_labelled([name], trust)
+        label, source = split_label(name)
+        if (versioned := as_stored_before(str(source))) != source:
+            spec = with_label(resolve(versioned), label)
     except ValueError as error:
         raise ValueError(f"{refusal} ({error})") from error
     if spec.source.kind is Kind.IMPORTED:
