@@ -89,7 +89,7 @@ class OverFeatures:
         rows, groups = np.nonzero((actions >= 0).any(axis=2))
         # The -1 of no action goes to a spare last column.
         logits = np.full((len(actions), seen.game.num_actions + 1), -np.inf, np.float32)
-        inputs = np.hstack([values[rows, groups], memory[rows]])
+        inputs = np.hstack([values[rows, groups], memory[rows]], dtype=np.float64)
         logits[rows[:, None], actions[rows, groups]] = actor(inputs)
         return logits[:, :-1]
 

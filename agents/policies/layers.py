@@ -1,6 +1,7 @@
 """The layers of a trained network, on NumPy."""
 
 import dataclasses
+import functools
 import itertools
 from collections.abc import Sequence
 from typing import Any, Self
@@ -19,9 +20,13 @@ class Layer:
     weights: Floats  # [inputs, outputs]
     biases: Floats
 
-    def __call__(self, inputs: Floats) -> Floats:
-        outputs = affine(inputs.reshape(-1, inputs.shape[-1]), self.weights, self.biases)
+    def __call__(self, inputs: Floats, floor: float = -np.inf) -> Floats:
+        outputs = affine(inputs.reshape(-1, inputs.shape[-1]), self._stacked, floor)
         return outputs.reshape(*inputs.shape[:-1], len(self.biases))
+
+    @functools.cached_property
+    def _stacked(self) -> Floats:
+        return np.ascontiguousarray(np.vstack([self.weights, self.biases]), np.float64)
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -62,11 +67,9 @@ def _sigmoid(inputs: Floats) -> Floats:
 def through(layers: Sequence[Layer], inputs: Floats) -> Floats:
     """With a ReLU between each two."""
     *hidden, last = layers
-    with np.errstate(over="ignore", invalid="ignore"):
-        for layer in hidden:
-            inputs = layer(inputs)
-            np.maximum(inputs, 0, out=inputs)
-        return as_outputs(last(inputs))
+    for layer in hidden:
+        inputs = layer(inputs, floor=0.0)
+    return as_outputs(last(inputs))
 
 
 def as_outputs(values: Floats) -> Floats:

@@ -10,22 +10,25 @@ from runnerup.base.arrays import Floats, Ints
 from runnerup.envs.kernels.compiling import disjoint_entry_point
 
 
-def affine(inputs: Floats, weights: Floats, biases: Floats) -> Floats:
-    """`inputs @ weights + biases`, for inputs [N, K]."""
-    if inputs.shape[1:] != weights.shape[:1]:  # The kernel checks no bounds.
-        raise ValueError(f"a layer of {len(weights)} inputs can't take the shape {inputs.shape}")
-    outputs = np.full((len(inputs), weights.shape[1]), biases, np.float64)
+def affine(inputs: Floats, weights: Floats, floor: float) -> Floats:
+    """`inputs @ weights[:-1] + weights[-1]` for inputs [N, K], but no less than `floor`."""
+    if inputs.shape[1:] != (len(weights) - 1,):  # The kernel checks no bounds.
+        raise ValueError(f"a layer of {len(weights) - 1} inputs can't take shape {inputs.shape}")
+    outputs = np.empty((len(inputs), weights.shape[1]))
     inputs = np.require(inputs, np.float64, ["C", "W"])
-    weights = np.require(weights, np.float32, ["C", "W"])
-    _add_products(inputs, weights, np.empty(len(weights), np.int64), outputs)
+    _sum_products(inputs, weights, floor, np.empty(len(weights), np.int64), outputs)
     return outputs
 
 
 @disjoint_entry_point
-def _add_products(inputs: Floats, weights: Floats, nonzero: Ints, outputs: Floats) -> None:
+def _sum_products(
+    inputs: Floats, weights: Floats, floor: float, nonzero: Ints, outputs: Floats
+) -> None:
     """Most inputs are 0, and are skipped. Taking four at a time saves most writes."""
     for row in range(len(inputs)):
         given, out, count = inputs[row], outputs[row], 0
+        for unit in range(len(out)):
+            out[unit] = weights[len(given), unit]
         for index in range(len(given)):
             nonzero[count] = index
             count += given[index] != 0
@@ -38,3 +41,5 @@ def _add_products(inputs: Floats, weights: Floats, nonzero: Ints, outputs: Float
             a = nonzero[at]
             for unit in range(len(out)):
                 out[unit] += given[a] * weights[a, unit]
+        for unit in range(len(out)):
+            out[unit] = floor if out[unit] < floor else out[unit]  # A NaN stays.

@@ -61,5 +61,5 @@ def test_it_met_no_other_agent_and_had_no_teacher():
 
 
 def test_it_refuses_options_that_it_does_not_fit():
-    with pytest.raises(ValueError, match=r"selfplay has no weights .*stages=5, not stages=2"):
+    with pytest.raises(ValueError, match=r"selfplay-v. has no weights .*stages=5, not stages=2"):
         runnerup.make_agent("selfplay", runnerup.make_game("why_first", num_players=3, stages=2))

@@ -8,7 +8,6 @@ from runnerup.agents.policies import weights_file
 from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.agents.policies.layered import LayeredPolicy
 from runnerup.agents.policies.layers import Layer
-from runnerup.agents.policies.products import affine
 from runnerup.base import archives
 
 GAME = runnerup.make_game("why_first")
@@ -70,9 +69,11 @@ def test_the_product_is_numpys(rows, size, units):
     inputs = rng.normal(size=(rows, size)) * rng.integers(2, size=(rows, size))
     weights, biases = rng.standard_normal((units, size), "f").T, rng.standard_normal(units, "f")
     expected = inputs @ weights + biases
-    np.testing.assert_allclose(affine(inputs, weights, biases), expected, rtol=0, atol=1e-13)
+    layer = Layer(weights, biases)
+    np.testing.assert_allclose(layer(inputs), expected, rtol=0, atol=1e-13)
+    np.testing.assert_allclose(layer(inputs, 0.0), expected.clip(min=0), rtol=0, atol=1e-13)
     with pytest.raises(ValueError, match=f"a layer of {size} inputs"):
-        affine(np.zeros((2, size + 1)), weights, biases)
+        layer(np.zeros((2, size + 1)))
 
 
 def test_other_options_are_refused(path):

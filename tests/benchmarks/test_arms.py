@@ -180,13 +180,13 @@ def test_results_that_cannot_be_compared_are_refused_with_the_reason():
     with pytest.raises(ValueError, match="differ in their opponents"):
         combine_results(["sweep-run-0", "sweep-run-1"])
     with pytest.raises(ValueError, match="their kind: benchmark against suite"):
-        combine_results(["a", PUBLISHED / "standard"])
+        combine_results(["a", PUBLISHED / "standard-v1"])
     with pytest.raises(ValueError, match=r"their suite: .*standard.* against .*population"):
-        combine_results([PUBLISHED / "standard", PUBLISHED / "population"])
+        combine_results([PUBLISHED / "standard-v1", PUBLISHED / "population-v1"])
 
 
 def test_a_suites_report_has_the_published_baselines_if_it_played_their_deals():
-    ours = load_results(PUBLISHED / "population")
+    ours = load_results(PUBLISHED / "population-v1")
     event = ours.events["why_first"]
     table = {"mine": event.cross_play.table["ppo"], "random": event.cross_play.table["random"]}
     mine = dataclasses.replace(

@@ -29,11 +29,11 @@ TINY = {"games_per_rollout": 32, "hidden_layers": [8], "evaluation_deals": 4, "e
 
 def test_the_standard_suite_and_its_opponents_weights_are_fixed():
     """If this fails, the suite needs a new version, or papers can no longer be compared."""
-    suite = Path(runnerup.benchmarks.__file__).with_name("suites") / "standard.toml"
+    suite = Path(runnerup.benchmarks.__file__).with_name("suites") / "standard-v1.toml"
     digest = hashlib.sha256(" ".join(suite.read_text().split()).encode())
     for game in ("why_first", "pod_racing", "second_chance"):
         digest.update((SHIPPED / f"{game}-4p.npz").read_bytes())
-    assert digest.hexdigest()[:16] == "da09a2e29a4a32e3"
+    assert digest.hexdigest()[:16] == "9538643097f8f511"
 
 
 def test_a_suite_plays_the_events_that_an_agent_fits(capsys):

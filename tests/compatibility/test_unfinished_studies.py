@@ -103,11 +103,13 @@ def test_weights_that_have_changed_since_an_earlier_release_are_noticed(monkeypa
         STUDIES["benchmark"](out="unfinished-benchmark")
 
 
-def test_a_suite_whose_baseline_was_a_run_called_selfplay_is_not_mixed_with_ours():
+def test_a_suite_that_began_with_no_versions_in_its_names_goes_on():
     suite = {"game": "why_first", "deals": 1, "out": "out", "report": False}
-    command = run_suite("selfplay", **suite).command.replace("-v1", "")
+    unbroken = run_suite("selfplay-v1", **suite)
+    command = unbroken.command.replace("-v1", "")
     Path("out/results.json").unlink()
     old = {"format_version": 2, "command": command, "agents": [["selfplay", "0" * 64]], "code": {}}
     Path("out/plan.json").write_text(json.dumps(old))
-    with pytest.raises(ValueError, match="selfplay changed"):
-        run_suite("selfplay", **suite)
+    table = run_suite("selfplay-v1", **suite).events["why_first"].cross_play.table
+    assert table == unbroken.events["why_first"].cross_play.table
+    assert [*table] == ["selfplay-v0"]

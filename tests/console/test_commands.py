@@ -11,6 +11,7 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 import runnerup
+from runnerup.agents.naming.versions import NEWEST
 from runnerup.agents.policies.weights_file import SHIPPED
 from runnerup.cli import main
 from runnerup.console.screen import Screen
@@ -86,7 +87,7 @@ def test_a_hint_shows_the_likeliest_moves_with_what_search_found(run):
     )
     assert f"{name} {chance:4.0%}   return {value:.3f}" in printed
     assert f"expects a return of {search.policy.values(state.view(0))[0]:.3f}" in printed
-    assert f"search@selfplay suggests '{name}'" in printed
+    assert f"search@{NEWEST} suggests '{name}'" in printed
     assert re.search(r"\d%\nppo suggests", printed)
     assert "\nsearch suggests" in run("play why_first --option stages=1", "hint", "quit")
 
@@ -94,7 +95,7 @@ def test_a_hint_shows_the_likeliest_moves_with_what_search_found(run):
 def test_a_viewer_has_what_each_player_thought_as_it_played(run):
     run("watch why_first --agents search-16@selfplay search selfplay --seed 1 --html game.html")
     seats = json.loads(re.search("const seats = (.*);", Path("game.html").read_text())[1])
-    assert [each["name"] for each in seats] == ["search-16@selfplay", "search", *["selfplay"] * 2]
+    assert [each["name"] for each in seats] == [f"search-16@{NEWEST}", "search", NEWEST, NEWEST]
     for each in seats:
         choices = [step for step in each["steps"] if step["moves"]]
         assert len(choices) >= 18

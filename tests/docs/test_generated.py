@@ -16,7 +16,7 @@ def results_page():
     own = ["commands", "standard", "ratings", "times", "narrowing"]
     own += ["selfplay", "responses", "ablation", "memory", "shortlists", "population"]
     own += ["knowledge", "general"]
-    reports = {"variants": "variants", "seeds": "why_first-seeds", "exploit": "exploit-reroll"}
+    reports = {"variants": "variants-v1", "seeds": "why_first-seeds", "exploit": "exploit-reroll"}
     reports |= {"lengths": "tiny2-lengths", "small2": "small2"}
     return {part: getattr(result_tables, part)() for part in own} | {
         part: result_tables.first_table_of(name) for part, name in reports.items()

@@ -1,5 +1,6 @@
 """The network `entities`, and users' networks on the same declarations."""
 
+import dataclasses
 import subprocess
 import sys
 
@@ -63,6 +64,8 @@ def test_it_tells_the_rivals_figures_apart_only_by_their_places():
         return policy.logits(game, seen, view.masks, seen[:, :0])[0, :-1].reshape(-1, 4)
 
     assert not np.allclose(logits(swapped), logits(view.observations)[:, order], atol=1e-3)
+    encoder = policy.parts["encoder_figure"]
+    policy.parts["encoder_figure"] = dataclasses.replace(encoder, weights=encoder.weights.copy())
     policy.parts["encoder_figure"].weights[-1] = 0
     np.testing.assert_allclose(logits(swapped), logits(view.observations)[:, order], atol=1e-6)
 

@@ -122,7 +122,8 @@ def _defaults(game: Game) -> Recipe:
 
 def _search(game: Game) -> SearchSettings:
     """The critic knows little of the cards in play, so it judges only between two stages."""
-    return SearchSettings(temperature=0.005, horizon=1, period=game.options["hand_size"])
+    stage = game.options["hand_size"]
+    return SearchSettings(rollouts=336, temperature=0.005, horizon=1, period=stage)
 
 
 BASELINES = Baselines(
