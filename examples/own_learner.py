@@ -17,6 +17,7 @@ class ActorCritic(Learner):
         minibatches: int = 8
 
     saved = "network", "average", "optimizer"
+    takes = ("workers",)
 
     def setup(self) -> None:
         self.network = self.new_network()

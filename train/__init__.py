@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from runnerup.train.sb3.model import load_model
     from runnerup.train.sb3.trusted import TrustedModel
     from runnerup.train.sb3.vec_env import make_vec_env
+    from runnerup.train.workers.team import Workers
 
 __all__ = [
     "Decisions",
@@ -31,6 +32,7 @@ __all__ = [
     "SelfPlayCallback",
     "Settings",
     "TrustedModel",
+    "Workers",
     "collect",
     "compute_gae",
     "load_learner",
@@ -47,6 +49,7 @@ _ON_TORCH = {
     "Progress": "learners.learner",
     "SelfPlayCallback": "sb3.callbacks",
     "TrustedModel": "sb3.trusted",
+    "Workers": "workers.team",
     "load_learner": "runs.restoring",
     "load_model": "sb3.model",
     "make_vec_env": "sb3.vec_env",

@@ -31,7 +31,7 @@ from runnerup.envs.core.game import Game
 
 ARCHITECTURE = "policy", "hidden_layers", "policy_kwargs"
 AGENT_ROLES = "opponents", "teacher", "init"
-OF_THE_MACHINE = "device", "threads"  # A run may go on with others.
+OF_THE_MACHINE = "device", "threads", "workers"  # A run may go on with others.
 PPO = "ppo"
 ADAM, SOAP = "adam", "soap"
 _MOST_STEPS = 10**12
@@ -129,6 +129,9 @@ class Settings(BaseModel):
     device: Annotated[Name, AfterValidator(str.lower)] = setting("cpu", "as torch names it")
     threads: Annotated[int, Between(1, 1024)] = setting(
         1, "for torch and NumPy. On a busy machine, two can be far slower than one"
+    )
+    workers: Annotated[int, Between(1, 1024)] = setting(
+        1, "the processes that share the games of each rollout, and average their gradients"
     )
 
     opponents: Annotated[tuple[_Agent, ...], entries(1, 32), BeforeValidator(_listed)] = setting(

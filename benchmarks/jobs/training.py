@@ -54,7 +54,8 @@ class Training:
 
     @property
     def needs(self) -> Needs:
-        return Needs(self.experiment.settings.threads, self.experiment.settings.device)
+        settings = self.experiment.settings
+        return Needs(settings.threads * settings.workers, settings.device)
 
     def __str__(self) -> str:
         return f"the training of {self.folder}"

@@ -35,6 +35,7 @@ class Purpose(IntEnum):
     LEARNING_CURVE = 109
     TRIAL = 110
     COPY = 111
+    WORKER = 112
 
 
 # A derived seed's top two bits say what it is for, so that the deals of evaluation can never be

@@ -28,6 +28,7 @@ from runnerup.train.play.league import League
 from runnerup.train.play.rollout import Rollout, collect
 from runnerup.train.recipes import with_player_counts
 from runnerup.train.seeding import device_named, undisturbed
+from runnerup.train.workers.team import Workers, own_seed
 
 _Network = TypeVar("_Network", bound=Network)
 
@@ -69,10 +70,11 @@ class Learner(ABC):
         game: the run's.
         device: the torch device of the setting `device`.
         progress: a `Progress`, which is renewed before each rollout.
+        workers: the run's `Workers`.
         global_states: set it to give them to `act` and `update`, for a centralised critic.
         skip_forced: unset it to be asked even where a seat has one legal move.
         saved: the names of all attributes that change in training, for `state_dict`.
-        takes: which of the settings `teacher` and `player_counts` it serves. Others are refused.
+        takes: which of `teacher`, `player_counts` and `workers` it serves. Others are refused.
     """
 
     Settings: ClassVar[type[shared.Settings]] = shared.Settings
@@ -90,6 +92,7 @@ class Learner(ABC):
     ) -> None:
         self.game, self.settings, self.device = game, settings, device_named(settings.device)
         self.progress = Progress(0, 0, settings.steps, settings.seed)
+        self.workers = Workers()
         self._start, self._teacher = start, teacher
         self._networks = weakref.WeakSet[Network]()
         self.setup()
@@ -133,12 +136,12 @@ class Learner(ABC):
 
     def play(self, league: League) -> Rollout:
         """One rollout. To choose whom it meets, override this and pass on your own `League`."""
-        settings = self.settings
+        settings, workers = self.settings, self.workers
         return collect(
             league,
             self._asked,
-            settings.games_per_rollout,
-            self.progress.seed,
+            len(range(workers.rank, settings.games_per_rollout, workers.count)),
+            own_seed(workers, self.progress.seed),
             global_states=self.global_states,
             skip_forced=self.skip_forced,
             shaping=settings.shaping,

@@ -42,7 +42,7 @@ class MMD(Learner):
 
     settings: Settings
     saved: ClassVar[tuple[str, ...]] = "network", "descent"
-    takes: ClassVar[tuple[str, ...]] = ("player_counts",)
+    takes: ClassVar[tuple[str, ...]] = "player_counts", "workers"
 
     def setup(self) -> None:
         self.network = self.new_network()

@@ -63,6 +63,7 @@ class NFSP(Learner):
 
     settings: Settings
     saved = "response", "target", "average", "replay", "reservoir", "q_descent", "average_descent"
+    takes = ("workers",)
 
     def setup(self) -> None:
         settings = self.settings
@@ -92,17 +93,18 @@ class NFSP(Learner):
         settings, left = self.settings, 1 - self.progress.fraction
         moves = {name: getattr(rollout, name) for name in (*_SEEN, "actions")}
         rewards = rollout.rewards.astype("float32")
-        self.replay.add(**moves, rewards=rewards, ends=rollout.episode_ends)
+        self._store(self.replay, **moves, rewards=rewards, ends=rollout.episode_ends)
         if settings.imitate_greedy:
             moves["actions"] = rollout.extras["greedy"]
-        self.reservoir.add(**{name: moves[name][rollout.extras["responds"]] for name in moves})
+        responses = {name: moves[name][rollout.extras["responds"]] for name in moves}
+        self._store(self.reservoir, **responses)
 
         figures = {}
-        for _ in range(max(round(settings.replay_ratio * len(rollout) / settings.batch_size), 1)):
-            figures["q_loss"] = self._q_loss(self.replay.sample(settings.batch_size))
+        for _ in range(max(round(settings.replay_ratio * rollout.steps / settings.batch_size), 1)):
+            figures["q_loss"] = self._q_loss(self._sample(self.replay))
             self.q_descent.step(figures["q_loss"], left * settings.learning_rate)
             if len(self.reservoir):
-                loss = self._imitation_loss(self.reservoir.sample(settings.batch_size))
+                loss = self._imitation_loss(self._sample(self.reservoir))
                 self.average_descent.step(loss, left * settings.average_learning_rate)
                 figures["imitation_loss"] = loss
         if (self.progress.rollouts + 1) % settings.target_every == 0:
@@ -111,6 +113,13 @@ class NFSP(Learner):
 
     def agent(self) -> NetworkAgent:
         return self.average.agent()
+
+    def _store(self, memory: CircularBuffer, **columns: Any) -> None:
+        """Each worker keeps the decisions of all, so that a run can go on with another number."""
+        memory.add(**{name: self.workers.joined(column) for name, column in columns.items()})
+
+    def _sample(self, memory: CircularBuffer) -> Ints:
+        return self.workers.share_of(memory.sample(self.settings.batch_size))
 
     def _q_loss(self, slots: Ints) -> Tensor:
         actions, rewards, ends = map(

@@ -51,10 +51,12 @@ class PSRO(MMD):
         def check(self, game: Game) -> None:
             if self.opponents != (SELF,):
                 raise ValueError("psro plays its own population, so leave opponents out")
+            if self.payoff_deals < self.workers:
+                raise ValueError("payoff_deals must be at least the number of workers")
 
     settings: Settings
     saved = *MMD.saved, "members", "payoffs"
-    takes = ()
+    takes = ("workers",)
 
     def setup(self) -> None:
         super().setup()
@@ -69,7 +71,7 @@ class PSRO(MMD):
 
     def update(self, rollout: Rollout) -> dict[str, Any]:
         figures, steps = super().update(rollout), self.progress.steps
-        if int(self._responses_by(steps + len(rollout))) > int(self._responses_by(steps)):
+        if int(self._responses_by(steps + rollout.steps)) > int(self._responses_by(steps)):
             self._add_the_response()
             if not self.settings.warm_start:
                 self.network.load_state_dict(self.members[0])
@@ -101,12 +103,14 @@ class PSRO(MMD):
 
     def _lead(self, new: NetworkAgent, old: NetworkAgent) -> float:
         deals = derive_seeds(self.progress.seed, Purpose.TRIAL, self.settings.payoff_deals)
-        rivals = self.game.num_players - 1
+        deals, rivals = self.workers.share_of(deals), self.game.num_players - 1
         returns = play_rotations(self.game, [new, *[old] * rivals], deals).returns
         if rivals == 1:
-            return float((returns[..., 0] - returns[..., 1]).mean())
-        reverse = play_rotations(self.game, [old, *[new] * rivals], deals).returns
-        return float((returns - reverse)[..., 0].mean())
+            leads = returns[..., 0] - returns[..., 1]
+        else:
+            reverse = play_rotations(self.game, [old, *[new] * rivals], deals).returns
+            leads = (returns - reverse)[..., 0]
+        return float(self.workers.joined(leads).mean())
 
     def _rebuild_the_agents(self) -> None:
         blank, self._agents = self.copy_of(self.network), list[NetworkAgent]()

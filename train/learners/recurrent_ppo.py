@@ -56,6 +56,7 @@ class RecurrentPPO(Learner):
 
     settings: Settings
     saved = "network", "optimizer"
+    takes = ("workers",)
 
     def setup(self) -> None:
         settings = self.settings
@@ -87,7 +88,8 @@ class RecurrentPPO(Learner):
         advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
         rows = rollout.padded(np.arange(len(rollout)))
         steps = rollout.padded(np.ones(len(rollout), np.bool_))
-        minibatches = np.clip(round(len(rollout) / settings.batch_size), 1, len(rows))
+        most = min(self.workers.gathered(len(rows)))
+        minibatches = np.clip(round(rollout.steps / settings.batch_size), 1, most)
 
         figures = defaultdict(list)
         for _ in range(settings.n_epochs):

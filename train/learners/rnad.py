@@ -57,7 +57,7 @@ class RNaD(Learner):
 
     settings: Settings
     saved = "network", "target", "anchor", "last_anchor", "descent"
-    takes = ("player_counts",)
+    takes = "player_counts", "workers"
 
     def setup(self) -> None:
         self.network = self.new_network()
@@ -98,7 +98,7 @@ class RNaD(Learner):
             self.target.move_towards(self.network, settings.target_rate)
 
         steps = self.progress.steps
-        if int(self._iteration_at(steps + len(rollout))) > int(self._iteration_at(steps)):
+        if int(self._iteration_at(steps + rollout.steps)) > int(self._iteration_at(steps)):
             self.last_anchor.move_towards(self.anchor, 1)
             self.anchor.move_towards(self.target, 1)
         figures = {"entropy": policy.entropy().mean(), "kl_to_anchor": extras["kl"].mean()}

@@ -44,6 +44,7 @@ class Rollout:
         held_out: the members of the population that its opponents were, or were trained with.
         mean_return: the mean return of the learner's seats, without shaping.
         environment_seconds: the wall time of the games and the opponents.
+        elsewhere: with several workers, how many decisions each of the others has.
     """
 
     observations: Floats
@@ -62,9 +63,15 @@ class Rollout:
     held_out: list[str]
     mean_return: float
     environment_seconds: float
+    elsewhere: tuple[int, ...] = ()
 
     def __len__(self) -> int:
         return len(self.actions)
+
+    @property
+    def steps(self) -> int:
+        """The decisions of all workers together, by which the run's steps grow."""
+        return len(self) + sum(self.elsewhere)
 
     @property
     def episode_ends(self) -> Bools:
@@ -72,9 +79,12 @@ class Rollout:
         return np.roll(self.episode_starts, -1)
 
     def minibatches(self, size: int) -> list[Ints]:
-        """The rows, shuffled by NumPy's global generator, in equal parts of about this size."""
-        parts = max(round(len(self) / checks.integer("size", size, 1, checks.MAX_SEED)), 1)
-        return np.array_split(np.random.permutation(len(self)), parts)  # noqa: NPY002
+        """The rows, shuffled by NumPy's global generator, in equal parts of about this size.
+
+        With several workers, each has as many parts, and the size is that of theirs together.
+        """
+        rows = np.random.permutation(len(self))  # noqa: NPY002
+        return np.array_split(rows, count_minibatches(self, size))
 
     def padded(self, values: ArrayLike) -> NDArray[Any]:
         """From [T, ...] to [trajectory, decision, ...], with zeros after each trajectory's end."""
@@ -85,6 +95,11 @@ class Rollout:
         padded = np.zeros(shape, array.dtype)
         padded[rows, columns] = array
         return padded
+
+
+def count_minibatches(rollout: Rollout, size: int, least_rows: int = 1) -> int:
+    wanted = round(rollout.steps / checks.integer("size", size, 1, checks.MAX_SEED))
+    return max(min(wanted, min([len(rollout), *rollout.elsewhere]) // least_rows), 1)
 
 
 @dataclasses.dataclass

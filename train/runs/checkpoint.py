@@ -100,6 +100,15 @@ def load_checkpoint(path: Path, experiment: Experiment) -> Trainer:
     with reading(path, "a checkpoint"):
         header, arrays = migrated_checkpoint(*read_archive(path, FORMAT_VERSION))
         checks.keys("the header", header, _KEYS)
+        history = whole_history(path.parent, header["history_parts"], header["history"])
+    return trainer_from(Checkpoint(header, arrays), experiment, history, path)
+
+
+def trainer_from(
+    checkpoint: Checkpoint, experiment: Experiment, history: list[Json], path: Path
+) -> Trainer:
+    header, arrays = checkpoint.header, checkpoint.arrays
+    with reading(path, "a checkpoint"):
         groups: _Groups = defaultdict(dict)
         for key, array in arrays.items():
             group, _, name = key.partition("/")
@@ -111,7 +120,7 @@ def load_checkpoint(path: Path, experiment: Experiment) -> Trainer:
     trainer = Trainer(experiment, start)
     with reading(path, "a checkpoint"):
         trainer.league.members = _members(header["league"], groups, trainer)
-        trainer.history = whole_history(path.parent, header["history_parts"], header["history"])
+        trainer.history = history
         trainer.first_point = next(iter(checked_rows(header["first_point"])), {})
         state = decoded(header["learner"], groups.pop("state", {}), trainer.learner.device)
         if groups:

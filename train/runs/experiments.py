@@ -14,6 +14,7 @@ from runnerup.agents.policies.mixture import Mixture
 from runnerup.agents.solving import check_solvable
 from runnerup.base import checks
 from runnerup.base.arrays import Json
+from runnerup.base.importing import MOVE_IT_TO_A_MODULE, defined_in_main
 from runnerup.base.paths import PathName
 from runnerup.base.text import as_command, listed
 from runnerup.envs.core.game import Game
@@ -23,7 +24,7 @@ from runnerup.train.networks.catalogue import check_size
 from runnerup.train.play.league import TRAINING_OPPONENTS
 from runnerup.train.recipes import merged, read_settings, settings_for, with_player_counts
 from runnerup.train.seeding import device_named
-from runnerup.train.settings import AGENT_ROLES, Settings
+from runnerup.train.settings import AGENT_ROLES, SOAP, Settings
 
 
 @dataclasses.dataclass(frozen=True)
@@ -80,12 +81,31 @@ def new_experiment(
     for name in {"teacher", "player_counts"} - {*learner_class(settings.learner).takes}:
         if getattr(settings, name):
             raise ValueError(f"the learner {settings.learner} takes no {name}")
+    if settings.device.startswith("mps") and getattr(settings, "optimizer", None) == SOAP:
+        raise ValueError("SOAP needs an eigensolver, which mps lacks: set optimizer=adam")
     device_named(settings.device)
+    check_workers(experiment)
     check_size(game, settings)
     check_agents(experiment)
     if settings.nash_conv:
         check_solvable(game)
     return experiment
+
+
+def check_workers(experiment: Experiment) -> None:
+    settings = experiment.settings
+    if settings.workers == 1:
+        return
+    if "workers" not in learner_class(settings.learner).takes:
+        raise ValueError(f'the learner {settings.learner} has no "workers" in its takes')
+    if settings.workers > min(settings.games_per_rollout, getattr(settings, "batch_size", 2**24)):
+        raise ValueError("games_per_rollout and batch_size must be at least the number of workers")
+    if local := defined_in_main(settings.as_json()):
+        raise ValueError(
+            f"{local[0]} is defined in this script or notebook, where workers can't find it. "
+            f"{MOVE_IT_TO_A_MODULE}, or use one worker"
+        )
+    settings.check(experiment.game)  # A resumed run may have more than it began with.
 
 
 def check_agents(experiment: Experiment) -> None:

@@ -13,6 +13,7 @@ from runnerup.base.faults import Terminated
 from runnerup.train.runs.evaluation import point_in
 from runnerup.train.runs.files import RunFiles
 from runnerup.train.runs.trainer import Trainer
+from runnerup.train.workers.together import with_its_workers
 
 OnProgress: TypeAlias = Callable[[int, int, float], None]
 OnRow: TypeAlias = Callable[[dict[str, float]], object]
@@ -40,11 +41,12 @@ def run_to_the_end(trainer: Trainer, folder: Path, hooks: Hooks) -> Path:
     files = RunFiles(trainer, folder)
     with _noting_sigterm() as terminated:
         try:
-            for row in _rows_of(trainer):
-                files.add(row)
-                hooks.tell(row, trainer.settings.steps)
-                if terminated.is_set() and trainer.history:
-                    break
+            with with_its_workers(trainer):
+                for row in _rows_of(trainer):
+                    files.add(row)
+                    hooks.tell(row, trainer.settings.steps)
+                    if terminated.is_set() and trainer.history:
+                        break
             files.save()
         except (Exception, KeyboardInterrupt) as error:
             with contextlib.suppress(OSError, ValueError):  # The first error says more.

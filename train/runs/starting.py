@@ -14,7 +14,7 @@ from runnerup.base.writing import require_empty
 from runnerup.envs.catalogue import game_with
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.provenance import changes
-from runnerup.train.runs.experiments import Experiment, check_agents, new_experiment
+from runnerup.train.runs.experiments import Experiment, check_agents, check_workers, new_experiment
 from runnerup.train.runs.files import discard_if_untrained, is_finished, refuse_to_train_over
 from runnerup.train.runs.loop import Hooks, OnProgress, OnRow, run_to_the_end
 from runnerup.train.runs.manifest import MANIFEST, Manifest, read_manifest, write_manifest
@@ -22,6 +22,7 @@ from runnerup.train.runs.restoring import restored, stored_experiment
 from runnerup.train.runs.trainer import Trainer
 from runnerup.train.runs.trust import refuse_strange_code
 from runnerup.train.settings import OF_THE_MACHINE, Settings, validated_as
+from runnerup.train.workers.together import follows_under_torchrun
 
 
 def train_agent(
@@ -52,6 +53,8 @@ def train_agent(
     rules = game if isinstance(game, Game) else game_with(game, {} if options is None else options)
     folder = checked_path("out", out)
     experiment = new_experiment(rules, config, settings, checks.flag("trust", trust))
+    if follows_under_torchrun(experiment.settings.workers):
+        return folder
     hooks = Hooks(on_progress, on_evaluation, on_log)
     if local := defined_in_main(experiment.settings.as_json()):
         warnings.warn(
@@ -81,6 +84,7 @@ def resume_training(
     steps: int | None = None,
     device: str | None = None,
     threads: int | None = None,
+    workers: int | None = None,
     on_progress: OnProgress | None = None,
     on_evaluation: OnRow | None = None,
     on_log: OnRow | None = None,
@@ -88,14 +92,16 @@ def resume_training(
 ) -> Path:
     """Go on from the last checkpoint, to the very weights that an unbroken run ends with.
 
-    `steps` extends the run, finished or not, to that many in all. With another `device` or other
-    `threads`, sums round differently. A run that names code as `module:name` needs `trust`, unless
-    that is a class that is imported already.
+    `steps` extends the run, finished or not, to that many in all. With another `device`, `threads`
+    or number of `workers`, it goes on otherwise. A run that names code as `module:name` needs
+    `trust`, unless that is a class that is imported already.
     """
     folder = checked_path("run", run)
-    given = {"steps": steps, "device": device, "threads": threads}
+    given = {"steps": steps, "device": device, "threads": threads, "workers": workers}
     given = {name: value for name, value in given.items() if value is not None}
     asked = validated_as(Settings, given).model_dump(include={*given})
+    if follows_under_torchrun(asked.get("workers", 1)):
+        return folder
     read_manifest(folder)  # Now too, so that no lock is left in a folder that isn't a run's.
     with holding(folder):
         manifest = read_manifest(folder)
@@ -103,6 +109,7 @@ def resume_training(
             refuse_strange_code(manifest.config, folder)
         steps = asked.pop("steps", None)
         experiment = stored_experiment(manifest, trust, may_import=True).with_settings(**asked)
+        check_workers(experiment)
         trainer = _going_on(experiment, manifest, folder, steps)
         return run_to_the_end(trainer, folder, Hooks(on_progress, on_evaluation, on_log))
 

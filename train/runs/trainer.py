@@ -1,7 +1,10 @@
 """A run in memory: a rollout, an update, and now and then an evaluation. It knows no learner."""
 
+import contextlib
 import copy
 import dataclasses
+import itertools
+import statistics
 import time
 
 from runnerup.agents.clocks import clocks
@@ -21,6 +24,7 @@ from runnerup.train.runs.experiments import Experiment, refuse_held_out
 from runnerup.train.runs.figures import league_figures, loggable, share_column
 from runnerup.train.seeding import seeded
 from runnerup.train.settings import Settings
+from runnerup.train.workers.team import averaging_gradients, check_agreement, mean_figures, own_seed
 
 _MOST_EMPTY_ROLLOUTS = 100
 _PATIENCE = 20  # Rollouts, for a learner that chooses its own opponents to meet the run's.
@@ -90,23 +94,30 @@ class Trainer:
 
     def advance(self) -> Json:
         """One rollout. All its chance comes from the run's seed and its own number."""
-        settings, start = self.settings, time.perf_counter()
+        settings, workers, start = self.settings, self.learner.workers, time.perf_counter()
         self.learner.settings, self.learner.progress = settings, (progress := self.progress)
         with seeded(progress.seed, settings.threads, settings.device), clocks() as running:
             _, cpu_start = running.now()
             if self.league.has_past and progress.rollouts % settings.snapshot_every == 0:
                 self.league.add_snapshot(self._learners_agent(), progress.steps)
             rollout = self._play()
-            figures = self._update(rollout) if len(rollout) > 1 else {}  # One can't be normalised.
-
-            row: Json = {
-                "steps": progress.steps + len(rollout),
-                "seconds": time.perf_counter() - start,
-                "cpu_seconds": running.now()[1] - cpu_start,
+            # A single decision can't be normalised.
+            figures = self._update(rollout) if min([len(rollout), *rollout.elsewhere]) > 1 else {}
+            played = {
                 "environment_seconds": rollout.environment_seconds,
                 "mean_return": rollout.mean_return,
             }
-            row |= league_figures(self.league, rollout) | figures
+            played |= league_figures(self.league, rollout)
+            figures = mean_figures(workers, played | figures)
+            # A large state takes long to compare, so that is done ever more seldom.
+            if workers.count > 1 and (progress.rollouts + 1).bit_count() == 1:
+                check_agreement(workers, settings.learner, self.learner.state_dict())
+            row: Json = {
+                "steps": progress.steps + rollout.steps,
+                "seconds": time.perf_counter() - start,
+                "cpu_seconds": sum(workers.gathered(running.now()[1] - cpu_start)),
+                **figures,
+            }
             if self._evaluations_by(row["steps"]) > self._evaluations_by(progress.steps):
                 row |= self._evaluate()
         self.history.append(row)
@@ -118,13 +129,29 @@ class Trainer:
     def _play(self) -> Rollout:
         league = copy.copy(self.league)  # It shares the members.
         league.game = self._games[len(self.history) % len(self._games)]
-        with blaming_own_classes(self.game, self.settings, self.steps_done, ValueError):
+        with (
+            self._with_chance_of_its_own(),
+            blaming_own_classes(self.game, self.settings, self.steps_done, ValueError),
+        ):
             rollout = self.learner.play(league)
         if not isinstance(rollout, Rollout):
             raise ValueError(f"{self.settings.learner}'s play must return a Rollout")
-        refuse_held_out(rollout.held_out, self.settings)
-        self.held_out |= {*rollout.held_out}
-        return rollout
+        workers, members = self.learner.workers, self.league.members
+        own = len(rollout), rollout.held_out, [each.strength for each in members]
+        sizes, held_out, strengths = zip(*workers.gathered(own), strict=True)
+        refuse_held_out(met := sorted({*itertools.chain(*held_out)}), self.settings)
+        self.held_out |= {*met}
+        for member, each in zip(members, zip(*strengths, strict=True), strict=True):
+            member.strength = statistics.fmean(each)
+        others = sizes[: workers.rank] + sizes[workers.rank + 1 :]
+        return dataclasses.replace(rollout, elsewhere=others)
+
+    def _with_chance_of_its_own(self) -> contextlib.AbstractContextManager[None]:
+        """Workers play with other random numbers, and then update with the same."""
+        settings, workers = self.settings, self.learner.workers
+        if workers.count == 1:
+            return contextlib.nullcontext()
+        return seeded(own_seed(workers, self.progress.seed), settings.threads, settings.device)
 
     def _check_that_it_meets_its_opponents(self) -> None:
         """Or else a run would name opponents that it never met, such as the target of `exploit`."""
@@ -146,6 +173,7 @@ class Trainer:
         scaled = dataclasses.replace(rollout, rewards=self.settings.reward_scale * rollout.rewards)
         with (
             stopping_if_diverged(networks_of(self.learner), self.steps_done),
+            averaging_gradients(self.learner.workers),
             blaming_own_classes(self.game, self.settings, self.steps_done, DivergedError),
         ):
             return loggable(self.learner.update(scaled) or {})

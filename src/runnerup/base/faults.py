@@ -17,6 +17,10 @@ class AgentError(ValueError):
     """
 
 
+class LostWorkerError(ChildProcessError):
+    """Another process of the same run has died, which is no fault of the code that notices."""
+
+
 class Terminated(SystemExit):
     """SIGTERM came, and what was under way has been saved."""
 
@@ -39,6 +43,6 @@ def blaming(culprit: Callable[[], str], *passing: type[Exception]) -> Iterator[N
     try:
         yield
     except BaseException as error:
-        if isinstance(error, (KeyboardInterrupt, *passing)):
+        if isinstance(error, (KeyboardInterrupt, LostWorkerError, *passing)):
             raise
         raise AgentError(f"{culprit()} {raised(error)}") from error

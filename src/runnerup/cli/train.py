@@ -22,6 +22,7 @@ from runnerup.cli.arguments import (
 )
 from runnerup.cli.terminal import progress_bar
 from runnerup.envs.catalogue import make_game
+from runnerup.train.settings import OF_THE_MACHINE
 
 
 def train(
@@ -39,6 +40,7 @@ def train(
     config: TypedPath | None = None,
     set: Assignments = None,
     device: str | None = None,
+    workers: WholeNumber | None = None,
     on_log: str | None = None,
     resume: TypedPath | None = None,
     trust: Trust = False,
@@ -47,7 +49,8 @@ def train(
 
     Args:
         game: One of `runnerup games`.
-        learner: `ppo`, which is the default, `recurrent_ppo`, or your own as `module:name`.
+        learner: `ppo`, which is the default, `recurrent_ppo`, `mmd`, `rnad`, `nfsp`, `psro`, or
+            your own as `module:name`.
         steps: The learner's decisions, rounded up to whole rollouts; by default the recipe's.
         seed: Decides the deals, the first weights and all exploration; by default 0.
         out: The run's folder; by default, a new one in `runs`. The same command goes on with an
@@ -58,17 +61,18 @@ def train(
         config: A TOML file of settings.
         set: One setting, such as `learning_rate=1e-3`. Repeat it for more.
         device: As torch names it; by default `cpu`.
+        workers: The processes that share the run; by default 1. Under torchrun, all of its own.
         on_log: A function, as `module:name`, that gets each rollout's figures as a dict.
         resume: A run's folder to go on with. With `--steps`, it is extended to that many in all.
     """
     flags = {"seed": seed, "opponents": opponents, "device": device, "recipe": recipe, "init": init}
-    settings = settings_from(set, learner=learner, steps=steps, **flags)
+    settings = settings_from(set, learner=learner, steps=steps, workers=workers, **flags)
     hook = imported("on_log", on_log) if on_log else None
     if resume is not None:
-        if game or settings.keys() - {"steps", "device", "threads"} or out or option or config:
+        if game or settings.keys() - {"steps", *OF_THE_MACHINE} or out or option or config:
             raise ValueError(
-                "--resume takes all but --steps, --device and --set threads from the run's folder, "
-                "so give it nothing else"
+                "--resume takes all but --steps, --device, --workers and --set threads from the "
+                "run's folder, so give it nothing else"
             )
         from runnerup.train import resume_training
 

@@ -10,7 +10,7 @@ from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer, MaskableR
 
 from runnerup.base.arrays import Ints
 from runnerup.train.play.advantages import compute_gae
-from runnerup.train.play.rollout import Rollout
+from runnerup.train.play.rollout import Rollout, count_minibatches
 
 
 class DecisionBuffer(MaskableRolloutBuffer):
@@ -31,7 +31,7 @@ class DecisionBuffer(MaskableRolloutBuffer):
             self.rewards, self.values, self.episode_starts, model.gamma, model.gae_lambda
         )
         self.returns = self.values + self.advantages
-        self._rng = rng
+        self._rollout, self._rng = rollout, rng
 
     def get(self, batch_size: int | None = None) -> Iterator[Any]:  # type: ignore[override]
         """Minibatches of nearly one size: a last small one would take a full, noisy step."""
@@ -44,10 +44,9 @@ class DecisionBuffer(MaskableRolloutBuffer):
             "returns": self.returns,
             "action_masks": self.action_masks,
         }
-        size = self.buffer_size
         # Normalising a minibatch of one would divide by a deviation that isn't a number.
-        count = max(min(round(size / (batch_size or size)), size // 2), 1)
-        for rows in np.array_split(self._rng.permutation(size), count):
+        count = count_minibatches(self._rollout, batch_size or self._rollout.steps, least_rows=2)
+        for rows in np.array_split(self._rng.permutation(self.buffer_size), count):
             yield MaskableRolloutBufferSamples(**self._picked(arrays, rows))
 
     def _picked(self, arrays: Any, rows: Ints) -> Any:

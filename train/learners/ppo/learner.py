@@ -27,7 +27,7 @@ from runnerup.train.play.rollout import Rollout
 class PPO(Learner):
     Settings = PPOSettings
     settings: PPOSettings
-    takes = "teacher", "player_counts"
+    takes = "teacher", "player_counts", "workers"
 
     def setup(self) -> None:
         self.model = new_model(self.game, self.settings)
@@ -50,12 +50,12 @@ class PPO(Learner):
         model, progress = self.model, self.progress
         rng = np.random.default_rng([progress.seed, 1])  # The league's draws have the seed itself.
         model.rollout_buffer = DecisionBuffer(rollout, model, rng)
-        model.num_timesteps = progress.steps + len(rollout)
+        model.num_timesteps = progress.steps + rollout.steps
         remaining = max(1 - model.num_timesteps / progress.planned_steps, 0)
         model._current_progress_remaining = remaining  # noqa: SLF001
         learning_rate = learning_rate_at(self.settings, progress)
         if isinstance(model, MagnetPPO) and self.settings.magnet_travel:
-            model.magnet_rate = magnet_rate_at(self.settings, progress, len(rollout))
+            model.magnet_rate = magnet_rate_at(self.settings, progress, rollout.steps)
         if rollout.teacher_actions is None:
             figures = ppo_update(model, learning_rate, ent_decay_at(self.settings, progress))
         else:

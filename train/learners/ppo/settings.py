@@ -88,5 +88,7 @@ class PPOSettings(Settings):
             raise ValueError(f"algorithm must be module:name, not {checks.shown(self.algorithm)}")
         if self.algorithm and self.player_counts:
             raise ValueError("player_counts needs the stock algorithm, so leave algorithm out")
+        if self.workers > 1 and self.algorithm_kwargs.get("target_kl"):
+            raise ValueError("target_kl would stop each worker at another step, so use one worker")
         if self.algorithm and self.magnet_coef:
             raise ValueError("magnet_coef is for our own algorithm, so leave it or algorithm out")
