@@ -53,7 +53,7 @@ def test_the_update_follows_them_and_an_algorithms_own():
     assert (first["steps"], first["ent_coef"], second["ent_coef"]) == (128, 0.2, 0.05)
     optimizer = trainer.learner.model.policy.optimizer
     assert optimizer.param_groups[0]["lr"] == pytest.approx(0.3 * 2 / 3 / 2)
-    assert type(optimizer).__name__ == "SOAP"
+    assert type(optimizer).__name__ == "Soap"
 
 
 def test_soap_resumes_exactly_across_new_eigenbases_and_numbers_of_players(tmp_path):

@@ -17,6 +17,16 @@ SOAP_KEYWORDS: dict[str, Any] = {
 }
 
 
+class Soap(pytorch_optimizer.SOAP):  # type: ignore[misc]
+    """Saved models name it by this path. On small layers, `tensordot` would take half its time."""
+
+    def project(self, grad: Tensor, state: Any, project_type: str = "forward", **more: Any) -> Any:
+        if grad.dim() != 2 or more["merge_dims"] or not all(map(torch.is_tensor, state["Q"])):
+            return super().project(grad, state, project_type=project_type, **more)
+        left, right = state["Q"]
+        return left.T @ grad @ right if project_type == "forward" else left @ grad @ right.T
+
+
 class Descent:
     """A network's optimiser, as our own learners use it.
 
@@ -40,7 +50,7 @@ class Descent:
         else:
             betas = momentum, SOAP_KEYWORDS["betas"][1]
             keywords = SOAP_KEYWORDS | {"betas": betas}
-            self._optimizer = pytorch_optimizer.SOAP(self._parameters, **keywords)
+            self._optimizer = Soap(self._parameters, **keywords)
 
     def step(self, loss: Tensor, learning_rate: float) -> None:
         """One step down the gradient of `loss`."""

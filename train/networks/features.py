@@ -18,7 +18,7 @@ class Groups(NamedTuple):
 
     @property
     def used(self) -> Tensor:
-        return (self.listed >= 0).any(dim=2)
+        return self.listed.amax(dim=2) >= 0
 
     def summary(self) -> Tensor:
         """The first group, and the mean of those that list an action."""

@@ -3,16 +3,18 @@
 from typing import Any
 
 import torch
-from sb3_contrib.common.maskable.distributions import MaskableCategorical, MaskableDistribution
+from sb3_contrib.common.maskable.distributions import MaskableDistribution
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor
+from torch.distributions import Categorical
 
 from runnerup.agents.baselines import baselines_of
 from runnerup.base.arrays import Json
 from runnerup.envs.catalogue import make_game
 from runnerup.train.networks.features import Groups, groups_of
 from runnerup.train.networks.layered import perceptron
+from runnerup.train.networks.network import over_legal
 
 
 class FeaturePolicy(MaskableActorCriticPolicy):
@@ -72,20 +74,19 @@ class FeaturePolicy(MaskableActorCriticPolicy):
             return Groups(**obs)
         return groups_of(self._features, self._game, obs.to(self.device))
 
-    def _judge(self, obs: Any, masks: Any) -> tuple[Tensor, MaskableCategorical, Tensor]:
+    def _judge(self, obs: Any, masks: Any) -> tuple[Tensor, Categorical, Tensor]:
         """The listed actions that are legal [N, G * M], the choice among them, and the values."""
         groups = self._groups(obs)
         logits, actions = groups.scores(self.scorer), groups.listed.flatten(1)
         if masks is not None:
             actions = self._legal(actions, torch.asarray(masks, device=self.device, copy=True))
-        choice = MaskableCategorical(logits=logits, validate_args=False, masks=actions >= 0)
-        return actions, choice, self.critic(groups.summary())
+        return actions, over_legal(logits, actions >= 0), self.critic(groups.summary())
 
     def _legal(self, listed: Tensor, masks: Tensor) -> Tensor:
         """A forced move, such as an idle seat's `wait`, need not be listed."""
         masks = masks.reshape(len(listed), -1)
         legal = listed.where(masks.gather(1, listed.clamp(min=0)).bool(), -1)
-        if (unlisted := (legal < 0).all(dim=1)).any():
+        if (unlisted := legal.amax(dim=1) < 0).any():
             allowed = masks[unlisted].long()
             if (allowed.sum(dim=1) != 1).any():
                 raise ValueError(f"the features of {self._game.name} list no action that is legal")

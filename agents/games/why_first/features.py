@@ -9,7 +9,7 @@ import math
 from typing import Annotated
 
 from runnerup.agents.policies.features import Features
-from runnerup.agents.policies.soft import first_and_second, soft_sign
+from runnerup.agents.policies.soft import first_and_second, soft_sign, with_another
 from runnerup.base.arrays import Floats, Ints
 from runnerup.envs.core.game import Game
 from runnerup.envs.kernels.compiling import fast_kernel
@@ -43,6 +43,9 @@ class Notes:
     leads: Annotated[Floats, "f8", MAX_FIGURES]  # The chance that it ends the stage first.
     scores: Annotated[Floats, "f8", MAX_FIGURES]  # And second.
     stakes: Annotated[Floats, "f8", MAX_FIGURES]
+    # By figure and other figure: the chance that the other ends the stage ahead of it.
+    behind: Annotated[Floats, "f8", MAX_FIGURES, MAX_FIGURES]
+    kept: Annotated[Floats, "f8", MAX_FIGURES, 2]  # One figure's, while a card is tried on it.
 
 
 @fast_kernel
@@ -51,6 +54,8 @@ def describe(notes: Notes, setup: Setup, observation: Floats, actions: Ints, out
     if notes.hand_size < 2:
         actions[0, 0] = notes.kinds[0] * notes.count if notes.hand_size else setup.wait_action
         return
+    for figure in range(notes.count):
+        move(notes, figure, notes.spaces[figure])
     outlook = weigh(notes)
     write_situation(notes, setup, outlook, out[0])
     write_figure(notes, 0, out[0, OWN:])
@@ -85,14 +90,28 @@ def read(notes: Notes, setup: Setup, observation: Floats) -> None:
 
 
 @fast_kernel
+def move(notes: Notes, figure: int, space: float) -> None:
+    """Note what depends on that figure's space alone, or on that and one other's."""
+    notes.spaces[figure] = space
+    notes.stakes[figure] = stake(notes, figure, 0)
+    for other in range(notes.count):
+        if other != figure:
+            sign = soft_sign(notes.spaces[other] - space, notes.space_noise)
+            notes.behind[figure, other] = 0.5 + 0.5 * sign
+            notes.behind[other, figure] = 0.5 - 0.5 * sign
+
+
+@fast_kernel
 def weigh(notes: Notes) -> float:
-    """Note each figure's chances and stake on its present space, and return the outlook."""
+    """Note each figure's chances on its present space, and return the outlook."""
     outlook = 0.0
     for figure in range(notes.count):
-        chances = first_and_second(notes.spaces, notes.count, figure, notes.space_noise)
-        notes.leads[figure], notes.scores[figure] = chances
-        notes.stakes[figure] = stake(notes, figure, 0)
-        outlook += notes.scores[figure] * notes.stakes[figure]
+        first, second = 1.0, 0.0
+        for other in range(notes.count):
+            if other != figure:
+                first, second = with_another(first, second, notes.behind[figure, other])
+        notes.leads[figure], notes.scores[figure] = first, second
+        outlook += second * notes.stakes[figure]
     return outlook
 
 
@@ -167,14 +186,20 @@ def write_cards(notes: Notes, setup: Setup, outlook: float, actions: Ints, out: 
             continue
         slot = MAX_ROUNDS - 1 if kind == notes.kinds[notes.hand_size - 1] else index
         card, at = setup.values[kind], CARDS + slot * CARD
-        notes.spaces[0] = space + (notes.hand_sum - card) / (notes.hand_size - 1)
+        move(notes, 0, space + (notes.hand_sum - card) / (notes.hand_size - 1))
         for target in range(notes.count):
-            before = notes.spaces[target]
-            notes.spaces[target] += card
+            before, its_stake = notes.spaces[target], notes.stakes[target]
+            for other in range(notes.count):
+                notes.kept[other, 0] = notes.behind[target, other]
+                notes.kept[other, 1] = notes.behind[other, target]
+            move(notes, target, before + card)
             actions[target, slot] = kind * notes.count + target
             out[target, at], out[target, at + 1] = card / 3, 6 * (weigh(notes) - outlook)
             out[target, at + 2] = 4 * notes.scores[target] - 1
-            notes.spaces[target] = before
+            notes.spaces[target], notes.stakes[target] = before, its_stake
+            for other in range(notes.count):
+                notes.behind[target, other] = notes.kept[other, 0]
+                notes.behind[other, target] = notes.kept[other, 1]
 
 
 def _count_figures(game: Game) -> int:

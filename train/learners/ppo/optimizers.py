@@ -2,12 +2,11 @@
 
 from typing import Any
 
-import pytorch_optimizer
 import torch
 
 from runnerup.agents.policies.layers import check_weights
 from runnerup.base import checks
-from runnerup.train.learners.descent import SOAP_KEYWORDS
+from runnerup.train.learners.descent import SOAP_KEYWORDS, Soap
 from runnerup.train.settings import ADAM
 
 _MOMENTS = ["exp_avg", "exp_avg_sq"]
@@ -19,7 +18,7 @@ def with_optimizer(policy_kwargs: dict[str, Any], optimizer: str) -> dict[str, A
     if "optimizer_class" in policy_kwargs:
         raise ValueError(f"policy_kwargs name an optimizer_class, so set optimizer={ADAM}")
     keywords = SOAP_KEYWORDS | policy_kwargs.get("optimizer_kwargs", {})
-    return policy_kwargs | {"optimizer_class": pytorch_optimizer.SOAP, "optimizer_kwargs": keywords}
+    return policy_kwargs | {"optimizer_class": Soap, "optimizer_kwargs": keywords}
 
 
 def load_optimizer(optimizer: torch.optim.Optimizer, is_stock: bool, saved: object) -> None:
@@ -27,7 +26,7 @@ def load_optimizer(optimizer: torch.optim.Optimizer, is_stock: bool, saved: obje
     check_state(optimizer, stored["state"])
     # Only the settings decide our one group, but for SOAP's count of its steps.
     if is_stock and type(optimizer) in _CHECKS and len(optimizer.param_groups) == 1:
-        is_soap = type(optimizer) is pytorch_optimizer.SOAP
+        is_soap = type(optimizer) is Soap
         counts = _steps_in(stored.get("param_groups")) if is_soap else {}
         stored["param_groups"] = [optimizer.state_dict()["param_groups"][0] | counts]
     load_in_place(optimizer, optimizer.state_dict() | stored)
@@ -91,4 +90,4 @@ def _check_tensor(label: str, name: str, tensor: object, shape: tuple[int, ...])
         raise ValueError(f"{label} has a negative count or variance")
 
 
-_CHECKS = {torch.optim.Adam: _check_adam, pytorch_optimizer.SOAP: _check_soap}
+_CHECKS = {torch.optim.Adam: _check_adam, Soap: _check_soap}
