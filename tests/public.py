@@ -1,11 +1,9 @@
-"""What the package offers: its public names, their parameters, and the commands."""
+"""What the package offers: its public names, and their parameters."""
 
 import dataclasses
 import functools
 import importlib
 import inspect
-
-from runnerup.cli import _COMMANDS
 
 MODULES = [
     "runnerup",
@@ -68,7 +66,3 @@ def signature_of(function):
     return inspect.Signature(
         [each.replace(annotation=each.empty) for each in parameters if each.name != "self"]
     )
-
-
-def commands():
-    return {command.__name__: command for command in _COMMANDS}

@@ -12,7 +12,7 @@ from llvmlite import binding
 from runnerup.base.writing import write_json
 from runnerup.envs.core.provenance import TRAINING_PACKAGES, versions_with
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _PEERS = "pgx", "jax", "open_spiel", "pettingzoo"
 
 

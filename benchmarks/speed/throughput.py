@@ -6,8 +6,6 @@ from typing import Any
 
 import torch
 
-from runnerup.agents.baselines import BASIC
-from runnerup.agents.policies.kinds import FLAT
 from runnerup.benchmarks.speed.stock import learn_one_rollout, stock_model
 from runnerup.envs.catalogue import make_game
 from runnerup.envs.core.game import Game
@@ -16,13 +14,7 @@ from runnerup.train.runs.experiments import new_experiment
 from runnerup.train.runs.trainer import Trainer
 from runnerup.train.seeding import seeded
 
-_SETTINGS = {
-    "recipe": BASIC,
-    "opponents": "builtin@random",
-    "threads": 1,
-    "evaluations": 0,
-    "steps": 10**12,
-}
+_SETTINGS = {"evaluations": 0, "steps": 10**12}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -30,7 +22,7 @@ class Throughput:
     name: str
     rate: float
     environment_share: float
-    stock: float | None  # None where our policy is not a stock one.
+    stock: float
 
 
 def measure_training(game: Game, seconds: float) -> Throughput:
@@ -38,13 +30,11 @@ def measure_training(game: Game, seconds: float) -> Throughput:
     variant = game.traits.options_for_decisions
     game = make_game(game.id, **{**game.options, **variant})
     name = " ".join([game.name, *variant])
-    is_stock = settings_for(game, _SETTINGS).policy == FLAT
-    ours = _our_throughput(game, seconds)
-    return Throughput(name, *ours, _stock_throughput(game, seconds) if is_stock else None)
+    return Throughput(name, *_our_throughput(game, seconds), _stock_throughput(game, seconds))
 
 
 def _our_throughput(game: Game, seconds: float) -> tuple[float, float]:
-    """Against random players: steps a second, and the share of the time that the games take."""
+    """The default recipe's steps a second, and the share of the time that the games take."""
     trainer = Trainer(new_experiment(game, None, _SETTINGS))
     warmed_up = trainer.advance()["steps"]
     rows = [trainer.advance()]
@@ -55,7 +45,7 @@ def _our_throughput(game: Game, seconds: float) -> tuple[float, float]:
 
 
 def _stock_throughput(game: Game, seconds: float) -> float:
-    """With the same network, epochs and minibatch size."""
+    """With a flat network of the same layers, and the same epochs and minibatch size."""
     settings: Any = settings_for(game, _SETTINGS)
     with seeded(0, settings.threads):
         layers = {"net_arch": [*settings.hidden_layers], "activation_fn": torch.nn.ReLU}

@@ -45,7 +45,7 @@ def overview(records, share):
 def strengths():
     """Each baseline against three of `heuristic`, in the standard suite."""
     series = {agent: {} for agent in ["random", "heuristic", "ppo", "search", "selfplay-v0"]}
-    events = load_results(RESULTS / "standard").events
+    events = load_results(RESULTS / "standard-v1").events
     for suite in ["standard-v1", "standard-search", "selfplay-v1"]:
         for event in map(load_results(RESULTS / suite).events.get, events):
             for agent, row in event.cross_play.table.items():

@@ -57,9 +57,9 @@ def test_each_arm_has_its_own_settings_and_one_that_diverges_is_reported():
     used = {e.name: (e.settings["recipe"], e.settings["steps"]) for e in results.settings}
     assert used == {
         "PPO": ("basic", 100),
-        "R-NaD, eta=0.1": ("quick", 200),
-        "R-NaD, eta=0.2": ("quick", 200),
-        "broken": ("quick", 200),
+        "R-NaD, eta=0.1": ("brisk", 200),
+        "R-NaD, eta=0.2": ("brisk", 200),
+        "broken": ("brisk", 200),
     }
     assert {tuple(each.settings["hidden_layers"]) for each in results.settings} == {(8,)}
     broken = results.settings[-1]

@@ -212,7 +212,7 @@ def test_a_sweep_of_policies_compares_them_under_one_recipe_and_goes_on():
     assert work() == before
     results = load_results("out")
     flat, own = (setting.settings for setting in results.settings)
-    assert ([key for key in flat if flat[key] != own[key]], flat["recipe"]) == (["policy"], "quick")
+    assert ([key for key in flat if flat[key] != own[key]], flat["recipe"]) == (["policy"], "brisk")
     assert results.cautions == []
 
 

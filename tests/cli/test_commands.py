@@ -89,6 +89,8 @@ def test_speed_compares_with_every_peer():
     """In a process of its own, since other tests fork, which JAX's threads make unsafe."""
     program = (
         "from runnerup.benchmarks.speed import peers; peers._PGX_SIZES = [8]\n"
+        "from runnerup.benchmarks.speed import scaling, time_to_strength\n"
+        "scaling.SETTINGS['games_per_rollout'] = time_to_strength._DEALS = 32\n"
         "from runnerup.cli import main\n"
         "main('speed why_first --seconds .01 --memory-steps 1e4 --out new/speed.json'.split())"
     )
@@ -103,8 +105,9 @@ def test_speed_compares_with_every_peer():
     assert stored.keys() <= json.loads((TESTS.parent / "docs/speed.json").read_text()).keys()
     pytest.importorskip("sb3_contrib")
     assert re.search(r"why_first +[\d,]+ +[\d.]+% +[\d.]+ times [\d,]+", printed)
-    for learner in ("quick, by self-play", "basic, by self-play", "stock MaskablePPO"):
-        assert re.search(rf"{learner} +(over )?[\d.]+ +[\d,]+ +0\.\d+", printed)
+    for recipe in ("brisk", "quick", "general"):
+        assert re.search(rf"{recipe} +over [\d.]+ +[\d,]+ +0\.\d+", printed)
+    assert f"{stored['workers'][0]['speed_up']:.2f} times as fast as one" in printed
 
 
 @pytest.mark.parametrize("deck", ["[1,-2,3]", "1,-2,3", " [+1, -2, +3] ", "+1, -2, +3"])

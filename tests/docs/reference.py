@@ -5,15 +5,14 @@ import inspect
 import re
 
 import runnerup
-from runnerup.envs.core.provenance import as_typed, changes
-from runnerup.train.recipes import recipes_of, settings_for
+from runnerup.envs.core.provenance import as_typed
+from runnerup.train.recipes import settings_for
 from runnerup.train.settings import Settings
 from tests.docs.pages import ROOT, table
 from tests.public import (
     ALIASES,
     MADE_FOR_USERS,
     MODULES,
-    commands,
     fields_of,
     methods_of,
     names_in,
@@ -24,7 +23,7 @@ SECTION = re.compile(r"\n\n(?:Args|Attributes):\n")
 
 
 def in_one_line(text):
-    return " ".join((text or "").split()).replace("|", "\\|")
+    return " ".join((text or "").split())
 
 
 def described(thing):
@@ -36,20 +35,19 @@ def described(thing):
 
 def entry(name, thing):
     prose, listed = described(thing)
-    parts = [f"### `{name}`\n"]
-    if fields := [field for field in fields_of(thing) if not field.startswith("_")]:
-        if fields != list(listed):
-            parts.append(f"Fields: {', '.join(f'`{field}`' for field in fields)}.\n")
-    elif name not in MADE_FOR_USERS:
-        parts.append(f"`{name}{signature_of(thing)}`\n")
+    fields = [field for field in fields_of(thing) if not field.startswith("_")]
+    call = "" if fields or name in MADE_FOR_USERS else signature_of(thing)
+    is_class = inspect.isclass(thing)
+    parts = [f"### `{name}{'' if is_class else call}`\n"]
+    parts += [f"`{name}{call}`\n"] if is_class and call else []
     parts.append(f"{prose}\n")
-    rows = [[f"`{member}`", meaning] for member, meaning in listed.items()]
-    for member, (function, is_property) in (
-        methods_of(thing) if inspect.isclass(thing) else {}
-    ).items():
+    lines = [f"- `{member}`: {meaning}\n" for member, meaning in listed.items()]
+    for member, (function, is_property) in (methods_of(thing) if is_class else {}).items():
         call = "" if is_property else signature_of(function)
-        rows.append([f"`{member}{call}`", in_one_line(function.__doc__)])
-    return "\n".join([*parts, table(["name", "meaning"], rows)] if rows else parts)
+        lines.append(f"- `{member}{call}`: {in_one_line(function.__doc__)}\n")
+    if others := ", ".join(f"`{field}`" for field in fields if field not in listed):
+        lines.append(f"- {'Also' if listed else 'Fields:'} {others}.\n")
+    return "\n".join([*parts, "".join(lines)] if lines else parts)
 
 
 def module_part(module):
@@ -60,20 +58,6 @@ def module_part(module):
     if elsewhere:
         entries.insert(0, f"It also has {', '.join(f'`{name}`' for name in elsewhere)}.\n")
     return "\n".join([f"## `{module}`\n", f"{importlib.import_module(module).__doc__}\n", *entries])
-
-
-def command_part(name, command):
-    prose, listed = described(command)
-    rows = []
-    for each in inspect.signature(command).parameters.values():
-        is_flag = each.kind is each.KEYWORD_ONLY
-        shown = f"--{each.name.replace('_', '-')}" if is_flag else each.name.upper()
-        meaning = listed.get(each.name) or each.annotation.__metadata__[0].help
-        has_default = all(each.default is not none for none in (each.empty, None, False))
-        default = " ".join(each.default) if isinstance(each.default, list) else each.default
-        rows.append([f"`{shown}`", f"`{default}`" if has_default else "", meaning])
-    arguments = [table(["argument", "default", "meaning"], rows)] if rows else []
-    return "\n".join([f"## `runnerup {name}`\n", f"{prose}\n", *arguments])
 
 
 def modules():
@@ -94,18 +78,6 @@ def settings(learner=None):
     return table(["setting", "default", "meaning"], rows)
 
 
-def recipes():
-    rows = []
-    for game in map(runnerup.make_game, runnerup.games()):
-        default = settings_for(game, {}).as_json()
-        for name in recipes_of(game):
-            own = changes(default, settings_for(game, {"recipe": name}).as_json())
-            if own.pop("recipe", None):
-                changed = " ".join(f"`{key}={as_typed(value)}`" for key, value in own.items())
-                rows.append([game.title, f"`{name}`", changed])
-    return table(["game", "recipe", "how it differs from `quick`"], rows)
-
-
 def example(name):
     """Without its docstring, and as a block that the docs' test saves under that name."""
     code = (ROOT / "examples" / name).read_text("utf-8").split('"""\n\n', 1)[1]
@@ -117,7 +89,3 @@ def class_in(name, kind):
     imports, *classes = source.split('"""\n\n', 1)[1].split("\n\n\n")
     code = next(each for each in classes if each.startswith(f"class {kind}("))
     return f"```python\n{imports}\n\n\n{code}\n```\n"
-
-
-def all_commands():
-    return "\n".join(command_part(*each) for each in commands().items())

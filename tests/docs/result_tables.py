@@ -3,9 +3,7 @@
 import functools
 
 import runnerup
-from runnerup.agents.policies.weights_file import SHIPPED
 from runnerup.agents.population import PREFIX
-from runnerup.base.archives import read_archive
 from runnerup.benchmarks import load_results
 from runnerup.benchmarks.report.blocks import Table, duration, in_one_cell
 from runnerup.benchmarks.report.match_blocks import chance_in, score_of
@@ -13,12 +11,10 @@ from runnerup.benchmarks.report.sections import sections_of, title_of
 from runnerup.benchmarks.report.text_tables import as_markdown
 from runnerup.benchmarks.schema.games import is_solo
 from runnerup.benchmarks.stats.intervals import Estimate
-from runnerup.envs.core.provenance import as_typed
-from tests.docs.pages import ROOT, fenced, table
+from tests.docs.pages import ROOT, table
 
 RESULTS = ROOT / "benchmarks" / "results"
 BASELINES = ["random", "heuristic", "search", "ppo", "exact"]
-GREEDY = " --set greedy=true"  # The shipped agents' own commands leave that to the default.
 QUICK = ["random", "heuristic", "ppo", "selfplay-v0"]
 RIVALS = ["random", "heuristic", "ppo"]
 ABLATION = {
@@ -45,31 +41,17 @@ def standard_events():
         yield event.game, event.cross_play.table | slow.cross_play.table | later.cross_play.table
 
 
-def with_its_defaults(found):
-    """Its command, with what was the default then and no longer is."""
-    command = found.command
-    if command.split()[1] in ("sweep", "exploit") and "recipe" not in command:
-        command += " --recipe basic"
-    for name, usual in [("opponents", ["self"]), ("greedy", False)]:
-        used = found.settings[0].settings[name] if command.split()[1] == "sweep" else usual
-        if used != usual and f"{name}=" not in command:
-            command += f" --set {name}={as_typed(used[0] if name == 'opponents' else used)}"
-    return command
-
-
-def commands():
-    lines = [
-        f"{with_its_defaults(results(folder.name))} --out {folder.name}"
-        for folder in sorted(RESULTS.iterdir())
-        if not folder.name.startswith(("methods", "tuning"))  # The Makefile has those.
-    ]
-    return fenced("sh", "\n".join(lines))
+def score_in(game, result):
+    return plus_or_minus(score_of(game, result)[1])
 
 
 def standard():
     rows = [
         [title_of(game), rival]
-        + [in_one_cell(*score_of(game, cells[a][rival])) if a in cells else "" for a in BASELINES]
+        + [
+            plus_or_minus(score_of(game, cells[a][rival])[1]) if a in cells else ""
+            for a in BASELINES
+        ]
         for game, cells in standard_events()
         for rival in cells["random"]
     ]
@@ -92,14 +74,13 @@ def headline():
 
 def population():
     rows = [
-        [title_of(game), measure, f"`{agent}`"]
+        [title_of(game), f"`{agent}`"]
         + [in_one_cell(figure.mean, figure) for figure in (each.mean, each.worst)]
         + [f"`{each.worst_against.removeprefix(PREFIX)}`"]
-        for measure in ("win share", "return")
-        for game, found in headlines(measure)
+        for game, found in headlines("return")
         for agent, each in found.items()
     ]
-    return table(["game", "measure", "agent", "mean", "worst case", "worst line-up"], rows)
+    return table(["game", "agent", "mean return", "worst case", "worst line-up"], rows)
 
 
 def plus_or_minus(estimate):
@@ -107,34 +88,13 @@ def plus_or_minus(estimate):
     return f"{estimate.mean:.3f} ± {reach:.3f}"
 
 
-def ratings():
-    agents = [agent for agent in BASELINES if agent != "search"]
-    rows = []
-    for event in results("standard-v1").events.values():
-        if rated := event.cross_play.ratings:
-            cells = {name: in_one_cell(elo.mean, elo, "+.0f") for name, elo in rated.elo.items()}
-            cycles = "; ".join(map(" > ".join, rated.cycles)) or "none"
-            rows.append([title_of(event.game), *(cells.get(a, "") for a in agents), cycles])
-    return table(["game", *agents, "cycles"], rows)
-
-
 def times():
     rows = []
     for name, event in results("standard-v1").events.items():
         timing = [*event.timing, *results("standard-search").events[name].timing]
         cells = {each.name: duration(each.processor_seconds_per_decision) for each in timing}
-        rows.append([title_of(event.game), *(cells.get(agent, "") for agent in BASELINES)])
-    return table(["game", *BASELINES], rows)
-
-
-def narrowing():
-    pairs = [("heuristic", "random"), ("ppo", "random"), ("ppo", "heuristic")]
-    rows = [
-        [title_of(game), *(f"{cells[a][b].interval_ratio:.2f}" for a, b in pairs)]
-        for game, cells in standard_events()
-        if not is_solo(game)
-    ]
-    return table(["game", *(f"{a} against {b}" for a, b in pairs)], rows)
+        rows.append([title_of(event.game), *(cells.get(agent, "") for agent in BASELINES[1:4])])
+    return table(["game", *BASELINES[1:4]], rows)
 
 
 def selfplay():
@@ -162,7 +122,7 @@ def responses():
 
 def against_each(setting, rivals=RIVALS):
     figures = map(setting.against.get, rivals)
-    return [in_one_cell(each.interquartile_mean, each.interval) for each in figures]
+    return [plus_or_minus(each.interval) for each in figures]
 
 
 def ablation():
@@ -172,15 +132,6 @@ def ablation():
         for setting in results(f"ablation-{arm}").settings
     ]
     return table(["change to `quick`", *(f"against `{rival}`" for rival in RIVALS)], rows)
-
-
-def memory():
-    rows = [
-        [f"`{setting.settings['policy']}`", setting.settings["memory_size"], *against_each(setting)]
-        for policy in ("features", "flat")
-        for setting in results(f"memory-{policy}").settings
-    ]
-    return table(["`policy`", "`memory_size`", *(f"against `{rival}`" for rival in RIVALS)], rows)
 
 
 def knowledge():
@@ -220,32 +171,6 @@ def empty_a_sheet(returns):
     return in_one_cell(empty.mean, empty, ".2f")
 
 
-def shortlists():
-    cells = results("shortlists").cross_play.table
-    agents = {12: "scripts.shortlists:of_12", 32: "selfplay-v0", 128: "scripts.shortlists:of_128"}
-    rows = [
-        [placements, empty_a_sheet(cells[agent]["alone"].return_interval)]
-        for placements, agent in agents.items()
-    ]
-    return table(["placements that `selfplay` sees", "empty squares a sheet"], rows)
-
-
-def selfplay_commands():
-    paths = sorted((SHIPPED / "selfplay").glob("*.npz"))
-    return fenced("sh", "\n".join(read_archive(path, 2)[0]["made_by"] + GREEDY for path in paths))
-
-
 def first_table_of(name):
     blocks = sections_of(results(name))[0].blocks
     return as_markdown(next(block for block in blocks if isinstance(block, Table)))
-
-
-def recipes():
-    headers = (read_archive(path, 2)[0] for path in sorted(SHIPPED.glob("*.npz")))
-    return fenced(
-        "sh",
-        "\n".join(
-            header["made_by"].replace(" --steps", "-v0 --recipe basic --steps", 1) + GREEDY
-            for header in headers
-        ),
-    )

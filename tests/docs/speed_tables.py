@@ -115,7 +115,7 @@ def training():
         [
             ", with ".join([GAMES[name].title, *(f"`{option}`" for option in variant)]),
             rounded(row["rate"]),
-            f"{row['rate'] / row['stock']:.1f}" if row["stock"] else "",
+            f"{row['rate'] / row['stock']:.1f}",
             f"{row['environment_share']:.1%}",
         ]
         for row in MEASURED["training"]
@@ -125,16 +125,22 @@ def training():
 
 
 def strength():
-    quick, rows = MEASURED["time_to_strength"][0], []
+    default, rows = MEASURED["time_to_strength"][0], []
     for row in MEASURED["time_to_strength"]:
-        stock = "a stock MaskablePPO against `random`, on one AEC environment"
-        learner = f"the recipe `{row['recipe']}`, by self-play" if row["recipe"] else stock
-        seconds, times = f"{row['seconds']:.1f}", f"{row['seconds'] / quick['seconds']:.1f}"
+        seconds, times = f"{row['seconds']:.1f}", f"{row['seconds'] / default['seconds']:.1f}"
         if not row["reached"]:
-            seconds, times = f"stopped at {seconds}, with {row['win_share']:.2f}", f"over {times}"
-        rows.append([learner, seconds, f"{row['steps']:,}", times])
-    return table(["learner", "CPU seconds", "steps", f"times `{quick['recipe']}`"], rows)
+            seconds, times = f"over {seconds}", f"over {times}"
+        share = f"{row['win_share']:.3f}"
+        rows.append([f"`{row['recipe']}`", seconds, f"{row['steps']:,}", share, times])
+    headers = ["recipe", "CPU seconds", "steps", "win share", f"times `{default['recipe']}`"]
+    return table(headers, rows)
+
+
+def workers():
+    (row,) = MEASURED["workers"]
+    cells = [rounded(row["rate"]), f"{row['speed_up']:.2f}", f"{row['serial_share']:.0%}"]
+    return table(["one worker's steps a second", "two against one", "serial share"], [cells])
 
 
 def speed_page():
-    return {part.__name__: part() for part in (rates, footprints, training, strength)}
+    return {part.__name__: part() for part in (rates, footprints, training, strength, workers)}

@@ -7,7 +7,6 @@ slower checks' to run: here they are matched against what those checks do.
 import json
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 import tomllib
@@ -75,9 +74,6 @@ def provide_what_the_reader_has(words):
         train_unless_there("runs/first")
     if "records/game.json" in words:
         random_record(runnerup.make_game("why_first")).save("records/game.json")
-    for weights in re.findall(r"agents/weights/\S+", " ".join(words)):
-        Path(weights).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(ROOT / weights, weights)
 
 
 def run_command(line):

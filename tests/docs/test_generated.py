@@ -13,11 +13,9 @@ GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOT
 
 
 def results_page():
-    own = ["commands", "standard", "ratings", "times", "narrowing"]
-    own += ["selfplay", "responses", "ablation", "memory", "shortlists", "population"]
-    own += ["knowledge", "general"]
-    reports = {"variants": "variants-v1", "seeds": "why_first-seeds", "exploit": "exploit-reroll"}
-    reports |= {"lengths": "tiny2-lengths", "small2": "small2"}
+    own = ["standard", "times", "selfplay", "responses", "ablation", "population", "knowledge"]
+    own += ["general"]
+    reports = {"lengths": "tiny2-lengths", "small2": "small2"}
     return {part: getattr(result_tables, part)() for part in own} | {
         part: result_tables.first_table_of(name) for part, name in reports.items()
     }
@@ -30,11 +28,6 @@ PARTS = {
         "comparison": speed_tables.comparison(),
     },
     "docs/adding-a-game.md": game_tables.kuhn_in_parts,
-    "docs/agents.md": lambda: {
-        "recipes": result_tables.recipes(),
-        "selfplay": result_tables.selfplay_commands(),
-    },
-    "docs/commands.md": lambda: {"commands": reference.all_commands()},
     "docs/reference.md": lambda: {"modules": reference.modules()},
     "docs/methods.md": lambda: {
         learner: reference.settings(learner) for learner in ("mmd", "rnad", "nfsp", "psro")
@@ -42,10 +35,9 @@ PARTS = {
     "docs/networks.md": lambda: {
         "deep_set": reference.class_in("structured_networks.py", "DeepSet")
     },
-    "docs/own-learner.md": lambda: {"learner": reference.example("own_learner.py")},
+    "docs/tutorial.md": lambda: {"learner": reference.example("own_learner.py")},
     "docs/training.md": lambda: {
         "settings": reference.settings(),
-        "recipes": reference.recipes(),
         **{learner: reference.settings(learner) for learner in ("ppo", "recurrent_ppo")},
     },
     "docs/speed.md": speed_tables.speed_page,

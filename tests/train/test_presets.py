@@ -125,7 +125,7 @@ def test_the_magnet_of_the_default_travels_as_far_in_a_run_of_any_length(rollout
         ({"preset": "tiny3"}, "tiny", "one_hot"),
         ({"num_players": 4, "stages": 1, "hand_size": 2, "deck": [-1, 2] * 5}, "tiny", "flat"),
         ({"preset": "small2"}, "annealed_long", "one_hot"),
-        ({"stages": 1}, "quick", "figures"),
+        ({"stages": 1}, "brisk", "figures"),
     ],
 )
 def test_the_default_recipe_goes_by_the_games_size(options, recipe, policy):

@@ -29,7 +29,7 @@ DEFAULTS = json.loads("""{
     "optimizer": "adam", "warmup_rollouts": 0, "ent_decay": 1, "player_counts": [],
     "magnet_coef": 0, "magnet_rate": 0.05, "nash_conv": false, "allow_held_out": false,
     "max_grad_norm": 0.5, "learner": "ppo", "opponent_weights": [], "mixed_opponents": false,
-    "magnet_travel": 0
+    "magnet_travel": 0, "workers": 1
 }""")
 RECIPES = {
     "why_first basic": "be70945a",
@@ -40,6 +40,7 @@ RECIPES = {
     "pod_racing quick": "7b3d2152",
     "second_chance quick": "f9e83f0e",
     "first_to_reverse quick": "91ff17d4",
+    "why_first brisk": "ff0c5ea7",
     "why_first general": "70c6b954",
     "pod_racing general": "b8cb070e",
     "second_chance general": "d18a0d91",

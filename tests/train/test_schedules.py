@@ -142,7 +142,7 @@ def test_a_file_a_flag_and_a_policy_class_all_change_the_default_recipe(name, tm
     game, own = runnerup.make_game(name), "sb3_contrib.ppo_mask:MlpPolicy"
     (config := tmp_path / "config.toml").write_text("seed = 1")
     by_flag = new_experiment(game, None, {"seed": 1}).settings
-    assert (by_flag.recipe, by_flag.opponents, by_flag.greedy) == ("quick", ("self",), False)
+    assert (by_flag.recipe, by_flag.opponents, by_flag.greedy) == ("brisk", ("self",), False)
     assert new_experiment(game, config, {}).settings == by_flag
     of_a_class = new_experiment(game, config, {"policy": own}).settings
     assert of_a_class.as_json() == by_flag.as_json() | {"policy": own}

@@ -60,7 +60,7 @@ class Progress:
 
 
 class Learner(ABC):
-    """A learning algorithm. [Your own learner](own-learner.md) has a whole one.
+    """A learning algorithm. The [tutorial](tutorial.md) has a whole one.
 
     The global generators of torch, NumPy and Python are seeded for `setup` and for each rollout.
 

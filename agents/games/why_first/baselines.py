@@ -34,6 +34,15 @@ _QUICK = {
     "vf_coef": 1.0,
     "gae_lambda": 0.5,
 }
+_BRISK = _QUICK | {
+    "hidden_layers": [48, 16],
+    "learning_rate": 0.02,
+    "warmup_rollouts": 2,
+    "ent_coef": 0.06,
+    "clip_range": 0.4,
+    "vf_coef": 0.5,
+    "gae_lambda": 0.6,
+}
 _GENERAL = GENERAL_RECIPE | {
     "hidden_layers": [64, 48],
     "learning_rate": 0.005,
@@ -132,6 +141,7 @@ BASELINES = Baselines(
     recipes={
         "basic": _BASIC,
         "quick": _QUICK,
+        "brisk": _BRISK,
         "general": _GENERAL,
         "low_entropy": _LOW_ENTROPY,
         "annealed": _ANNEALED,
@@ -139,7 +149,7 @@ BASELINES = Baselines(
         "annealed_long": _LONG,
         "tiny": _tiny,
     },
-    default_recipe="quick",
+    default_recipe="brisk",
     defaults=_defaults,
     weights=SHIPPED,
     styles=STYLES,

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from runnerup.agents.baselines import BASIC, baselines_of
+from runnerup.agents.baselines import GENERAL, baselines_of
 from runnerup.base import checks
 from runnerup.base.writing import require_new
 from runnerup.cli.arguments import TypedPath, WholeNumber
@@ -12,7 +12,7 @@ from runnerup.cli.terminal import print_table, print_text, progress_bar
 from runnerup.envs import catalogue
 from runnerup.envs.core.game import Game
 
-_STRENGTH_IN, _GOAL, _CAP_IN_ROWS = "why_first", 0.45, 40
+_STRENGTH_IN, _CAP_IN_ROWS, _SCALING_IN_ROWS = "why_first", 40, 5
 
 
 def speed(
@@ -47,6 +47,7 @@ def speed(
         for game in chosen:
             if game.name == _STRENGTH_IN:
                 figures["time_to_strength"] = _times_to_strength(game, _CAP_IN_ROWS * seconds)
+                figures["workers"] = _workers(game, _SCALING_IN_ROWS * seconds)
     if out:
         from runnerup.benchmarks.speed.stored import save_figures
 
@@ -123,7 +124,7 @@ def _training(games: list[Game], seconds: float) -> Sequence[Any]:
                 each.name,
                 f"{each.rate:,.0f}",
                 f"{each.environment_share:.1%}",
-                f"{each.rate / each.stock:.1f} times {each.stock:,.0f}" if each.stock else "",
+                f"{each.rate / each.stock:.1f} times {each.stock:,.0f}",
             ]
             for each in throughputs
         ),
@@ -132,22 +133,33 @@ def _training(games: list[Game], seconds: float) -> Sequence[Any]:
 
 
 def _times_to_strength(game: Game, cap: float) -> Sequence[Any]:
-    from runnerup.benchmarks.speed.time_to_strength import time_to_strength
+    from runnerup.benchmarks.speed.time_to_strength import RIVAL, time_to_strength
 
     default = baselines_of(game).default_recipe
-    recipes, attempts = (default, BASIC, None), []
+    recipes, attempts = (default, "quick", GENERAL), []
     with progress_bar("Training", len(recipes)) as update:
         for recipe in recipes:
-            attempts.append(time_to_strength(game, recipe, _GOAL, cap))
+            attempts.append(time_to_strength(game, recipe, cap))
             update(len(attempts))
     ours, rows = attempts[0], []
     for each in attempts:
-        name = f"{each.recipe}, by self-play" if each.recipe else "stock MaskablePPO"
         over = "" if each.reached else "over "
         ratio = f"{over}{each.seconds / ours.seconds:.1f}" if ours.reached else ""
-        rows.append(
-            [name, f"{over}{each.seconds:.1f}", f"{each.steps:,}", f"{each.win_share:.3f}", ratio]
-        )
-    print_text("", f"Time to strength: a win share of {_GOAL} in {game.title} against random.", "")
-    print_table(["learner", "CPU seconds", "steps", "win share", f"times {default}"], rows)
+        seconds = f"{over}{each.seconds:.1f}"
+        rows.append([each.recipe, seconds, f"{each.steps:,}", f"{each.win_share:.3f}", ratio])
+    print_text("", f"Time to strength: self-play in {game.title} until level with {RIVAL}.", "")
+    print_table(["recipe", "CPU seconds", "steps", "win share", f"times {default}"], rows)
     return attempts
+
+
+def _workers(game: Game, seconds: float) -> Sequence[Any]:
+    from runnerup.benchmarks.speed.scaling import measure_scaling
+
+    found = measure_scaling(game, seconds)
+    print_text(
+        "",
+        f"Two workers train {GENERAL} {found.speed_up:.2f} times as fast as one, which makes "
+        f"{found.rate:,.0f} steps a second.",
+        f"By Amdahl's law, the serial share is {found.serial_share:.0%}.",
+    )
+    return [found]
