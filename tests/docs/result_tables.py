@@ -48,10 +48,7 @@ def score_in(game, result):
 def standard():
     rows = [
         [title_of(game), rival]
-        + [
-            plus_or_minus(score_of(game, cells[a][rival])[1]) if a in cells else ""
-            for a in BASELINES
-        ]
+        + [score_in(game, cells[a][rival]) if a in cells else "" for a in BASELINES]
         for game, cells in standard_events()
         for rival in cells["random"]
     ]
