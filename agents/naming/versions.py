@@ -3,13 +3,12 @@
 import re
 
 VERSIONS = ["selfplay-v0"]  # Oldest first.
-NEWEST = VERSIONS[-1]
 SELFPLAY_NAMES = ["selfplay", *VERSIONS]
 _UNVERSIONED = re.compile(r"(search(?:-\d+)?@)?(builtin@)?selfplay", re.IGNORECASE)
 
 
 def as_typed_now(name: str) -> str:
-    return _with_version(name, NEWEST)
+    return _with_version(name, VERSIONS[-1])
 
 
 def as_stored_before(name: str) -> str:

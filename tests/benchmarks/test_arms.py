@@ -198,7 +198,7 @@ def test_a_suites_report_has_the_published_baselines_if_it_played_their_deals():
     )
     results = dataclasses.replace(ours, events={"why_first": mine})
     rows = {row[2]: row[3:] for row in tables(results)["headline"].rows}
-    assert [*rows] == ["mine", *(f"{n} (published)" for n in ("heuristic", "ppo", "selfplay"))]
+    assert [*rows] == ["mine", *(f"{n} (published)" for n in ("heuristic", "ppo", "selfplay-v0"))]
     assert rows["mine"] == rows["ppo (published)"]
     fewer = dataclasses.replace(ours, events={"why_first": dataclasses.replace(mine, deals=8)})
     assert with_published(fewer) == fewer

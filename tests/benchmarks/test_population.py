@@ -27,12 +27,12 @@ PLAY = {"why_first": "bc9522d0", "pod_racing": "68f976d0", "second_chance": "4c4
 
 
 def test_the_suite_and_its_weights_are_frozen_and_small():
-    suite = Path(runnerup.benchmarks.__file__).with_name("suites") / "population.toml"
+    suite = Path(runnerup.benchmarks.__file__).with_name("suites") / "population-v1.toml"
     weights = b"".join(path.read_bytes() for path in sorted(SHIPPED.glob("population/*/*.npz")))
     assert len(weights) < 10e6
     assert (
         hashlib.sha256(" ".join(suite.read_text().split()).encode() + weights).hexdigest()[:8]
-        == "2001e8fb"
+        == "92eaf23a"
     )
 
 

@@ -92,7 +92,7 @@ def test_a_sweep_that_began_under_two_recipes_says_so():
     plan = {"seeds": [0], "vary": {"ent_coef": [0.01, 0.1]}, "against": ["random"], "deals": 4}
     settings = TINY | {"steps": 50}
     results = run_sweep(GAME, "3/unfinished-sweep", settings=settings, report=False, **plan)
-    assert [each.settings["recipe"] for each in results.settings] == ["brisk", "basic"]
+    assert [each.settings["recipe"] for each in results.settings] == ["quick", "basic"]
     assert ["also differ in their recipe." in each for each in results.cautions] == [True]
 
 

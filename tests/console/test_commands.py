@@ -11,13 +11,15 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 import runnerup
-from runnerup.agents.naming.versions import NEWEST
+from runnerup.agents.naming.versions import VERSIONS
 from runnerup.agents.policies.weights_file import SHIPPED
 from runnerup.cli import main
 from runnerup.console.screen import Screen
 from tests.seeing import first_steps, random_record, type_in
 
 UP, DOWN, RIGHT, LEFT, END = (f"\x1b[{letter}" for letter in "ABCDF")
+
+NEWEST = VERSIONS[-1]
 
 
 @pytest.fixture(autouse=True)
@@ -100,7 +102,7 @@ def test_a_viewer_has_what_each_player_thought_as_it_played(run):
         choices = [step for step in each["steps"] if step["moves"]]
         assert len(choices) >= 18
         assert all(step["moves"][0]["name"] == step["played"] for step in choices)
-        assert (choices[0]["moves"][0]["value"] is None) == (each["name"] == "selfplay")
+        assert (choices[0]["moves"][0]["value"] is None) == (each["name"] == NEWEST)
         assert (choices[0]["value"] is None) == (each["name"] == "search")
     assert sum(each["steps"][-1]["value"] for each in seats) == pytest.approx(1)
 

@@ -35,7 +35,7 @@ def test_play_tells_and_hints_nothing_that_the_seat_does_not_know(
     turns = [step for step in range(whole.num_steps) if seat in whole.state(step).to_act]
     for step, adviser in [
         (turns[1], "search"),
-        (turns[2], "search-16@selfplay"),
+        (turns[2], "search-16@selfplay-v0"),
         (turns[len(turns) // 2], "heuristic"),
     ]:
         record, transcripts = first_steps(whole, step), []

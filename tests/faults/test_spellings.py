@@ -43,7 +43,7 @@ def test_a_games_name(name, run):
 def test_a_run_that_is_typed_loosely_is_the_same_run(run, home):
     (home / "réglages.toml").write_bytes(
         'steps = 1e2\r\nopponents = ["Self", "PAST", "Random"]\r\nhidden_layers = [4e0]\r\n'
-        'recipe = "Quick"\r\npolicy = "Figures"\r\ndevice = "CPU"\r\n'.encode("utf-8-sig")
+        'recipe = "Brisk"\r\npolicy = "Figures"\r\ndevice = "CPU"\r\n'.encode("utf-8-sig")
     )
     rest = {key: SETTINGS[key] for key in SETTINGS.keys() - {"steps", "opponents", "hidden_layers"}}
     flags = [f"--set={key}=0_{value}" for key, value in rest.items()]

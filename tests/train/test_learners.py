@@ -89,7 +89,7 @@ def test_the_example_of_expert_iteration_learns():
 
 def test_it_takes_only_shared_settings_from_the_recipe_and_its_own_defaults_come_first():
     settings = settings_for(GAME, {"learner": IMITATOR, "rates.actor": 0.5})
-    assert (settings.policy, settings.hidden_layers) == ("figures", (48, 32))
+    assert (settings.policy, settings.hidden_layers) == ("figures", (48, 16))
     assert settings_for(GAME, {}).games_per_rollout == 256 != settings.games_per_rollout == 8
     assert settings.rates == {"actor": 0.5, "average": 0.02}
     assert settings_for(GAME, {"learner": EXAMPLE}).learning_rate == 0.005

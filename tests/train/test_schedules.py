@@ -52,7 +52,7 @@ def test_the_update_follows_them_and_an_algorithms_own():
     first, second = trainer.advance(), trainer.advance()
     assert (first["steps"], first["ent_coef"], second["ent_coef"]) == (128, 0.2, 0.05)
     optimizer = trainer.learner.model.policy.optimizer
-    assert optimizer.param_groups[0]["lr"] == pytest.approx(0.3 * 2 / 3 / 2)
+    assert optimizer.param_groups[0]["lr"] == pytest.approx(0.3 / 2)
     assert type(optimizer).__name__ == "Soap"
 
 
@@ -142,7 +142,8 @@ def test_a_file_a_flag_and_a_policy_class_all_change_the_default_recipe(name, tm
     game, own = runnerup.make_game(name), "sb3_contrib.ppo_mask:MlpPolicy"
     (config := tmp_path / "config.toml").write_text("seed = 1")
     by_flag = new_experiment(game, None, {"seed": 1}).settings
-    assert (by_flag.recipe, by_flag.opponents, by_flag.greedy) == ("brisk", ("self",), False)
+    default = "brisk" if name == "why_first" else "quick"
+    assert (by_flag.recipe, by_flag.opponents, by_flag.greedy) == (default, ("self",), False)
     assert new_experiment(game, config, {}).settings == by_flag
     of_a_class = new_experiment(game, config, {"policy": own}).settings
     assert of_a_class.as_json() == by_flag.as_json() | {"policy": own}

@@ -157,9 +157,9 @@ def _agents_of(
     typed = {each.lower() for each in sources if isinstance(each, str)}
     for word in typed & {*TRAINING_OPPONENTS}:
         refuse_if_shadowed(word, "rename that folder")
-    for word in sources:
-        if isinstance(word, str) and as_typed_now(word) != word:
-            resolve(word)  # As it was typed, which a run in the current folder may shadow.
+    for source in sources:
+        if isinstance(source, str) and as_typed_now(source) != source:
+            resolve(source)  # As it was typed, which a run in the current folder may shadow.
     # Those that `league` or a recipe brought in are ours, whatever the current folder holds.
     specs = {name: built_in(name) for name in rule_based_agents(game) if name not in typed}
     objects = [resolve(each) for each in sources if isinstance(each, AgentFile | AgentSpec)]

@@ -8,6 +8,7 @@ import warnings
 from pathlib import Path
 
 from runnerup.base.faults import LostWorkerError, raised
+from runnerup.base.writing import write_atomically
 from runnerup.train.workers.together import follow
 
 
@@ -20,7 +21,7 @@ def main(count: str, rank: str, meeting: str) -> None:
             follow(int(count), int(rank), Path(meeting))
     except Exception as error:
         cause = f"failed: {error}" if isinstance(error, ValueError) else raised(error)
-        report.write_text(cause, "utf-8")
+        write_atomically(report, cause.encode(errors="replace"))
         sys.exit(1)
 
 

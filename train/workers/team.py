@@ -88,7 +88,7 @@ def _average_gradients(optimizer: torch.optim.Optimizer, *_arguments: object) ->
     flat = torch.cat([each.flatten() for each in gradients])
     with _exchanging(len(flat)):
         distributed.all_reduce(flat)
-    means = (flat / distributed.get_world_size()).split([each.numel() for each in gradients])
+    means = torch.split(flat / distributed.get_world_size(), [each.numel() for each in gradients])
     for gradient, mean in zip(gradients, means, strict=True):
         gradient.copy_(mean.view_as(gradient))
 

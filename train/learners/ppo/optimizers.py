@@ -90,4 +90,4 @@ def _check_tensor(label: str, name: str, tensor: object, shape: tuple[int, ...])
         raise ValueError(f"{label} has a negative count or variance")
 
 
-_CHECKS = {torch.optim.Adam: _check_adam, Soap: _check_soap}
+_CHECKS: dict[type, Any] = {torch.optim.Adam: _check_adam, Soap: _check_soap}
