@@ -77,10 +77,12 @@ speed: $(VENV)/.with-all
 	$(BIN)/runnerup speed
 
 # The standard methods side by side. An unfinished sweep goes on, and a finished one is left alone.
-comparison: $(patsubst %,results/methods-%/results.json,small2 why_first)
+comparison: $(patsubst %,results/methods-%/results.json,tiny2 small2 small3 why_first)
 tuning: $(patsubst %,results/tuning-%/results.json,tiny2 small2)
 
+ON_tiny2 := --option preset=tiny2 --seeds 0 1 2 --set steps=6e6 --against heuristic --deals 512
 ON_small2 := --option preset=small2 --seeds 0 1 2 3 4 --set steps=9e6 --against heuristic --deals 512
+ON_small3 := --option preset=small3 --seeds 0 1 2 --set steps=9e6 --against heuristic --deals 512
 # A game is ten times as long, so a rollout has fewer.
 ON_why_first := --seeds 0 1 2 --set steps=4e6 --set policy=figures --set games_per_rollout=128
 ON_why_first += --suite population-v1 --against heuristic selfplay-v0

@@ -14,7 +14,7 @@ class ActorCritic(Learner):
         learning_rate: float = 0.005
         entropy: float = 0.02
         averaging: float = 0.2
-        minibatches: int = 8
+        batch_size: int = 512
 
     saved = "network", "average", "optimizer"
     takes = ("workers",)
@@ -35,7 +35,7 @@ class ActorCritic(Learner):
         actions, advantages, targets = map(
             self.network.tensor, [rollout.actions, gae / gae.std(), old_values + gae]
         )
-        for rows in torch.randperm(len(rollout)).chunk(settings.minibatches):
+        for rows in rollout.minibatches(settings.batch_size):
             policy, values = self.network.evaluate(rollout.observations[rows], rollout.masks[rows])
             policy_loss = -(policy.log_prob(actions[rows]) * advantages[rows]).mean()
             value_loss = (values - targets[rows]).square().mean()

@@ -11,7 +11,8 @@ from typing import Any
 
 import loky
 
-from runnerup.benchmarks.jobs.pool import Needs, Pool, WorkerLostError
+from runnerup.base.faults import WorkerLostError
+from runnerup.benchmarks.jobs.pool import Needs, Pool
 from runnerup.benchmarks.jobs.starting import (
     SAFE_PATH,
     set_safe_path,

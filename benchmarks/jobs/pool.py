@@ -18,16 +18,12 @@ from typing import Any, TypeVar
 import cloudpickle
 from threadpoolctl import ThreadpoolController
 
-from runnerup.base.faults import Terminated, raised
+from runnerup.base.faults import Terminated, WorkerLostError, raised
 from runnerup.benchmarks.jobs.starting import uninterrupted
 
 ATTEMPTS = 4
 _SECONDS_FOR_MEMORY = 5
 Job = TypeVar("Job", bound=Callable[[], Any])
-
-
-class WorkerLostError(ChildProcessError):
-    """A worker died, so its job has no outcome."""
 
 
 class OutOfMemoryError(WorkerLostError):

@@ -11,7 +11,8 @@ from concurrent.futures import Future
 from typing import Any
 
 from runnerup.base import checks
-from runnerup.benchmarks.jobs.pool import Needs, OutOfMemoryError, Pool, WorkerLostError
+from runnerup.base.faults import WorkerLostError
+from runnerup.benchmarks.jobs.pool import Needs, OutOfMemoryError, Pool
 
 _SECONDS_TO_CONNECT = 5
 _LONGEST_CAUSE = 400

@@ -14,11 +14,10 @@ from runnerup.agents.naming.spec import AgentSpec, Kind
 from runnerup.agents.naming.versions import as_typed_now
 from runnerup.base.arrays import Json
 from runnerup.base.importing import (
-    MOVE_IT_TO_A_MODULE,
-    defined_in_main,
     import_paths_in,
     imported,
     is_import_path,
+    refuse_what_workers_cannot_import,
     with_classes_named,
 )
 from runnerup.base.paths import PathName
@@ -95,12 +94,8 @@ def inputs_of(experiment: Experiment) -> list[AgentSpec]:
 
 
 def check_workers_can_import(experiment: Experiment, workers: int | None, ray: str | None) -> None:
-    local = defined_in_main(experiment.settings.as_json())
-    if local and (ray is not None or workers not in (None, 1)):
-        raise ValueError(
-            f"{local[0]} is defined in this script or notebook, where workers can't find it. "
-            f"{MOVE_IT_TO_A_MODULE}, or use one worker"
-        )
+    if ray is not None or workers not in (None, 1):
+        refuse_what_workers_cannot_import(experiment.settings.as_json())
 
 
 def with_config(config: PathName | None, settings: Json) -> Json:

@@ -3,10 +3,9 @@
 import statistics
 import tomllib
 
-from runnerup.benchmarks.report.blocks import in_one_cell
 from runnerup.envs.core.provenance import as_typed
 from tests.docs.pages import ROOT, table
-from tests.docs.result_tables import results
+from tests.docs.result_tables import plus_or_minus, results
 
 FOLDER = ROOT / "examples" / "comparison"
 
@@ -19,22 +18,22 @@ def arms_in(name):
 
 
 def cell(aggregate):
-    return in_one_cell(aggregate.interquartile_mean, aggregate.interval)
+    return plus_or_minus(aggregate.interval)
 
 
 def seconds(arm):
-    return f"{statistics.mean(run.cpu_seconds for run in arm.runs):.0f} s"
+    return f"{statistics.mean(run.cpu_seconds for run in arm.runs):.0f}"
 
 
 def methods():
-    rows = []
-    sweeps = results("methods-small2").settings, results("methods-why_first").settings
-    for small, full in zip(*sweeps, strict=True):
+    rows, presets = [], ["tiny2", "small2", "small3"]
+    sweeps = [results(f"methods-{game}").settings for game in [*presets, "why_first"]]
+    for *small, full in zip(*sweeps, strict=True):
         (score,) = (each for each in full.suite if each.measure == "win share")
-        figures = cell(small.nash_conv), seconds(small), cell(score.mean), cell(score.worst)
-        rows.append([small.name, *figures, seconds(full)])
-    full_game = ["full game: mean win share", "worst case", "CPU"]
-    return table(["method", "`small2`: NashConv", "CPU", *full_game], rows)
+        figures = [*(cell(each.nash_conv) for each in small), cell(score.mean), cell(score.worst)]
+        rows.append([full.name, *figures, ", ".join(map(seconds, [*small, full]))])
+    full_game = ["full game: mean win share", "worst case", "CPU seconds a run"]
+    return table(["method", *(f"`{preset}`" for preset in presets), *full_game], rows)
 
 
 def search_spaces():

@@ -23,7 +23,11 @@ def test_each_method_has_the_best_of_as_many_trials(arm):
 
 
 @pytest.mark.parametrize(
-    ("game", "changed"), [("small2", set()), ("why_first", {"policy", "games_per_rollout"})]
+    ("game", "changed"),
+    [
+        *[(preset, set()) for preset in ("tiny2", "small2", "small3")],
+        ("why_first", {"policy", "games_per_rollout"}),
+    ],
 )
 def test_the_final_runs_have_those_settings(game, changed):
     found = results(f"methods-{game}").settings

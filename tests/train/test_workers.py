@@ -7,11 +7,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import psutil
 import pytest
 
 import runnerup
 from runnerup.train import League, collect, resume_training, train_agent
+from runnerup.train.learners.divergence import DivergedError
+from runnerup.train.play.league import seated_members
 from tests import loopback
 from tests.train.runs import manifest, weights
 from tests.train.under_torchrun import LEARNERS, SMALL
@@ -23,7 +26,11 @@ def followers():
     return [each for each in psutil.Process().children() if "follower" in "".join(each.cmdline())]
 
 
-def test_a_dead_worker_stops_the_run_which_goes_on_exactly_or_with_another_number(tmp_path):
+def test_a_dead_worker_stops_the_run_which_goes_on_exactly_or_with_another_number(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    Path("random.py").write_text("raise SystemExit('the current folder was searched')")
     addresses = set()
 
     def note_the_addresses(*_):
@@ -95,3 +102,19 @@ def test_what_cannot_work_is_refused_before_there_is_a_folder(settings, message,
     with pytest.raises(ValueError, match=message):
         train_agent("why_first", tmp_path / "run", workers=2, **settings)
     assert not (tmp_path / "run").exists()
+
+
+def test_a_small_share_of_the_games_meets_each_opponent_as_often():
+    league, rng = (
+        League(runnerup.make_game("why_first"), ["self", "random"]),
+        np.random.default_rng(0),
+    )
+    for games in (3, 4, 12):
+        seated = [seated_members(league, games, rng) for _ in range(400)]
+        assert np.mean(seated) == pytest.approx(0.5, abs=0.04)
+
+
+def test_another_workers_error_keeps_its_kind(tmp_path):
+    settings = {"learner": "tests.train.under_torchrun:Diverging", "workers": 2, "evaluations": 0}
+    with pytest.raises(DivergedError, match=r"worker 1 failed: training diverged .* loss is nan"):
+        train_agent("why_first", tmp_path / "run", games_per_rollout=2, **settings)

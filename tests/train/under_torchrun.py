@@ -57,6 +57,11 @@ class Uneven(Counter):
             torch.optim.SGD([self.weight], lr=1).step()
 
 
+class Diverging(Counter):
+    def update(self, rollout):
+        return {"loss": torch.nan if self.workers.rank else 0}
+
+
 def stop(steps, *_):
     if steps > 80:
         raise KeyboardInterrupt
@@ -68,7 +73,8 @@ def resumes_exactly(learner):
     with contextlib.suppress(KeyboardInterrupt, ChildProcessError):
         train_agent("why_first", learner, on_progress=stop, **settings)
     was_behind = IS_FIRST and weights(Path(learner)) != weights(whole)
-    resumed = resume_training(learner, workers=2)
+    resume_training(learner, workers=2)
+    resumed = resume_training(learner, workers=2)  # It is finished, and nobody must wait.
     return was_behind and weights(resumed) == weights(whole)
 
 

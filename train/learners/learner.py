@@ -70,7 +70,7 @@ class Learner(ABC):
         game: the run's.
         device: the torch device of the setting `device`.
         progress: a `Progress`, which is renewed before each rollout.
-        workers: the run's `Workers`.
+        workers: the run's `Workers`, from the first rollout on. `setup` has `settings.workers`.
         global_states: set it to give them to `act` and `update`, for a centralised critic.
         skip_forced: unset it to be asked even where a seat has one legal move.
         saved: the names of all attributes that change in training, for `state_dict`.

@@ -130,6 +130,7 @@ def seated_members(league: League, games: int, rng: np.random.Generator) -> Ints
         return rng.permutation(evenly_drawn(shares, games * seats, rng)).reshape(games, seats)
     # Few draws mean few agents, each with a large batch.
     drawn = evenly_drawn(shares, _DRAWS if league.weights is None else games, rng)
+    drawn = rng.permutation(drawn) if games % len(drawn) else drawn  # Some get a game more.
     return np.sort(np.resize(drawn, games))[:, None].repeat(seats, axis=1)
 
 

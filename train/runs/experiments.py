@@ -14,7 +14,7 @@ from runnerup.agents.policies.mixture import Mixture
 from runnerup.agents.solving import check_solvable
 from runnerup.base import checks
 from runnerup.base.arrays import Json
-from runnerup.base.importing import MOVE_IT_TO_A_MODULE, defined_in_main
+from runnerup.base.importing import refuse_what_workers_cannot_import
 from runnerup.base.paths import PathName
 from runnerup.base.text import as_command, listed
 from runnerup.envs.core.game import Game
@@ -100,11 +100,7 @@ def check_workers(experiment: Experiment) -> None:
         raise ValueError(f'the learner {settings.learner} has no "workers" in its takes')
     if settings.workers > min(settings.games_per_rollout, getattr(settings, "batch_size", 2**24)):
         raise ValueError("games_per_rollout and batch_size must be at least the number of workers")
-    if local := defined_in_main(settings.as_json()):
-        raise ValueError(
-            f"{local[0]} is defined in this script or notebook, where workers can't find it. "
-            f"{MOVE_IT_TO_A_MODULE}, or use one worker"
-        )
+    refuse_what_workers_cannot_import(settings.as_json())
     settings.check(experiment.game)  # A resumed run may have more than it began with.
 
 

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from torch.distributed import is_torchelastic_launched
+
 from runnerup.base import checks
 from runnerup.base.importing import MOVE_IT_TO_A_MODULE, defined_in_main
 from runnerup.base.locks import holding
@@ -102,7 +104,9 @@ def resume_training(
     asked = validated_as(Settings, given).model_dump(include={*given})
     if follows_under_torchrun(asked.get("workers", 1)):
         return folder
-    read_manifest(folder)  # Now too, so that no lock is left in a folder that isn't a run's.
+    begun = read_manifest(folder)  # Now too, so that no lock is left where there is no run.
+    if workers is None and begun.config.get("workers", 1) != 1 and is_torchelastic_launched():
+        raise ValueError("under torchrun, give the number of workers also when you resume")
     with holding(folder):
         manifest = read_manifest(folder)
         if not checks.flag("trust", trust):

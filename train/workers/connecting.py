@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import datetime
 import itertools
 import os
 import socket
@@ -15,11 +16,14 @@ from pathlib import Path
 from torch import distributed
 
 from runnerup.base import checks
-from runnerup.base.faults import LostWorkerError
+from runnerup.base.faults import AgentError, WorkerLostError
+from runnerup.train.learners.divergence import DivergedError
 from runnerup.train.workers.team import Workers
 
 _PROGRAM = "runnerup.train.workers.follower"
 _INTERFACE, _LOOPBACK_INDEX = "GLOO_SOCKET_IFNAME", 1
+_PATIENCE = datetime.timedelta(hours=12)  # The others wait while worker 0 evaluates.
+_KINDS = {kind.__name__: kind for kind in (AgentError, DivergedError, ValueError)}
 _SECONDS_TO_DIE = 5
 _LONGEST_CAUSE = 300
 _RUNS = itertools.count()
@@ -37,7 +41,9 @@ def connected(count: int, rank: int, meeting: Path | None) -> Iterator[Workers]:
         else:  # Torchrun's store still has the addresses of the program's earlier runs.
             torchruns, *_ = next(distributed.rendezvous("env://"))
             store = distributed.PrefixStore(f"run {next(_RUNS)}", torchruns)
-        distributed.init_process_group("gloo", store=store, rank=rank, world_size=count)
+        distributed.init_process_group(
+            "gloo", store=store, rank=rank, world_size=count, timeout=_PATIENCE
+        )
         stack.callback(distributed.destroy_process_group)
         yield Workers(count, rank)
 
@@ -62,44 +68,45 @@ def leading(count: int) -> Iterator[Workers]:
             meeting = Path(stack.enter_context(tempfile.TemporaryDirectory()))
             followers = [stack.enter_context(_started(count, n, meeting)) for n in range(1, count)]
         try:
-            # Torch would wait half an hour for one that has died.
+            # Torch would go on waiting for one that has died.
             while not all(each.is_ready for each in followers):
                 if any(each.failure for each in followers):
-                    raise LostWorkerError
+                    raise WorkerLostError
                 time.sleep(0.05)
             with connected(count, 0, meeting) as workers:
                 yield workers
-        except LostWorkerError as error:
+        except WorkerLostError as error:
             cause = checks.shortened(str(error), _LONGEST_CAUSE)
-            raise LostWorkerError(
-                _first_failure(followers) or f"a worker is lost: {cause}"
-            ) from None
+            lost = WorkerLostError(f"a worker is lost: {cause}")
+            raise _first_failure(followers) or lost from None
 
 
 @dataclasses.dataclass(frozen=True)
 class _Follower:
     rank: int
     process: subprocess.Popen[bytes]
-    report: Path  # It is empty once the worker is ready, and then has any error.
+    report: Path  # It is empty once the worker is ready, and then has any error's type and text.
 
     @property
     def is_ready(self) -> bool:
         return self.report.exists()
 
     @property
-    def failure(self) -> str | None:
+    def failure(self) -> Exception | None:
         """One that has only lost the others ends with the status 0."""
         if not (status := self.process.poll()):
             return None
+        if self.is_ready and (report := self.report.read_text("utf-8")):
+            kind, _, cause = report.partition("\n")
+            return _KINDS.get(kind, ChildProcessError)(f"worker {self.rank} {cause}")
         ending = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
-        error = self.is_ready and self.report.read_text("utf-8")
-        return f"worker {self.rank} {error or ending}"
+        return WorkerLostError(f"worker {self.rank} {ending}")
 
 
 @contextlib.contextmanager
 def _started(count: int, rank: int, meeting: Path) -> Iterator[_Follower]:
-    command = [sys.executable, "-m", _PROGRAM, str(count), str(rank), str(meeting)]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    command = [sys.executable, "-P", "-m", _PROGRAM, str(count), str(rank), str(meeting)]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     # Its own session keeps Ctrl-C from it, and it ends when its input does.
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, env=environment, start_new_session=True
@@ -110,7 +117,7 @@ def _started(count: int, rank: int, meeting: Path) -> Iterator[_Follower]:
             process.kill()
 
 
-def _first_failure(followers: list[_Follower]) -> str | None:
+def _first_failure(followers: list[_Follower]) -> Exception | None:
     """A process closes its connections a moment before it has ended."""
     for each in followers:
         with contextlib.suppress(subprocess.TimeoutExpired):

@@ -7,7 +7,7 @@ import threading
 import warnings
 from pathlib import Path
 
-from runnerup.base.faults import LostWorkerError, raised
+from runnerup.base.faults import WorkerLostError, raised
 from runnerup.base.writing import write_atomically
 from runnerup.train.workers.together import follow
 
@@ -17,11 +17,11 @@ def main(count: str, rank: str, meeting: str) -> None:
     warnings.simplefilter("ignore")  # Worker 0 gives the same.
     (report := Path(meeting, rank)).touch()
     try:
-        with contextlib.suppress(LostWorkerError):
+        with contextlib.suppress(WorkerLostError):
             follow(int(count), int(rank), Path(meeting))
     except Exception as error:
         cause = f"failed: {error}" if isinstance(error, ValueError) else raised(error)
-        write_atomically(report, cause.encode(errors="replace"))
+        write_atomically(report, f"{type(error).__name__}\n{cause}".encode(errors="replace"))
         sys.exit(1)
 
 

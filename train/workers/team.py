@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import hashlib
+import time
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
@@ -12,12 +13,13 @@ from numpy.typing import NDArray
 from torch import distributed
 from torch.optim.optimizer import register_optimizer_step_pre_hook
 
-from runnerup.base.faults import LostWorkerError
+from runnerup.base.faults import WorkerLostError
 from runnerup.envs.kernels.streams import Purpose, derive_seed
 from runnerup.train.nested_state import encoded
 
 _Value = TypeVar("_Value")
 _GATHERING = 0  # In place of the size of a gradient.
+_PAUSE = 2e-4  # Seconds.
 
 
 @dataclasses.dataclass(frozen=True)
@@ -49,6 +51,13 @@ class Workers:
         return values
 
 
+def from_the_first(message: bytes) -> bytes:
+    holder = [message]
+    with _exchanging(_GATHERING):
+        distributed.broadcast_object_list(holder, src=0)
+    return holder[0]
+
+
 def own_seed(workers: Workers, seed: int) -> int:
     return derive_seed(seed, Purpose.WORKER, workers.rank) if workers.count > 1 else seed
 
@@ -64,7 +73,9 @@ def check_agreement(workers: Workers, learner: str, state: Mapping[str, Any]) ->
     """A checkpoint holds the state of the first alone."""
     for name, part in state.items():
         arrays: list[NDArray[Any]] = []
-        digest = hashlib.sha256(repr(encoded(part, arrays)).encode())
+        digest = hashlib.sha256()
+        with contextlib.suppress(TypeError):  # The checkpoint will say what can't be saved.
+            digest.update(repr(encoded(part, arrays)).encode())
         for array in arrays:
             digest.update(array.tobytes())
         if len({*workers.gathered(digest.digest())}) > 1:
@@ -98,7 +109,10 @@ def _exchanging(what: int) -> Iterator[None]:
     """Gloo would hang or abort if the workers were at different exchanges."""
     bounds = torch.tensor([what, -what])
     try:
-        distributed.all_reduce(bounds, distributed.ReduceOp.MAX)
+        meeting = distributed.all_reduce(bounds, distributed.ReduceOp.MAX, async_op=True)
+        while not meeting.is_completed():  # Its own wait ignores Ctrl-C.
+            time.sleep(_PAUSE)
+        meeting.wait()
         if bounds.sum():
             raise ValueError(
                 "the workers did not all make the same optimiser steps. Take the minibatches from "
@@ -106,4 +120,4 @@ def _exchanging(what: int) -> Iterator[None]:
             )
         yield
     except RuntimeError as error:
-        raise LostWorkerError(str(error)) from error
+        raise WorkerLostError(str(error)) from error

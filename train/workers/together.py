@@ -11,25 +11,26 @@ import cloudpickle
 import torch
 from torch import distributed
 
-from runnerup.base.faults import LostWorkerError
+from runnerup.base.faults import WorkerLostError
 from runnerup.envs.catalogue import register_game
 from runnerup.train.runs.checkpoint import checkpoint_of, trainer_from
 from runnerup.train.runs.trainer import Trainer
 from runnerup.train.workers.connecting import connected, leading
-from runnerup.train.workers.team import Workers
+from runnerup.train.workers.team import Workers, from_the_first
 
 
 @contextlib.contextmanager
 def with_its_workers(trainer: Trainer) -> Iterator[None]:
     """Inside, each `advance` of the trainer is made by all of them."""
-    if trainer.settings.workers == 1 or trainer.finished:
+    are_waiting = distributed.is_torchelastic_launched()
+    if trainer.settings.workers == 1 or (trainer.finished and not are_waiting):
         yield
         return
     checkpoint = checkpoint_of(trainer) if trainer.history else None
     run = trainer.experiment.with_settings(evaluations=0), trainer.start, trainer.history
     message = cloudpickle.dumps((*run, checkpoint))
     with leading(trainer.settings.workers) as trainer.learner.workers:
-        _from_the_first(message)
+        from_the_first(message)
         yield
 
 
@@ -40,7 +41,10 @@ def follows_under_torchrun(count: int) -> bool:
     if count != int(launched := os.environ["WORLD_SIZE"]):
         raise ValueError(f"workers is {count}, but torchrun has started {launched} processes")
     if rank := int(os.environ["RANK"]):
-        follow(count, rank)
+        try:
+            follow(count, rank)
+        except WorkerLostError:
+            raise WorkerLostError("the run has stopped: worker 0 says why") from None
     return rank > 0
 
 
@@ -49,14 +53,14 @@ def follow(count: int, rank: int, meeting: Path | None = None) -> None:
     usual = signal.signal(signal.SIGTERM, signal.SIG_IGN)  # The first finishes its rollout.
     try:
         with connected(count, rank, meeting) as workers:
-            _follow(workers, *cloudpickle.loads(_from_the_first(b"")))
+            _follow(workers, *cloudpickle.loads(from_the_first(b"")))
     finally:
         signal.signal(signal.SIGTERM, usual)
 
 
 def _follow(workers: Workers, experiment: Any, start: Any, history: Any, checkpoint: Any) -> None:
     register_game(type(experiment.game))  # A new process knows only the installed games.
-    if experiment.settings.device == "cuda":
+    if experiment.settings.device in ("cuda", "auto") and torch.cuda.is_available():
         own = int(os.environ.get("LOCAL_RANK", workers.rank)) % torch.cuda.device_count()
         experiment = experiment.with_settings(device=f"cuda:{own}")
     trainer = (
@@ -67,12 +71,3 @@ def _follow(workers: Workers, experiment: Any, start: Any, history: Any, checkpo
     trainer.learner.workers = workers
     while not trainer.finished:
         trainer.advance()
-
-
-def _from_the_first(message: bytes) -> bytes:
-    holder = [message]
-    try:
-        distributed.broadcast_object_list(holder, src=0)
-    except RuntimeError as error:
-        raise LostWorkerError(str(error)) from error
-    return holder[0]

@@ -17,8 +17,8 @@ class AgentError(ValueError):
     """
 
 
-class LostWorkerError(ChildProcessError):
-    """Another process of the same run has died, which is no fault of the code that notices."""
+class WorkerLostError(ChildProcessError):
+    """A worker process has died, which is no fault of the code that notices."""
 
 
 class Terminated(SystemExit):
@@ -43,6 +43,6 @@ def blaming(culprit: Callable[[], str], *passing: type[Exception]) -> Iterator[N
     try:
         yield
     except BaseException as error:
-        if isinstance(error, (KeyboardInterrupt, LostWorkerError, *passing)):
+        if isinstance(error, (KeyboardInterrupt, WorkerLostError, *passing)):
             raise
         raise AgentError(f"{culprit()} {raised(error)}") from error

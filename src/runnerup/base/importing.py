@@ -84,6 +84,14 @@ def defined_in_main(value: Any) -> list[str]:
     return [path for path in import_paths_in(value) if module_of(path) == MAIN]
 
 
+def refuse_what_workers_cannot_import(value: Any) -> None:
+    if local := defined_in_main(value):
+        raise ValueError(
+            f"{local[0]} is defined in this script or notebook, where workers can't find it. "
+            f"{MOVE_IT_TO_A_MODULE}, or use one worker"
+        )
+
+
 def import_paths_in(value: Any) -> list[str]:
     if isinstance(value, dict | list):
         entries = value.values() if isinstance(value, dict) else value

@@ -85,7 +85,8 @@ def train(
         folder = out or dated_path("runs", make_game(game, **options).name)
         keywords = {"options": options, "config": config, "on_log": hook, "trust": trust}
         train_with_progress(game, folder, settings, **keywords)
-    print(f"The run is saved in {folder}")
+    if folder.exists():  # Under torchrun, only the first node has it.
+        print(f"The run is saved in {folder}")
 
 
 def train_with_progress(game: str, folder: Path, settings: dict[str, Any], **keywords: Any) -> None:
@@ -109,7 +110,9 @@ def _with_progress(run: Callable[..., Path], folder: Path, trust: bool) -> None:
             update(1)
     except (KeyboardInterrupt, Terminated) as error:
         if (folder / MANIFEST).is_file():
-            flags = ["--trust"] if trust or import_paths_in(read_manifest(folder).config) else []
+            config = read_manifest(folder).config
+            flags = ["--trust"] if trust or import_paths_in(config) else []
+            flags += ["--workers", str(config["workers"])] if config.get("workers", 1) != 1 else []
             command = as_command(["runnerup", "train", "--resume", str(folder), *flags])
             error.add_note(f"(The run is saved. To go on: {command})")
         raise
