@@ -10,6 +10,7 @@ from runnerup.agents.search.settings import SearchSettings
 from runnerup.agents.shortlist import Heuristic
 from runnerup.agents.solutions import Solver
 from runnerup.base import checks
+from runnerup.base.arrays import Ints, Records
 from runnerup.base.importing import already_imported, imported, is_import_path
 from runnerup.base.paths import PathName
 from runnerup.envs.core.game import Game
@@ -56,6 +57,8 @@ class Baselines:
         styles: rules that score each action of a view, by name. With the weights in the subfolder
             `population/<game>`, they are the held-out opponents `population@<name>`.
         search: the `SearchSettings` of `search@…`, or a function of the game that gives them.
+        retrace: for that search, `(game, tables)` gives copies as of when their secrets were dealt,
+            and the actions since, [steps, N, P], with -1 after a row's last.
         solver: it gives the agent `exact`, by `agent(game)`, and has `solve(game)` and
             `best_responses(game, agents)`. It may refuse a large game early, by `check_size(game)`.
     """
@@ -72,6 +75,7 @@ class Baselines:
     search: SearchSettings | Callable[[Game], SearchSettings] = dataclasses.field(
         default_factory=SearchSettings
     )
+    retrace: Callable[[Game, Records], tuple[Records, Ints]] | None = None
     solver: Solver | None = None
 
     def __post_init__(self) -> None:

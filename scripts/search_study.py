@@ -34,6 +34,11 @@ class Counted(PolicySearch):
         return super().analyse(view)
 
 
+class Unweighted(Counted):
+    def __init__(self, game: Game, policy: Any, rollouts: int) -> None:
+        super().__init__(game, policy, rollouts=rollouts, draws=1)
+
+
 class WithTheSameBids(Counted):
     def act(self, view: View) -> Ints:
         is_setting_up = view.masks[:, :FIRST_PLAY].any()  # All games of a batch are, or none.
@@ -81,9 +86,9 @@ def nash_convs() -> Iterator[str]:
 
 
 PARTS = {
-    "why_first": gains(
-        runnerup.make_game("why_first"), {POLICY: [336, 84], "ppo": [84], "heuristic": [84]}
-    ),
+    "why_first": gains(runnerup.make_game("why_first"), {POLICY: [240, 72]}),
+    "others": gains(runnerup.make_game("why_first"), {"ppo": [72], "heuristic": [72]}),
+    "unweighted": gains(runnerup.make_game("why_first"), {POLICY: [336]}, Unweighted),
     "pod_racing": gains(
         runnerup.make_game("pod_racing"), {POLICY: [320, 80], "ppo": [80]}, WithTheSameBids
     ),

@@ -1,7 +1,6 @@
 """The agent `search@…`: one step of mirror descent on a trained policy, at each decision.
 
-That is update-equivalence search (Sokota and others, arXiv 2304.13138). Here the determinizations
-are not weighted by how the rivals have played so far.
+That is update-equivalence search (Sokota and others, arXiv 2304.13138).
 """
 
 import dataclasses

@@ -6,13 +6,14 @@ import numpy as np
 
 from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.agents.sampling import drawn
+from runnerup.agents.search.beliefs import likely_tables
 from runnerup.agents.search.settings import SearchSettings
 from runnerup.base.arrays import Bools, Floats, Ints
 from runnerup.envs.core import raw
 from runnerup.envs.core.agent import Agent
 from runnerup.envs.core.batch import Batch
 from runnerup.envs.core.player import Player
-from runnerup.envs.core.view import View, determinize
+from runnerup.envs.core.view import View
 from runnerup.envs.kernels.streams import Purpose, derive_from_each
 from runnerup.envs.kernels.tables import rows_of
 
@@ -34,7 +35,8 @@ class Rollouts:
         game, seat = self.view.game, self.view.seat
         returns = np.full((len(rows), deals, candidates.shape[1]), np.nan)
         row, deal, slot = np.nonzero(np.broadcast_to(candidates[:, None] >= 0, returns.shape))
-        tables = determinize(game, rows_of(raw.tables(self.view), rows), seat, deals, seed)
+        real = rows_of(raw.tables(self.view), rows)
+        tables = likely_tables(game, real, seat, deals, seed, self.rivals, self.settings.draws)
         of_rollout = row * deals + deal
 
         # Rivals can't see which candidate is tried, so their first moves are asked for once.

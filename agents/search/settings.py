@@ -17,6 +17,8 @@ class SearchSettings:
         temperature: an action that is worth this much more return becomes e times as likely.
         horizon: after this many steps, the critic cuts a rollout off at the seat's next choice.
         period: the cut also waits for a multiple of this many steps of the game, such as a stage.
+        draws: each determinization is chosen from this many, by how likely the rivals' moves so
+            far were in them. That needs the game's `Baselines.retrace`.
     """
 
     rollouts: int = 512
@@ -24,6 +26,7 @@ class SearchSettings:
     temperature: float = 0.02
     horizon: int = 8
     period: int = 1
+    draws: int = 1
 
     def __post_init__(self) -> None:
         checks.integer("rollouts", self.rollouts, 1, MOST_ROLLOUTS)
@@ -31,3 +34,4 @@ class SearchSettings:
         checks.real("temperature", self.temperature, 1e-6, 1e6)
         checks.integer("horizon", self.horizon, 1, 10**9)
         checks.integer("period", self.period, 1, 10**9)
+        checks.integer("draws", self.draws, 1, 64)

@@ -2,21 +2,27 @@
 
 import dataclasses
 import shutil
+import types
 
 import numpy as np
 import pytest
 
 import runnerup
 from runnerup.agents import AgentError, PolicySearch, SearchAgent, nash_conv
+from runnerup.agents.games.why_first.retracing import retrace
 from runnerup.agents.naming.catalogue import path_as_name, resolve
 from runnerup.agents.naming.labels import split_label
 from runnerup.agents.policies.agent import NetworkAgent, Objective
 from runnerup.agents.policies.layers import Layer
 from runnerup.agents.policies.mixture import mixture_of
 from runnerup.agents.policies.weights_file import SHIPPED, save_weights
+from runnerup.agents.search.beliefs import likely_tables
 from runnerup.agents.search.rollouts import Rollouts
 from runnerup.benchmarks import combine_results, run_benchmark
 from runnerup.benchmarks.report.labels import short_names
+from runnerup.envs.core import raw
+from runnerup.envs.core.batch import Batch
+from runnerup.envs.kernels.tables import rows_of
 from tests.agents.test_mixtures import members
 
 GAME = runnerup.make_game("why_first")
@@ -171,7 +177,11 @@ def test_results_against_a_policy_and_against_its_search_are_not_combined(tmp_pa
 def test_plain_search_gives_its_values_too():
     view, model = after(1, TINY, rows=20), runnerup.make_agent("heuristic", TINY)
     policy = softened(members()[0])  # It has no choice left after this one.
-    theirs = PolicySearch(TINY, policy, rivals=model, rollouts=12_000).analyse(view).action_values
+    theirs = (
+        PolicySearch(TINY, policy, rivals=model, rollouts=12_000, draws=1)
+        .analyse(view)
+        .action_values
+    )
     found = SearchAgent(TINY, rollouts=4000).analyse(view)
     assert (found.prior == model.probabilities(view)).all()
     assert (found.improved.argmax(axis=1) == SearchAgent(TINY, rollouts=4000).act(view)).all()
@@ -225,3 +235,37 @@ def test_bad_arguments_are_refused():
         PolicySearch(GAME, policy, rolouts=5)
     with pytest.raises(ValueError, match="rivals must be an agent"):
         PolicySearch(GAME, policy, rivals="heuristic")
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_a_retraced_stage_plays_on_to_the_same_position(players):
+    game, states = runnerup.make_game("why_first", num_players=players), []
+    for steps in range(6, 11):
+        batch = game.new_batch(1, seed=steps)
+        for _ in range(steps - 1):
+            batch.step(batch.random_actions())
+        states.append(batch.state(0))
+    real = game.batch_from(states)
+    start, steps = retrace(game, raw.tables(real))
+    assert (steps[..., 0] >= 0).sum(axis=0).tolist() == [0, 1, 2, 3, 4]
+    again = Batch(game, start, False)
+    for actions in steps:
+        again.step(np.where(actions < 0, game.wait_action, actions), actions[:, 0] >= 0)
+    assert np.array_equal(again.observations[1:], real.observations[1:])
+
+
+def test_determinizations_favour_the_hands_that_explain_a_rivals_move():
+    """A rival who always plays its lowest card, and has played a 2, has no -1 left."""
+    game = runnerup.make_game("why_first", preset="tiny2")
+    lowest = types.SimpleNamespace(act=lambda view: view.masks.argmax(axis=1))
+    batch = game.new_batch(64, seed=0)
+    batch.step(np.stack([lowest.act(batch.view(seat)) for seat in range(2)], axis=1))
+    tables = raw.tables(batch)
+    tables = rows_of(tables, np.flatnonzero(tables["played"][:, 0, 1] == 2))
+
+    def share_with_a_low_card(draws):
+        hands = likely_tables(game, tables, 0, 32, 0, lowest, draws)["hands"][:, 1, 1:3]
+        return (hands == 0).any(axis=1).mean()
+
+    assert share_with_a_low_card(1) > 0.5
+    assert share_with_a_low_card(16) < 0.1

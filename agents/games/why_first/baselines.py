@@ -5,6 +5,7 @@ from runnerup.agents.games.why_first import solver
 from runnerup.agents.games.why_first.features import FIGURES
 from runnerup.agents.games.why_first.heuristic import HEURISTIC
 from runnerup.agents.games.why_first.one_hot import ONE_HOT, fits_one_hot
+from runnerup.agents.games.why_first.retracing import retrace
 from runnerup.agents.games.why_first.styles import STYLES
 from runnerup.agents.policies.weights_file import SHIPPED
 from runnerup.agents.search.settings import SearchSettings
@@ -132,7 +133,7 @@ def _defaults(game: Game) -> Recipe:
 def _search(game: Game) -> SearchSettings:
     """The critic knows little of the cards in play, so it judges only between two stages."""
     stage = game.options["hand_size"]
-    return SearchSettings(rollouts=336, temperature=0.005, horizon=1, period=stage)
+    return SearchSettings(rollouts=240, draws=3, temperature=0.005, horizon=1, period=stage)
 
 
 BASELINES = Baselines(
@@ -154,5 +155,6 @@ BASELINES = Baselines(
     weights=SHIPPED,
     styles=STYLES,
     search=_search,
+    retrace=retrace,
     solver=solver,
 )

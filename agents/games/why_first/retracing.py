@@ -1,0 +1,26 @@
+"""Back to the start of the stage, when the hands were dealt."""
+
+import numpy as np
+
+from runnerup.base.arrays import Ints, Records
+from runnerup.envs.core import raw
+from runnerup.envs.core.game import Game
+from runnerup.envs.kernels.tables import rows_of
+
+
+def retrace(game: Game, tables: Records) -> tuple[Records, Ints]:
+    """The last cards of the stage before, which were on show then, are forgotten."""
+    setup, start = raw.setups(game)[0], rows_of(tables, np.arange(len(tables)))
+    seats, rounds = np.arange(game.num_players), tables["rounds_played"]
+    values = setup["values"][: setup["num_kinds"]]
+    actions = np.full((rounds.max(), len(tables), game.num_players), -1)
+    for earlier in range(rounds.max()):
+        rows = rounds > earlier
+        kinds = np.searchsorted(values, tables["played"][rows, earlier])
+        offsets = setup["offset_of"][seats, tables["targets"][rows, earlier][:, seats]]
+        actions[earlier, rows] = kinds[:, seats] * setup["num_figures"] + offsets
+        start["hands"][rows, :, earlier] = kinds
+    for name in ("rounds_played", "figures", "figure_standings", "played", "targets"):
+        start[name] = 0
+    start["unplayed"], start["steps"] = setup["deck"], tables["steps"] - rounds
+    return start, actions
