@@ -37,6 +37,6 @@ BASELINES = Baselines(
     recipes={"basic": _BASIC, "quick": _QUICK, "general": GENERAL_RECIPE | {"learning_rate": 0.01}},
     default_recipe="quick",
     weights=SHIPPED,
-    search=SearchSettings(rollouts=320, candidates=4, temperature=0.005, horizon=3),
+    search=SearchSettings(rollouts=240, candidates=4, temperature=0.005, horizon=3),
     styles=STYLES,
 )
