@@ -23,6 +23,10 @@ from runnerup.benchmarks.jobs.starting import (
 _ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
+_OF_LOKY = {
+    SAFE_PATH: "1",  # It may replace a worker at any time.
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "2e9",  # Or else importing torch counts as a leak.
+}
 
 
 class LocalPool(Pool):
@@ -66,7 +70,7 @@ class LocalPool(Pool):
             1,
             initializer=_serve,
             initargs=(os.getpid(), self._callers_safe_path),
-            env=_ONE_THREAD | {SAFE_PATH: "1"},  # Loky may replace a worker at any time.
+            env=_ONE_THREAD | _OF_LOKY,
         )
         self._executors.append(executor)
         return executor

@@ -108,13 +108,14 @@ def responses():
     rows = []
     for name in ["why_first-selfplay", "pod_racing-selfplay", "why_first-ppo", "small2"]:
         found = results(f"exploit-{name}")
-        response = found.responses[0]
+        method = found.chosen.get(found.measure, "trained")
+        response = next(each for each in found.responses if each.method == method)
         share, gain = response.result.win_share, response.gain
         in_return = in_one_cell(response.return_gain, response.return_gain_interval, "+.3f")
         cells = in_one_cell(share.mean, share), in_one_cell(gain.mean, gain, "+.3f")
-        rows.append([title_of(found.game), f"`{found.agent}`", in_return, *cells])
+        rows.append([title_of(found.game), f"`{found.agent}`", response.method, in_return, *cells])
     figures = ["gain in return", "the response's win share", "gain in win share"]
-    return table(["game", "against copies of", *figures], rows)
+    return table(["game", "against copies of", "response", *figures], rows)
 
 
 def against_each(setting, rivals=RIVALS):
