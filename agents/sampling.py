@@ -19,6 +19,12 @@ def drawn(chances: Floats, uniform: Floats) -> Ints:
     return actions
 
 
+def evenly_drawn(shares: Floats, count: int, uniform: float) -> Ints:
+    """Evenly spaced draws give each its share more steadily than independent ones."""
+    points = (uniform + np.arange(count)) / count
+    return np.searchsorted(shares.cumsum(), points, "right").clip(max=shares.nonzero()[0][-1])
+
+
 class SamplingAgent(ABC):
     def __init__(self) -> None:
         self.reseed(0)

@@ -4,6 +4,7 @@ import numpy as np
 
 from runnerup.agents.baselines import baselines_of
 from runnerup.agents.policies.agent import NetworkAgent, softmax
+from runnerup.agents.sampling import evenly_drawn
 from runnerup.base.arrays import Floats, Records
 from runnerup.envs.core import raw
 from runnerup.envs.core.agent import Agent
@@ -35,10 +36,9 @@ def likely_tables(
             log_chances[played] += np.log(chances + _SURPRISE)
         batch.step(np.where(played[:, None], actions, game.wait_action), played)
 
-    # Evenly spaced points keep more different ones than independent points would.
-    points = (np.random.default_rng(seed).random() + np.arange(count)) / count
-    bounds = softmax(log_chances.reshape(len(tables), -1)).cumsum(axis=1)[:, :-1]
-    kept = [np.searchsorted(each, points) + row * count * draws for row, each in enumerate(bounds)]
+    shares = softmax(log_chances.reshape(len(tables), -1))
+    luck = np.random.default_rng(seed).random()
+    kept = [evenly_drawn(each, count, luck) + row * len(each) for row, each in enumerate(shares)]
     return rows_of(drawn, np.concatenate(kept))
 
 

@@ -11,11 +11,11 @@ from typing import Any
 
 import loky
 
+from runnerup.base.environment import set_variable
 from runnerup.base.faults import WorkerLostError
 from runnerup.benchmarks.jobs.pool import Needs, Pool
 from runnerup.benchmarks.jobs.starting import (
     SAFE_PATH,
-    set_safe_path,
     sheltering_new_processes,
     uninterrupted,
 )
@@ -83,7 +83,7 @@ def available_cores() -> int:
 def _serve(parent: int, safe_path: str | None) -> None:
     """Leave Ctrl-C to the parent, and never outlive it: the next run may use the same folder."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    set_safe_path(safe_path)  # For any script that an agent starts.
+    set_variable(SAFE_PATH, safe_path)  # For any script that an agent starts.
     watchdog = [sys.executable, "-P", str(Path(__file__).with_name("watchdog.py"))]
     quiet: dict[str, Any] = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
     subprocess.Popen([*watchdog, str(parent), str(os.getpid())], **quiet)

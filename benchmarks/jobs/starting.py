@@ -1,7 +1,6 @@
 """What must hold while workers are started and jobs are handed to them."""
 
 import contextlib
-import os
 import signal
 import sys
 import threading
@@ -9,6 +8,8 @@ from collections.abc import Iterator
 from multiprocessing import resource_tracker
 
 # `python -m` and `python -c` would otherwise prefer a file in the current folder to any library.
+from runnerup.base.environment import variable_set
+
 SAFE_PATH = "PYTHONSAFEPATH"
 
 
@@ -41,15 +42,9 @@ def uninterrupted() -> Iterator[None]:
 def sheltering_new_processes() -> Iterator[None]:
     """They import nothing from the current folder, and leave Ctrl-C to this one from the start."""
     with contextlib.ExitStack() as stack:
-        stack.callback(set_safe_path, os.environ.get(SAFE_PATH))
-        set_safe_path("1")
+        stack.enter_context(variable_set(SAFE_PATH, "1"))
         if sys.platform != "win32":
             resource_tracker.ensure_running()  # First, since that unblocks the signal.
             blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
             stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, blocked)
         yield
-
-
-def set_safe_path(value: str | None) -> None:
-    os.environ.pop(SAFE_PATH, None)
-    os.environ.update({} if value is None else {SAFE_PATH: value})

@@ -16,6 +16,7 @@ from runnerup.agents.naming.catalogue import (
     warn_of_held_out,
 )
 from runnerup.agents.naming.spec import AgentSpec, Kind, is_agent
+from runnerup.agents.sampling import evenly_drawn
 from runnerup.base import checks
 from runnerup.base.arrays import Floats, Ints
 from runnerup.envs.core.agent import Agent
@@ -127,17 +128,13 @@ def seated_members(league: League, games: int, rng: np.random.Generator) -> Ints
     """[games, P]: the number of the member that each seat gets, unless it is the learner's."""
     shares, seats = league.shares(), league.game.num_players
     if league.mixed:
-        return rng.permutation(evenly_drawn(shares, games * seats, rng)).reshape(games, seats)
+        return rng.permutation(evenly_drawn(shares, games * seats, rng.random())).reshape(
+            games, seats
+        )
     # Few draws mean few agents, each with a large batch.
-    drawn = evenly_drawn(shares, _DRAWS if league.weights is None else games, rng)
+    drawn = evenly_drawn(shares, _DRAWS if league.weights is None else games, rng.random())
     drawn = rng.permutation(drawn) if games % len(drawn) else drawn  # Some get a game more.
     return np.sort(np.resize(drawn, games))[:, None].repeat(seats, axis=1)
-
-
-def evenly_drawn(shares: Floats, count: int, rng: np.random.Generator) -> Ints:
-    """Evenly spaced draws give each its share more steadily than independent ones."""
-    points = (rng.random() + np.arange(count)) / count
-    return np.searchsorted(shares.cumsum(), points, "right").clip(max=shares.nonzero()[0][-1])
 
 
 def snapshot_of(agent: Agent, name: str) -> Member:

@@ -97,9 +97,14 @@ class Rollout:
         return padded
 
 
+def smallest_share(rollout: Rollout) -> int:
+    """The fewest decisions that any worker has."""
+    return min([len(rollout), *rollout.elsewhere])
+
+
 def count_minibatches(rollout: Rollout, size: int, least_rows: int = 1) -> int:
     wanted = round(rollout.steps / checks.integer("size", size, 1, checks.MAX_SEED))
-    return max(min(wanted, min([len(rollout), *rollout.elsewhere]) // least_rows), 1)
+    return max(min(wanted, smallest_share(rollout) // least_rows), 1)
 
 
 @dataclasses.dataclass

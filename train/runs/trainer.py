@@ -18,7 +18,7 @@ from runnerup.train.learners.catalogue import learner_class
 from runnerup.train.learners.divergence import DivergedError, stopping_if_diverged
 from runnerup.train.learners.learner import Learner, Progress, blaming_own_classes, networks_of
 from runnerup.train.play.league import TRAINING_OPPONENTS, League
-from runnerup.train.play.rollout import Rollout
+from runnerup.train.play.rollout import Rollout, smallest_share
 from runnerup.train.runs.evaluation import NASH_CONV, evaluate
 from runnerup.train.runs.experiments import Experiment, refuse_held_out
 from runnerup.train.runs.figures import league_figures, loggable, share_column
@@ -102,7 +102,7 @@ class Trainer:
                 self.league.add_snapshot(self._learners_agent(), progress.steps)
             rollout = self._play()
             # A single decision can't be normalised.
-            figures = self._update(rollout) if min([len(rollout), *rollout.elsewhere]) > 1 else {}
+            figures = self._update(rollout) if smallest_share(rollout) > 1 else {}
             played = {
                 "environment_seconds": rollout.environment_seconds,
                 "mean_return": rollout.mean_return,
@@ -136,6 +136,10 @@ class Trainer:
             rollout = self.learner.play(league)
         if not isinstance(rollout, Rollout):
             raise ValueError(f"{self.settings.learner}'s play must return a Rollout")
+        return self._with_what_the_others_met(rollout)
+
+    def _with_what_the_others_met(self, rollout: Rollout) -> Rollout:
+        """All workers then have the same league, and know each other's numbers of decisions."""
         workers, members = self.learner.workers, self.league.members
         own = len(rollout), rollout.held_out, [each.strength for each in members]
         sizes, held_out, strengths = zip(*workers.gathered(own), strict=True)

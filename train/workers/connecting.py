@@ -16,6 +16,7 @@ from pathlib import Path
 from torch import distributed
 
 from runnerup.base import checks
+from runnerup.base.environment import variable_set
 from runnerup.base.faults import AgentError, WorkerLostError
 from runnerup.train.learners.divergence import DivergedError
 from runnerup.train.workers.team import Workers
@@ -36,7 +37,7 @@ def connected(count: int, rank: int, meeting: Path | None) -> Iterator[Workers]:
         stack.callback(setattr, sys, "excepthook", sys.excepthook)  # Torch replaces it.
         store: distributed.Store
         if meeting:
-            stack.enter_context(_on_loopback())
+            stack.enter_context(variable_set(_INTERFACE, socket.if_indextoname(_LOOPBACK_INDEX)))
             store = distributed.FileStore(str(meeting / "store"), count)
         else:  # Torchrun's store still has the addresses of the program's earlier runs.
             torchruns, *_ = next(distributed.rendezvous("env://"))
@@ -46,17 +47,6 @@ def connected(count: int, rank: int, meeting: Path | None) -> Iterator[Workers]:
         )
         stack.callback(distributed.destroy_process_group)
         yield Workers(count, rank)
-
-
-@contextlib.contextmanager
-def _on_loopback() -> Iterator[None]:
-    users = {_INTERFACE: os.environ[_INTERFACE]} if _INTERFACE in os.environ else {}
-    os.environ[_INTERFACE] = socket.if_indextoname(_LOOPBACK_INDEX)
-    try:
-        yield
-    finally:
-        del os.environ[_INTERFACE]
-        os.environ.update(users)
 
 
 @contextlib.contextmanager

@@ -22,7 +22,6 @@ from runnerup.cli.arguments import (
 )
 from runnerup.cli.terminal import progress_bar
 from runnerup.envs.catalogue import make_game
-from runnerup.train.settings import OF_THE_MACHINE
 
 
 def train(
@@ -69,6 +68,8 @@ def train(
     settings = settings_from(set, learner=learner, steps=steps, workers=workers, **flags)
     hook = imported("on_log", on_log) if on_log else None
     if resume is not None:
+        from runnerup.train.settings import OF_THE_MACHINE
+
         if game or settings.keys() - {"steps", *OF_THE_MACHINE} or out or option or config:
             raise ValueError(
                 "--resume takes all but --steps, --device, --workers and --set threads from the "
