@@ -53,7 +53,7 @@ class Baselines:
         defaults: a function of the game that gives settings for its options, such as a `recipe`.
             They come before the recipe's own.
         weights: the folder that holds the agent `ppo`, as files named `<game>-<players>p.npz`.
-            Its subfolder `selfplay` holds the agent of that name.
+            Its subfolder `selfplay` holds that agent, in any version that has no subfolder itself.
         styles: rules that score each action of a view, by name. With the weights in the subfolder
             `population/<game>`, they are the held-out opponents `population@<name>`.
         search: the `SearchSettings` of `search@…`, or a function of the game that gives them.

@@ -38,7 +38,7 @@ def tabular_player(spec: AgentSpec, game: Game, seat: int) -> Player:
     is_ours = _has_our_methods(player.agent)
     if is_ours and isinstance(player.agent, NetworkAgent):  # Training asks about these often.
         if isinstance(mixture := player.agent.network, Mixture):
-            agents = [NetworkAgent(each, player.agent.greedy) for each in mixture.members]
+            agents = map(player.agent.twin, mixture.members)
             members = [dataclasses.replace(player, agent=each) for each in agents]
             return MixedPlayer(player.agent, player.name, player.setting, members, mixture.shares)
         if player.agent.has_memory:

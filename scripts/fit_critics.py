@@ -57,14 +57,14 @@ class Evaluation(Learner):
 
 
 def fit(name: str) -> None:
-    path = SHIPPED / "selfplay" / f"{name}.npz"
+    path = SHIPPED / "selfplay-v0" / f"{name}.npz"
     header = read_archive(path, FORMAT_VERSION)[0]
     game = runnerup.make_game(header["game"], **header["options"])
     old: Any = runnerup.make_agent(path, game)
     policy = dataclasses.replace(old.network, critic=(), objective=None)
     with tempfile.TemporaryDirectory() as folder:
         start, run = Path(folder, "policy.npz"), Path(folder, "run")
-        save_weights(start, NetworkAgent(policy, old.greedy), game, header["made_by"])
+        save_weights(start, old.twin(policy), game, header["made_by"])
         learner = "scripts.fit_critics:Evaluation"
         train_agent(game, run, learner=learner, init=start, evaluations=0, **SETTINGS[name])
         fitted: Any = runnerup.make_agent(run, game)

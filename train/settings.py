@@ -167,6 +167,9 @@ class Settings(BaseModel):
     greedy: StrictBool = setting(
         False, "the exported agent plays its most likely action, where otherwise it samples"
     )
+    sampled_steps: Annotated[int, Between(0, 10**9)] = setting(
+        0, "even a greedy agent samples in so many first steps of a game, such as its sealed bids"
+    )
 
     shaping: Weight = setting(
         0.0, "adds this times a seat's final score, less the seats' mean, to its last reward"

@@ -43,7 +43,7 @@ class Snapshot:
     def __call__(self, game: Game) -> NetworkAgent:
         if game not in self._loaded:
             self._loaded[game] = self.load(self.content, game)
-        return NetworkAgent(self._loaded[game].network, self._loaded[game].greedy)
+        return self._loaded[game].twin()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _received, (self.path, self.content, self.trusted, self.load)

@@ -55,12 +55,14 @@ class Policy(Protocol):
 class NetworkAgent:
     """Plays the legal action with the highest logit if `greedy`, and else samples the softmax.
 
-    As in training, the policy sees only the rows in which the seat has a choice.
+    Even a greedy one samples in a game's first `sampled_steps`. As in training, the policy sees
+    only the rows in which the seat has a choice.
     """
 
-    def __init__(self, network: Policy, greedy: bool) -> None:
+    def __init__(self, network: Policy, greedy: bool, sampled_steps: int = 0) -> None:
         self.network = network
         self.greedy = greedy
+        self.sampled_steps = sampled_steps
         self._memory = _Memory(np.zeros((0, network.memory_size), np.float32))
         self.reseed(0)
 
@@ -74,6 +76,14 @@ class NetworkAgent:
         objective = self.network.objective
         return objective is not None and objective == Objective(objective.reward_scale)
 
+    def twin(self, network: Policy | None = None) -> "NetworkAgent":
+        """It chooses in the same way, with a memory and random numbers of its own."""
+        return NetworkAgent(network or self.network, self.greedy, self.sampled_steps)
+
+    def samples_in(self, view: View) -> Bools:
+        rows: Bools = (raw.tables(view)["steps"] < self.sampled_steps) | (not self.greedy)
+        return rows
+
     def reseed(self, seed: int) -> None:
         self._rng = np.random.default_rng(derive_seed(checks.seed(seed), Purpose.AGENT))
         self._renew_the_first_memory()
@@ -81,16 +91,21 @@ class NetworkAgent:
     def act(self, view: View) -> Ints:
         logits = self.logits(view)
         self._renew_the_first_memory()
-        if not self.greedy:
+        if (rows := self.samples_in(view)).any():
             # Gumbel noise. Its logarithms are slow, so only the legal actions get them.
             uniform, logits = self._rng.random(logits.shape), logits.astype(np.float64)
-            logits[view.masks] -= np.log(-np.log(1 - uniform[view.masks]))
+            noisy = view.masks & rows[:, None]
+            logits[noisy] -= np.log(-np.log(1 - uniform[noisy]))
         actions: Ints = logits.argmax(axis=1)
         return actions
 
     def probabilities(self, view: View) -> Floats:
-        logits = self.logits(view).astype(np.float64)
-        return certainly(logits.argmax(axis=1), view) if self.greedy else softmax(logits)
+        logits, rows = self.logits(view).astype(np.float64), self.samples_in(view)
+        if rows.all():
+            return softmax(logits)
+        chances = certainly(logits.argmax(axis=1), view)
+        chances[rows] = softmax(logits[rows])
+        return chances
 
     def values(self, view: View) -> Floats:
         """[N], the critic's estimate of the seat's return still to come, in the game's own reward.
@@ -124,8 +139,9 @@ class NetworkAgent:
         """An agent that goes on from these rows of the view that this one was last asked about."""
         if not self.has_memory:
             return self
-        twin = NetworkAgent(self.network, self.greedy)
-        vars(twin._memory).update({name: each[rows] for name, each in vars(self._memory).items()})
+        twin = self.twin()
+        remembered = {name: each[rows] for name, each in vars(self._memory).items()}
+        vars(twin._memory).update(remembered)  # noqa: SLF001
         return twin
 
     def _recall(self, view: View, choices: Bools) -> Floats:

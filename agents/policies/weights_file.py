@@ -25,7 +25,6 @@ from runnerup.envs.core.provenance import identity_of, with_defaults
 FORMAT_VERSION = 2
 FILE_IN_RUN = "agent.npz"
 SHIPPED = Path(__file__).parents[1] / "weights"
-_SUBFOLDERS = {"ppo": "", "selfplay-v0": "selfplay"}
 _KEYS = [
     "format_version",
     "game",
@@ -36,7 +35,7 @@ _KEYS = [
     "greedy",
     "critic",
 ]
-_OPTIONAL_KEYS = ["made_by", "held_out", "player_counts", "mixture"]
+_OPTIONAL_KEYS = ["made_by", "held_out", "player_counts", "mixture", "sampled_steps"]
 _OPTIONAL_KEYS += ["hidden_layers", "policy_kwargs"]
 _IF_YOU_TRUST_IT = "If you trust it, pass --trust, or in Python runnerup.train.TrustedModel(path)"
 
@@ -58,6 +57,7 @@ def save_weights(
         "fits_any": list(game.traits.random_options),
         **description_of(agent.network),
         "greedy": agent.greedy,
+        **({"sampled_steps": agent.sampled_steps} if agent.sampled_steps else {}),
         "made_by": made_by,
         **({"held_out": list(held_out)} if held_out else {}),
         **({"player_counts": sorted({*player_counts})} if player_counts else {}),
@@ -124,8 +124,13 @@ def weights_in(
         misfit = _misfit(header, game)
         if misfit is None:
             policy = policy_in(header, arrays, game, build)
-            return NetworkAgent(policy, checks.flag("greedy", header["greedy"]))
+            return agent_in(header, policy)
     raise DeclinedError(f"{path} was trained for {misfit}")
+
+
+def agent_in(description: Json, policy: Policy) -> NetworkAgent:
+    sampled = checks.integer("sampled_steps", description.get("sampled_steps", 0), 0, 10**9)
+    return NetworkAgent(policy, checks.flag("greedy", description.get("greedy", False)), sampled)
 
 
 def _migrated(header: Json) -> Json:
@@ -158,15 +163,14 @@ def held_out_in(content: bytes) -> list[str]:
 
 
 def shipped_agent(name: str, game: Game) -> NetworkAgent:
-    loaded = _shipped(name, game)
-    return NetworkAgent(loaded.network, loaded.greedy)
+    return _shipped(name, game).twin()
 
 
 @functools.lru_cache(maxsize=64)  # A match makes an agent for each seat and rotation.
 def _shipped(name: str, game: Game) -> NetworkAgent:
     folder = baselines_of(game).weights
     # Files for one set of options come before those that fit any value of an option.
-    paths = sorted(Path(folder, _SUBFOLDERS[name]).glob(f"{game.name}-*.npz")) if folder else []
+    paths = sorted(_folder_of(name, Path(folder)).glob(f"{game.name}-*.npz")) if folder else []
     for_these_players = [path for path in paths if path.stem.endswith(f"-{game.num_players}p")]
     lack = game.name
     for path in for_these_players or paths:
@@ -175,6 +179,12 @@ def _shipped(name: str, game: Game) -> NetworkAgent:
         except DeclinedError as error:
             lack = f"these options ({str(error).replace(str(path), path.name)})"
     raise DeclinedError(f"{name} has no weights for {lack}: make your own with runnerup train")
+
+
+def _folder_of(name: str, weights: Path) -> Path:
+    if name == "ppo":
+        return weights
+    return weights / (name if (weights / name).is_dir() else "selfplay")
 
 
 def _misfit(header: Json, game: Game) -> str | None:

@@ -32,7 +32,7 @@ class PolicySearch:
 
     The improved distribution is in proportion to `prior * exp(action_values / temperature)`, where
     an action that was not tried counts as the others' mean under the prior. It plays the likeliest
-    action of that if the policy is greedy, and else samples it.
+    action of that where the policy is greedy, and else samples it.
 
     Args:
         policy: a trained policy, from `make_agent`. With no critic, rollouts go on to the end.
@@ -52,7 +52,7 @@ class PolicySearch:
         defaults = dataclasses.asdict(usual(game) if callable(usual) else usual)
         changes = checks.keys("the settings of search", settings, [], defaults)
         self.settings = SearchSettings(**{**defaults, **changes})
-        self.policy = NetworkAgent(policy.network, policy.greedy)  # With a memory of its own.
+        self.policy = policy.twin()
         self._game, self._rivals = game, policy if rivals is None else rivals
         self.reseed(0)
 
@@ -68,8 +68,10 @@ class PolicySearch:
         improved = self.analyse(view).improved
         if self.policy.has_memory:
             self.policy.act(view)  # So that a mixture draws anew for the next game.
-        likeliest: Ints = improved.argmax(axis=1)
-        return likeliest if self.policy.greedy else drawn(improved, self._rng.random(len(view)))
+        actions: Ints = improved.argmax(axis=1)
+        if (rows := self.policy.samples_in(view)).any():
+            actions[rows] = drawn(improved[rows], self._rng.random(rows.sum()))
+        return actions
 
     def analyse(self, view: View) -> Analysis:
         """Search each row that has two candidates or more, on new determinizations."""

@@ -55,7 +55,7 @@ class Rollouts:
         """What a rival remembers is hidden, so its memory begins anew."""
         if not isinstance(self.rivals, NetworkAgent) or not self.rivals.has_memory:
             return self.rivals
-        rival = NetworkAgent(self.rivals.network, self.rivals.greedy)
+        rival = self.rivals.twin()
         rival.reseed(seed)
         return rival
 
@@ -87,7 +87,7 @@ def _moves(batch: Batch, agents: dict[int, Agent], running: Bools) -> Ints:
     for seat, agent in agents.items():
         view, player = batch.view(seat), Player(agent, "in a rollout of search", game.name)
         raw.pause(view, ~running)
-        if isinstance(agent, NetworkAgent) and agent.greedy:
+        if isinstance(agent, NetworkAgent) and not agent.samples_in(view).any():
             actions[:, seat] = player.act(view)
         else:  # All candidates on one determinization get the same luck.
             turn = (tables["steps"] * game.num_players + seat).astype(np.uint64)

@@ -7,14 +7,18 @@ from scipy import ndimage
 import runnerup
 from runnerup.agents.games.first_to_reverse import features as first_to_reverse
 from runnerup.agents.games.pod_racing import features as pod_racing
-from runnerup.agents.games.second_chance import lookahead
+from runnerup.agents.games.second_chance import coverage, lookahead
 from runnerup.agents.games.why_first import features as why_first
+from runnerup.agents.games.why_first import tells
 from runnerup.agents.policies.features import described
 from tests.support import sample_states
 
 CASES = [
     ("why_first", {"num_players": 2}, why_first.FIGURES),
     ("why_first", {"num_players": 6, "deck": [-9, 9, 1] * 10, "stages": 10}, why_first.FIGURES),
+    ("why_first", {"num_players": 2}, tells.TELLS),
+    ("why_first", {"num_players": 6, "deck": [-9, 9, 1] * 10, "stages": 10}, tells.TELLS),
+    ("second_chance", {}, coverage.COVERAGE),
     ("pod_racing", {"track": "random"}, pod_racing.PLAYS),
     ("pod_racing", {"track": "A" * 200, "garnets": [50, 0, 7, 11]}, pod_racing.PLAYS),
     ("second_chance", {"num_players": 1}, lookahead.LOOKAHEAD),
@@ -73,6 +77,21 @@ def test_why_first_knows_who_will_score_and_who_will_win():
     assert sorted(actions[actions >= 0]) == list(range(6))
 
 
+def test_tells_know_what_a_rival_has_played_and_what_it_wants():
+    game = runnerup.make_game("why_first", num_players=3, stages=1)
+    position = {"stage": 1, "figures": [1, 7, 8], "totals": [0, 2, 16]}
+    position["hands"] = [[-1, 1, 2], [1, 2, 3], [-2, 1, 3]]
+    position["played"] = [["+1 on 0", "+4 on 1", "+5 on 2"], ["-1 on 2", "+3 on 1", "+4 on 2"]]
+    values = described(tells.TELLS, game, game.state_from(position).observe(0)[None])[1][0]
+    own, second, leader = values[:, tells.FIRST + tells.TOLD :][:, : tells.TOLD]
+    shown = [tells.ON_ITSELF, tells.HIGHEST, tells.LOWEST, tells.STRENGTH]
+    np.testing.assert_allclose(own[shown], [1 / 2, 1 / 3, -1 / 3, -1])
+    np.testing.assert_allclose(second[shown], [1, 4 / 3, 1, 1.5])
+    assert own[tells.GUESS] < second[tells.GUESS] < leader[tells.GUESS]
+    assert second[tells.CHANCE_TO_WIN] > leader[tells.CHANCE_TO_WIN]
+    assert leader[tells.OWN_STAKE] < 0  # It leads on totals, so more points only harm it.
+
+
 def test_a_reroll_is_the_mean_of_the_moves():
     game = runnerup.make_game("first_to_reverse", reroll=True)
     position = {"spaces": [3, 7, 5, 12], "returning": True, "to_move": 1, "rerolled": False}
@@ -112,5 +131,28 @@ def test_the_lookahead_agrees_with_trying_every_card_square_by_square():
             [lookahead.CARDS, lookahead.SNUG_AREA, lookahead.FREEDOM]
         ]
         np.testing.assert_allclose(found, expected / len(deck), rtol=1e-4)
+        checked += 1
+    assert checked > 20
+
+
+def test_the_coverage_agrees_with_counting_cards_square_by_square():
+    game, checked = runnerup.make_game("second_chance"), 0
+    for state, seat in decisions(game, games=3):
+        observation = state.observe(seat)
+        before = game.observation_layout["grids"].read(observation)[0].ravel() == 0
+        if before.sum() > lookahead.MOST_EMPTY:
+            continue
+        (actions,), (rows,) = described(coverage.COVERAGE, game, observation[None])
+        place = checked % (actions >= 0).sum()
+        empty = before & ~game.action_squares(observation)[actions[place, 0]]
+        cards, large_cards = np.zeros((2, 81))
+        for card in state.position()["deck"]:
+            ways = game.covered_squares[game.shapes.index(card)].reshape(-1, 81)
+            covered = ways[~(ways & ~empty).any(axis=1)].any(axis=0)
+            cards += covered
+            large_cards += covered * (card.count("#") >= 4)
+        rare = [(cards[empty] <= k).sum() for k in range(8)]
+        rare += [(large_cards[empty] <= k).sum() for k in range(4)]
+        np.testing.assert_allclose((rows[place, coverage.FIRST :] + 1) ** 2 - 1, rare, atol=1e-4)
         checked += 1
     assert checked > 20

@@ -12,7 +12,7 @@ from runnerup.benchmarks import run_benchmark, run_exploit, run_suite, run_sweep
 from tests.train.runs import stopped, weights
 
 GAME = runnerup.make_game("why_first")
-FILE, OTHER = "mine.npz", SHIPPED / "selfplay" / "why_first-4p.npz"
+FILE, OTHER = "mine.npz", SHIPPED / "selfplay-v0" / "why_first-4p.npz"
 TINY = {"recipe": "basic", "games_per_rollout": 4, "hidden_layers": [4], "evaluations": 0}
 
 

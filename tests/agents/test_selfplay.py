@@ -48,7 +48,7 @@ def test_it_beats_three_of_ppo(name):
 
 
 def test_it_met_no_other_agent_and_had_no_teacher():
-    paths = sorted((SHIPPED / "selfplay").glob("*.npz"))
+    paths = sorted((SHIPPED / "selfplay-v0").glob("*.npz"))
     assert len(paths) == 6
     for path in paths:
         command = read_archive(path, 2)[0]["made_by"]

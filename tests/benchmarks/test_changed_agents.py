@@ -13,7 +13,7 @@ from runnerup.benchmarks import load_results, run_benchmark, run_exploit, run_su
 from runnerup.cli import main
 
 GAME = runnerup.make_game("why_first")
-PPO, SELFPLAY = SHIPPED / "why_first-4p.npz", SHIPPED / "selfplay" / "why_first-4p.npz"
+PPO, SELFPLAY = SHIPPED / "why_first-4p.npz", SHIPPED / "selfplay-v0" / "why_first-4p.npz"
 TINY = {"recipe": "basic", "games_per_rollout": 4, "hidden_layers": [4], "evaluations": 0}
 
 

@@ -159,6 +159,23 @@ def test_a_saved_model_plays_as_its_run_does(greedy, tmp_path):
     assert (saved.probabilities(view).max(axis=1) == 1).all() == greedy
 
 
+def test_a_greedy_agent_samples_in_its_sampled_steps_alone_however_it_is_opened(tmp_path):
+    settings = SHORT | {"steps": 1, "evaluations": 0, "greedy": True, "sampled_steps": 2}
+    run = train_agent("why_first", tmp_path / "run", **settings)
+    load_model(run).save(file := tmp_path / "model.zip")
+    batch = GAME.new_batch(90, seed=0)
+    for step in range(3):  # The rows end up at the steps 1, 2 and 3 in turn.
+        batch.step(batch.random_actions(), np.arange(90) % 3 >= step)
+    view, is_early = batch.view(0), np.arange(90) % 3 == 0
+    likeliest = runnerup.make_agent(run, GAME, greedy=True).act(view)
+    for source in (run, TrustedModel(file)):
+        agent = runnerup.make_agent(source, GAME, seed=0)
+        assert ((agent.probabilities(view).max(axis=1) < 1) == is_early).all()
+        differs = agent.act(view) != likeliest
+        assert differs[is_early].any()
+        assert not differs[~is_early].any()
+
+
 def test_gradients_are_clipped_as_the_settings_say():
     assert trainer_with().learner.model.max_grad_norm == 0.5
     for name in ("max_grad_norm", "algorithm_kwargs.max_grad_norm"):

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from runnerup.agents.naming.versions import as_stored_before
-from runnerup.agents.policies.agent import NetworkAgent, Policy
-from runnerup.agents.policies.weights_file import description_of, policy_in
+from runnerup.agents.policies.agent import Policy
+from runnerup.agents.policies.weights_file import agent_in, description_of, policy_in
 from runnerup.base import checks
 from runnerup.base.archives import MAX_MEGABYTES, MOST_ARRAYS, read_archive, write_archive
 from runnerup.base.arrays import Json
@@ -151,8 +151,7 @@ def _members(league: object, groups: _Groups, trainer: Trainer) -> list[Member]:
                 checks.one_of(f"{label}'s name", _plainly(str(name)), [_plainly(member.name)])
         elif isinstance(name, str) and _SNAPSHOT.fullmatch(name):
             policy = _policy(description, groups.pop(f"league.{index}", {}), trainer.experiment)
-            greedy = checks.flag(f"{label}'s greedy", description.get("greedy", False))
-            member = snapshot_of(NetworkAgent(policy, greedy), name)
+            member = snapshot_of(agent_in(description, policy), name)
         else:
             raise ValueError(f"{label} must be a snapshot, not {checks.shown(name)}")
         member.strength = checks.real(f"{label}'s strength", strength, 0, 1)

@@ -79,8 +79,8 @@ class Trainer:
             self.first_point = {"steps": 0, **self._evaluate()}
 
     def agent(self) -> NetworkAgent:
-        own = self._learners_agent()
-        return NetworkAgent(own.network, self.settings.greedy or own.greedy)
+        own, settings = self._learners_agent(), self.settings
+        return NetworkAgent(own.network, settings.greedy or own.greedy, settings.sampled_steps)
 
     def _learners_agent(self) -> NetworkAgent:
         with blaming_own_classes(self.game, self.settings, self.steps_done, ValueError):

@@ -23,5 +23,6 @@ def load_model(run: PathName, *, trust: bool = False) -> MaskablePPO:
         )
     model, settings = trainer.learner.model, trainer.settings
     seat_opponents(model, trainer.league, np.random.default_rng(settings.seed))
-    vars(model)["greedy"] = settings.greedy  # For its file, if it is saved.
+    # For its file, if it is saved.
+    vars(model).update(greedy=settings.greedy, sampled_steps=settings.sampled_steps)
     return model

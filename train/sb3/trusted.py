@@ -7,9 +7,10 @@ from typing import Any
 from sb3_contrib import MaskablePPO
 
 from runnerup.agents.naming.files import TrustedFile
-from runnerup.agents.policies.agent import NetworkAgent
+from runnerup.agents.policies.agent import NetworkAgent, Policy
 from runnerup.agents.policies.weights_file import (
     FILE_IN_RUN,
+    agent_in,
     is_sb3_model,
     read_weights,
     weights_in,
@@ -65,11 +66,15 @@ def _sb3_agent(content: bytes, path: Path, game: Game) -> NetworkAgent:
             f"{path} takes observations of shape {sizes[0]} and has {sizes[1]} "
             f"actions, but {game.name} has ({game.observation_size},) and {game.num_actions}"
         )
-    greedy = getattr(model, "greedy", False) is True  # `load_model` gives it its run's.
+    return agent_in(vars(model), _policy_of(model, game))  # `load_model` says how its run plays.
+
+
+def _policy_of(model: MaskablePPO, game: Game) -> Policy:
     policy: Any = model.policy
     if type(policy) in (FeaturePolicy, PlacementPolicy):  # As a run's, to break ties as that does.
         network = FeatureNetwork(game, policy.features_name, policy.scorer, policy.critic)
-        return NetworkAgent(network.agent().network, greedy)
+        return network.agent().network
     if type(policy) is ModulePolicy:
-        return NetworkAgent(policy.network.agent().network, greedy)
-    return NetworkAgent(TorchPolicy(PolicyClassNetwork(game, policy, model.policy_kwargs)), greedy)
+        agent: NetworkAgent = policy.network.agent()
+        return agent.network
+    return TorchPolicy(PolicyClassNetwork(game, policy, model.policy_kwargs))

@@ -1,6 +1,7 @@
 """What the game offers to agents and to training. Runs cite a recipe, so none ever changes."""
 
 from runnerup.agents.baselines import GENERAL_RECIPE, Baselines, Recipe
+from runnerup.agents.games.second_chance.coverage import COVERAGE
 from runnerup.agents.games.second_chance.features import PLACEMENTS
 from runnerup.agents.games.second_chance.heuristic import HEURISTIC
 from runnerup.agents.games.second_chance.lookahead import LOOKAHEAD
@@ -65,7 +66,7 @@ def _search(game: Game) -> SearchSettings:
 
 BASELINES = Baselines(
     heuristic=HEURISTIC,
-    features={"placements": PLACEMENTS, "lookahead": LOOKAHEAD},
+    features={"placements": PLACEMENTS, "lookahead": LOOKAHEAD, "coverage": COVERAGE},
     recipes={"basic": _BASIC, "quick": _QUICK, "general": _general},
     default_recipe="quick",
     weights=SHIPPED,

@@ -7,6 +7,7 @@ from runnerup.agents.games.why_first.heuristic import HEURISTIC
 from runnerup.agents.games.why_first.one_hot import ONE_HOT, fits_one_hot
 from runnerup.agents.games.why_first.retracing import retrace
 from runnerup.agents.games.why_first.styles import STYLES
+from runnerup.agents.games.why_first.tells import TELLS
 from runnerup.agents.policies.weights_file import SHIPPED
 from runnerup.agents.search.settings import SearchSettings
 from runnerup.envs.core.game import Game
@@ -138,7 +139,7 @@ def _search(game: Game) -> SearchSettings:
 
 BASELINES = Baselines(
     heuristic=HEURISTIC,
-    features={"figures": FIGURES, "one_hot": ONE_HOT},
+    features={"figures": FIGURES, "tells": TELLS, "one_hot": ONE_HOT},
     recipes={
         "basic": _BASIC,
         "quick": _QUICK,

@@ -51,6 +51,11 @@ class Notes:
 @fast_kernel
 def describe(notes: Notes, setup: Setup, observation: Floats, actions: Ints, out: Floats) -> None:
     read(notes, setup, observation)
+    write_groups(notes, setup, actions, out)
+
+
+@fast_kernel
+def write_groups(notes: Notes, setup: Setup, actions: Ints, out: Floats) -> None:
     if notes.hand_size < 2:
         actions[0, 0] = notes.kinds[0] * notes.count if notes.hand_size else setup.wait_action
         return
@@ -159,8 +164,8 @@ def write_figure(notes: Notes, figure: int, out: Floats) -> None:
 
 
 @fast_kernel
-def write_bystanders(notes: Notes, target: int, out: Floats) -> None:
-    """The two farthest rivals that are not the target."""
+def bystanders(notes: Notes, target: int) -> tuple[int, int]:
+    """The two farthest rivals that are not the target, or 0 for none."""
     first = second = 0
     for rival in range(1, notes.count):
         if rival != target:
@@ -168,6 +173,12 @@ def write_bystanders(notes: Notes, target: int, out: Floats) -> None:
                 first, second = rival, first
             elif second == 0 or notes.spaces[rival] > notes.spaces[second]:
                 second = rival
+    return first, second
+
+
+@fast_kernel
+def write_bystanders(notes: Notes, target: int, out: Floats) -> None:
+    first, second = bystanders(notes, target)
     for at, rival in ((0, first), (BYSTANDER, second)):
         if rival:
             out[at], out[at + 1] = notes.spaces[rival] / 6, 4 * notes.scores[rival] - 1
