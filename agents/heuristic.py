@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from runnerup.agents.baselines import baselines_of
-from runnerup.agents.policies.features import prepared
+from runnerup.agents.notes import prepared
 from runnerup.agents.shortlist import Heuristic
 from runnerup.base.arrays import Bools, Floats, Ints, Records
 from runnerup.envs.core import raw

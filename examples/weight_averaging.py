@@ -16,6 +16,8 @@ class AveragingPPO(MaskablePPO):
         self.average = copy.deepcopy(self.policy).requires_grad_(False)
 
     def train(self) -> None:
+        if not self._n_updates:  # Only now has the policy the weights of `init`.
+            self.average.load_state_dict(self.policy.state_dict())
         super().train()
         for slow, fast in zip(self.average.parameters(), self.policy.parameters(), strict=True):
             slow.lerp_(fast.detach(), RATE)

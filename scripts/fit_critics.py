@@ -13,7 +13,8 @@ from torch import Tensor
 
 import runnerup
 from runnerup.agents.policies.agent import NetworkAgent
-from runnerup.agents.policies.weights_file import FORMAT_VERSION, SHIPPED, save_weights
+from runnerup.agents.policies.weights_file import FORMAT_VERSION, save_weights
+from runnerup.agents.shipped import SHIPPED
 from runnerup.base.archives import read_archive
 from runnerup.train import Decisions, Descent, Learner, Rollout, compute_gae, train_agent
 

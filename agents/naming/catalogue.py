@@ -17,9 +17,10 @@ from runnerup.agents.naming.searching import search_over, split_search
 from runnerup.agents.naming.spec import AgentSpec, Kind
 from runnerup.agents.naming.versions import SELFPLAY_NAMES, VERSIONS, as_typed_now
 from runnerup.agents.policies.agent import NetworkAgent
-from runnerup.agents.policies.weights_file import FILE_IN_RUN, runs_code, shipped_agent
+from runnerup.agents.policies.weights_file import FILE_IN_RUN, runs_code
 from runnerup.agents.random import RandomAgent
 from runnerup.agents.search.over_heuristic import SearchAgent
+from runnerup.agents.shipped import shipped_agent
 from runnerup.agents.solving import exact_agent
 from runnerup.base import checks
 from runnerup.base.importing import is_import_path
@@ -98,14 +99,12 @@ def resolve(source: AgentSource, trust: bool = False, also: Sequence[str] = ()) 
     return _of_file(AgentFile(source, path))
 
 
-def resolve_all(
-    sources: Iterable[AgentSource], trust: bool = False, also: Sequence[str] = ()
-) -> list[AgentSpec]:
+def resolve_all(sources: Iterable[AgentSource], trust: bool = False) -> list[AgentSpec]:
     """A file is read once, however often it is named."""
     sources = [*sources]
     keys = [each if isinstance(each, str | Path) else id(each) for each in sources]
     distinct = dict(zip(keys, sources, strict=True))
-    specs = {key: resolve(source, trust, also) for key, source in distinct.items()}
+    specs = {key: resolve(source, trust) for key, source in distinct.items()}
     return [specs[key] for key in keys]
 
 
@@ -152,7 +151,9 @@ def line_up_of(opponents: Opponents, game: Game) -> tuple[list[Callable[[], Agen
     given = opponents if isinstance(opponents, list | tuple) else [opponents] * count
     specs = resolve_all(checks.items("opponents", given, count))
     warn_of_held_out(spec for spec in specs if spec not in given)  # A league has warned of its own.
-    return [functools.partial(spec, game) for spec in specs], [spec.label for spec in specs]
+    # One memory for several seats would hold all their hands.
+    makers = [s.own_agent if getattr(s.content, "has_memory", False) else s for s in specs]
+    return [functools.partial(make, game) for make in makers], [spec.label for spec in specs]
 
 
 def warn_of_held_out(specs: Iterable[AgentSpec | None]) -> None:

@@ -2,9 +2,11 @@
 
 import re
 
+from runnerup.base.importing import SEARCH_PREFIX
+
 VERSIONS = ["selfplay-v0"]  # Oldest first.
 SELFPLAY_NAMES = ["selfplay", *VERSIONS]
-_UNVERSIONED = re.compile(r"(search(?:-\d+)?@)?(builtin@)?selfplay", re.IGNORECASE)
+_UNVERSIONED = re.compile(rf"({SEARCH_PREFIX.pattern})?(builtin@)?selfplay", re.IGNORECASE)
 
 
 def as_typed_now(name: str) -> str:
@@ -17,5 +19,4 @@ def as_stored_before(name: str) -> str:
 
 
 def _with_version(name: str, version: str) -> str:
-    found = _UNVERSIONED.fullmatch(name)
-    return "".join(found.groups("")) + version if found else name
+    return name[: -len("selfplay")] + version if _UNVERSIONED.fullmatch(name) else name

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from runnerup.agents.notes import locate_fields, prepared
 from runnerup.base.arrays import Floats, Ints, Records
 from runnerup.envs.core import raw
 from runnerup.envs.core.game import Game
 from runnerup.envs.core.layout import checked_observations
-from runnerup.envs.core.spelling import refuse_misspelt
 from runnerup.envs.kernels.compiling import entry_point, is_kernel
-from runnerup.envs.kernels.tables import EmptyRecord, record_dtype
+from runnerup.envs.kernels.tables import EmptyRecord
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -58,30 +58,6 @@ def described(features: Features, game: Game, observations: Floats) -> tuple[Int
     notes = prepared(features.notes, locate_fields, game)
     _loop(features.describe)(notes, raw.setups(game), rows, actions, values)
     return actions, values
-
-
-def prepared(record: type, prepare: Callable[[Game, Any], None] | None, game: Game) -> Records:
-    """An array of one record. It is also scratch, so each call into native code gets its own."""
-    return np.frombuffer(bytearray(_prepared(record, prepare, game)), record_dtype(record))
-
-
-@functools.lru_cache(maxsize=64)
-def _prepared(record: type, prepare: Callable[[Game, Any], None] | None, game: Game) -> bytes:
-    records = np.zeros(1, record_dtype(record))
-    if prepare:
-        prepare(game, records[0])
-    return records.tobytes()
-
-
-def locate_fields(game: Game, record: Any) -> None:
-    """A `Heuristic`'s `prepare`, which fills each field `<name>_at` as in a `Features`' notes."""
-    layout = game.observation_layout
-    wanted = dict.fromkeys(name for name in record.dtype.names if name.endswith("_at"))
-    known = dict.fromkeys((f"{name}_at" for name in layout), object)
-    refuse_misspelt(f"a record of {game.name}", wanted, known)
-    for name in wanted:
-        field = layout.get(name.removesuffix("_at"))
-        record[name] = field.start if field else -1
 
 
 @functools.cache

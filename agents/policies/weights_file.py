@@ -1,14 +1,12 @@
-"""The file that holds a trained policy, and the ones that come with a game."""
+"""The file that holds a trained policy."""
 
 import dataclasses
-import functools
 import io
 import zipfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from runnerup.agents.baselines import baselines_of
 from runnerup.agents.policies.agent import NetworkAgent, Objective, Policy
 from runnerup.agents.policies.kinds import fits_both, free_options
 from runnerup.agents.policies.layered import LayeredPolicy
@@ -24,7 +22,6 @@ from runnerup.envs.core.provenance import identity_of, with_defaults
 
 FORMAT_VERSION = 2
 FILE_IN_RUN = "agent.npz"
-SHIPPED = Path(__file__).parents[1] / "weights"
 _KEYS = [
     "format_version",
     "game",
@@ -160,31 +157,6 @@ def held_out_in(content: bytes) -> list[str]:
             return [*map(str, checks.items("held_out", names, 0, 1000))]
     except ValueError:  # A MaskablePPO file has no header, and loading names any damage.
         return []
-
-
-def shipped_agent(name: str, game: Game) -> NetworkAgent:
-    return _shipped(name, game).twin()
-
-
-@functools.lru_cache(maxsize=64)  # A match makes an agent for each seat and rotation.
-def _shipped(name: str, game: Game) -> NetworkAgent:
-    folder = baselines_of(game).weights
-    # Files for one set of options come before those that fit any value of an option.
-    paths = sorted(_folder_of(name, Path(folder)).glob(f"{game.name}-*.npz")) if folder else []
-    for_these_players = [path for path in paths if path.stem.endswith(f"-{game.num_players}p")]
-    lack = game.name
-    for path in for_these_players or paths:
-        try:
-            return weights_in(read_weights(path), path, game)
-        except DeclinedError as error:
-            lack = f"these options ({str(error).replace(str(path), path.name)})"
-    raise DeclinedError(f"{name} has no weights for {lack}: make your own with runnerup train")
-
-
-def _folder_of(name: str, weights: Path) -> Path:
-    if name == "ppo":
-        return weights
-    return weights / (name if (weights / name).is_dir() else "selfplay")
 
 
 def _misfit(header: Json, game: Game) -> str | None:

@@ -21,7 +21,7 @@ from runnerup.envs.kernels.compiling import entry_point, fast_kernel
 from runnerup.envs.kernels.masks import draw_one, pack, packed, padded_masks
 from runnerup.envs.kernels.rules import Rules
 from runnerup.envs.kernels.streams import Purpose, derive_seed, stream
-from runnerup.envs.kernels.tables import as_bytes, from_bytes
+from runnerup.envs.kernels.tables import repeated
 from runnerup.envs.kernels.vectors import clear_bytes
 
 _MOST_ROLLOUTS = 1_000_000
@@ -118,7 +118,7 @@ class SearchAgent:
         self._num_rounds += 1
         seed = derive_seed(self._seed, Purpose.AGENT, self._num_rounds)
         copies = determinize(game, table, seat, deals, seed)
-        tables = from_bytes(as_bytes(copies).repeat(len(candidates), axis=0), table.dtype)
+        tables = repeated(copies, len(candidates))
         rewards = np.zeros((deals, len(candidates)))
         mask = padded_masks((), game.num_actions)
         _rollout_loop(game.rules, heuristic)(

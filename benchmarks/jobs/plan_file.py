@@ -13,13 +13,13 @@ from runnerup.agents.naming.versions import SELFPLAY_NAMES, as_stored_before
 from runnerup.base import checks
 from runnerup.base.arrays import Json
 from runnerup.base.reading import checked_format, read_json, reading
+from runnerup.base.source_files import OWN_FILE
 from runnerup.base.validation import in_one_line
 from runnerup.base.writing import write_json
 from runnerup.train.settings import with_agents_renamed
 
 FORMAT_VERSION = 3
 PLAN_FILE = "plan.json"
-OWN_FILE = ""  # Among the files of some code, the one that defines it.
 RESPONSE = "response"  # The run that an exploit trains.
 
 Doubt: TypeAlias = Literal["changed", "edited", "unrepeatable"]

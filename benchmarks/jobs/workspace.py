@@ -2,6 +2,8 @@
 
 import contextlib
 import dataclasses
+import itertools
+import shlex
 import typing
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
@@ -77,10 +79,19 @@ def open_workspace(
 
 def settings_begun_in(out: PathName | None, study: str, game: Game) -> dict[str, Json]:
     """Unfinished work goes on with its own settings, whatever the defaults have become."""
-    if out is None or not _is_begun(folder := checked_path("out", out)):
-        return {}
-    plan = read_plan(folder)
+    plan = _plan_begun_in(out)
     return plan.settings if plan.command.startswith(f"runnerup {study} {game.id} ") else {}
+
+
+def suite_begun_in(out: PathName | None, name: str) -> str:
+    """And with its own version of a suite, if `name` has none."""
+    begun = dict(itertools.pairwise(shlex.split(_plan_begun_in(out).command))).get("--suite", "")
+    return begun if checks.meant(name, [begun.rpartition("-v")[0]]) else name
+
+
+def _plan_begun_in(out: PathName | None) -> Plan:
+    is_begun = out is not None and _is_begun(folder := checked_path("out", out))
+    return read_plan(folder) if is_begun else Plan(command="")
 
 
 def _pool_for(workers: int | None, ray: str | None) -> Pool | None:

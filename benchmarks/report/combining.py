@@ -3,13 +3,14 @@
 import dataclasses
 import shlex
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 from runnerup.agents.naming.labels import split_label
 from runnerup.agents.naming.searching import split_search
 from runnerup.base import checks
 from runnerup.base.paths import PathName
-from runnerup.base.text import as_command, listed
+from runnerup.base.text import as_command, as_typed, listed
 from runnerup.benchmarks.matches.cross_play import ALONE
 from runnerup.benchmarks.schema.games import is_solo
 from runnerup.benchmarks.schema.outcome import (
@@ -26,7 +27,6 @@ from runnerup.benchmarks.schema.outcome import (
 )
 from runnerup.benchmarks.schema.results_file import kind_of, load_results
 from runnerup.benchmarks.stats.ratings import MOST_AGENTS
-from runnerup.envs.core.provenance import as_typed
 
 _UNPAIRED = "For paired differences and ratings, give all the agents to one command."
 _Entry = TypeVar("_Entry")
@@ -168,6 +168,11 @@ def _identity(results: AnyResults, label: str) -> str:
     name = str(sources.get(label, label))
     if search := split_search(name):  # It has its policy's digest.
         return search.prefix + results.digests.get(name, search.policy)
+    run, _, steps = name.rpartition("@")  # A checkpoint, of which the command has only the folder.
+    files = [file for file in results.digests if Path(file).name == f"agent-{steps}.npz"]
+    if name not in results.digests and files:
+        files = [file for file in files if str(sources.get(run, run)) in file] or files
+        return " ".join(sorted(results.digests[file] for file in files))
     return results.digests.get(name, name)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import jinja2
 
-from runnerup.base.text import printable
+from runnerup.base.text import as_typed, printable
 from runnerup.benchmarks.report.blocks import Table
 from runnerup.benchmarks.report.figures import drawn
 from runnerup.benchmarks.report.ownership import PAGE, write_own_files
@@ -14,7 +14,6 @@ from runnerup.benchmarks.report.sections import sections_of
 from runnerup.benchmarks.report.spreadsheet import as_csv
 from runnerup.benchmarks.report.text_tables import as_latex, as_markdown
 from runnerup.benchmarks.schema.outcome import AnyResults, SuiteResults
-from runnerup.envs.core.provenance import as_typed
 
 
 def write_files(results: AnyResults, folder: Path) -> Path:

@@ -19,8 +19,7 @@ from runnerup.benchmarks.report.blocks import (
     interval,
     number,
 )
-from runnerup.benchmarks.report.open_ends import with_open_ratings
-from runnerup.benchmarks.schema.games import AnyGame, about, is_solo
+from runnerup.benchmarks.schema.games import AnyGame, is_solo
 from runnerup.benchmarks.schema.outcome import (
     NASH_CONV,
     RATING,
@@ -29,9 +28,9 @@ from runnerup.benchmarks.schema.outcome import (
     Curve,
     Difference,
     Results,
-    SeatResult,
     Timing,
 )
+from runnerup.benchmarks.schema.scores import chance_in, measure_of, score_of
 from runnerup.benchmarks.stats.intervals import Estimate
 from runnerup.benchmarks.stats.ratings import Ratings
 
@@ -39,7 +38,6 @@ _MOST_COLUMNS = 6
 
 
 def match_blocks(results: Results) -> Iterator[Block]:
-    results = with_open_ratings(results)
     if results.agents:
         yield from _one_match(results)
     if results.cross_play:
@@ -73,23 +71,8 @@ def _by_steps_and_time(plot: CurvePlot) -> Iterator[Block]:
         yield CurvePlot(*names, plot.curves, plot.reference, plot.label, by_cpu_time=True)
 
 
-def measure_of(game: AnyGame) -> str:
-    return "mean return" if is_solo(game) else "win share"
-
-
-def score_of(game: AnyGame, result: AgentResult | SeatResult) -> tuple[float, Estimate | None]:
-    """The figure that agents are compared by."""
-    if is_solo(game):
-        return result.mean_return, result.return_interval
-    return result.win_share.mean, result.win_share
-
-
 def plotted(value: float, estimate: Estimate | None) -> Estimate:
     return estimate or Estimate(value, value, value)
-
-
-def chance_in(game: AnyGame) -> float | None:
-    return None if is_solo(game) else 1 / (game.num_players + about(game).num_dummies)
 
 
 def _figures(

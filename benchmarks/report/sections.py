@@ -2,6 +2,7 @@
 
 import dataclasses
 
+from runnerup.base.text import as_typed
 from runnerup.benchmarks.matches.summaries import returns_differ
 from runnerup.benchmarks.report.blocks import (
     Block,
@@ -13,11 +14,7 @@ from runnerup.benchmarks.report.blocks import (
 from runnerup.benchmarks.report.combining import deals_of
 from runnerup.benchmarks.report.exploit_blocks import exploit_blocks
 from runnerup.benchmarks.report.labels import with_short_names
-from runnerup.benchmarks.report.match_blocks import (
-    chance_in,
-    match_blocks,
-    score_of,
-)
+from runnerup.benchmarks.report.match_blocks import match_blocks
 from runnerup.benchmarks.report.published import with_published
 from runnerup.benchmarks.report.sweep_blocks import sweep_blocks
 from runnerup.benchmarks.schema.games import AnyGame, about, is_solo
@@ -28,8 +25,10 @@ from runnerup.benchmarks.schema.outcome import (
     SuiteResults,
     SweepResults,
 )
+from runnerup.benchmarks.schema.scores import chance_in, score_of
 from runnerup.benchmarks.stats.intervals import Estimate
-from runnerup.envs.core.provenance import as_typed
+
+_SCRIPTED = "_scripted"  # An event whose name ends so is no part of the headline.
 
 
 def sections_of(results: AnyResults) -> list[Section]:
@@ -67,11 +66,14 @@ def _suite(results: SuiteResults) -> list[Section]:
     if deals < results.suite_deals:
         notes.insert(0, f"These are only the first {deals:,} of its {results.suite_deals:,} deals.")
     events = [
-        Section(title_of(event.game), [_renamed(block, name) for block in match_blocks(event)])
+        Section(
+            title_of(event.game) + ", scripted line-ups" * name.endswith(_SCRIPTED),
+            [_renamed(block, name) for block in match_blocks(event)],
+        )
         for name, event in results.events.items()
     ]
     beside_ours = with_published(results)
-    return [Section(title, [*(_headlines(beside_ours) or _overview(beside_ours)), *notes]), *events]
+    return [Section(title, [*(_scores(beside_ours) or _overview(beside_ours)), *notes]), *events]
 
 
 def _renamed(block: Block, event: str) -> Block:
@@ -80,8 +82,17 @@ def _renamed(block: Block, event: str) -> Block:
     return dataclasses.replace(block, name=f"{event}-{block.name}")
 
 
-def _headlines(results: SuiteResults) -> list[Block]:
-    found = [(title_of(e.game), each) for e in results.events.values() for each in e.headlines]
+def _scores(results: SuiteResults) -> list[Block]:
+    main = [event for name, event in results.events.items() if not name.endswith(_SCRIPTED)]
+    apart = [event for name, event in results.events.items() if name.endswith(_SCRIPTED)]
+    return [
+        *_headlines(main, "headline", "the learned line-ups" if apart else "all line-ups"),
+        *_headlines(apart, "scripted", "the scripted line-ups")[:1],
+    ]
+
+
+def _headlines(events: list[Results], name: str, line_ups: str) -> list[Block]:
+    found = [(title_of(event.game), each) for event in events for each in event.headlines]
     rows = [
         [
             game,
@@ -98,15 +109,13 @@ def _headlines(results: SuiteResults) -> list[Block]:
             series.setdefault(each.agent, {}).update(
                 {f"{game}, mean": each.mean, f"{game}, worst": each.worst}
             )
-    title, headers = (
-        "Mean over all line-ups of opponents, and the worst case",
-        ["game", "measure", "agent", "worst line-up"],
-    )
+    title = f"Mean over {line_ups} of opponents, and the worst case"
+    headers = ["game", "measure", "agent", "worst line-up"]
     note = "With 95% confidence intervals over deals. The worst case is corrected for selection."
-    table = Table("headline", title, [*headers, "mean", "worst"], rows, note, len(headers))
-    chances = {chance_in(event.game) for event in results.events.values()}
+    table = Table(name, title, [*headers, "mean", "worst"], rows, note, len(headers))
+    chances = {chance_in(event.game) for event in events}
     chance = chances.pop() if len(chances) == 1 else None
-    return [table, IntervalPlot("headline", title, "win share", series, chance)] if series else []
+    return [table, IntervalPlot(name, title, "win share", series, chance)] if series else []
 
 
 def _overview(results: SuiteResults) -> list[Block]:

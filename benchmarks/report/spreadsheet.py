@@ -5,10 +5,9 @@ import io
 from collections.abc import Iterator
 from typing import Any
 
-from runnerup.base.text import printable
+from runnerup.base.text import as_typed, printable
 from runnerup.benchmarks.matches.summaries import labels_of
 from runnerup.benchmarks.report.exploit_blocks import headline_of
-from runnerup.benchmarks.report.open_ends import with_open_ratings
 from runnerup.benchmarks.schema.games import AnyGame, about
 from runnerup.benchmarks.schema.outcome import (
     AgentResult,
@@ -22,11 +21,10 @@ from runnerup.benchmarks.schema.outcome import (
     SweepResults,
 )
 from runnerup.benchmarks.stats.intervals import Estimate
-from runnerup.envs.core.provenance import as_typed
 
 COLUMNS = [
     *("game", "options", "deals", "agent", "less", "against", "seat"),
-    *("measure", "value", "low", "high"),
+    *("measure", "value", "low", "high", "event"),
 ]
 _STARTS_A_FORMULA = ("=", "+", "-", "@")
 _Rows = Iterator[dict[str, Any]]
@@ -50,12 +48,10 @@ def _inert(value: object) -> object:
 def _rows(results: AnyResults) -> _Rows:
     match results:
         case SuiteResults():
-            for event in results.events.values():
-                yield from _rows(event)
+            for name, event in results.events.items():
+                yield from _under(_rows(event), event=name)
         case Results():
-            yield from _under(
-                _matches(with_open_ratings(results)), **_game(results.game), deals=results.deals
-            )
+            yield from _under(_matches(results), **_game(results.game), deals=results.deals)
         case ExploitResults():
             yield from _under(_exploit(results), **_game(results.game), against=results.agent)
         case SweepResults():

@@ -4,15 +4,10 @@ import statistics
 from collections.abc import Callable, Iterator, Sequence
 
 from runnerup.benchmarks.report.blocks import Block, IntervalPlot, Table, in_one_cell, number
-from runnerup.benchmarks.report.match_blocks import (
-    chance_in,
-    learning_curves,
-    measure_of,
-    plotted,
-    score_of,
-)
+from runnerup.benchmarks.report.match_blocks import learning_curves, plotted
 from runnerup.benchmarks.schema.games import is_solo
 from runnerup.benchmarks.schema.outcome import SettingResult, SweepResults
+from runnerup.benchmarks.schema.scores import chance_in, measure_of, score_of
 from runnerup.benchmarks.stats.over_seeds import Aggregate
 
 _NOTE = (

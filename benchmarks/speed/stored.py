@@ -9,8 +9,8 @@ from typing import Any
 
 from llvmlite import binding
 
+from runnerup.base.versions import TRAINING_PACKAGES, versions_with
 from runnerup.base.writing import write_json
-from runnerup.envs.core.provenance import TRAINING_PACKAGES, versions_with
 
 FORMAT_VERSION = 2
 _PEERS = "pgx", "jax", "open_spiel", "pettingzoo"

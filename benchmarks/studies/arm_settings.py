@@ -10,9 +10,9 @@ from runnerup.base import checks
 from runnerup.base.arrays import Json
 from runnerup.base.paths import PathName, checked_path
 from runnerup.base.reading import parse_toml, read_text, reading
-from runnerup.benchmarks.jobs import training
+from runnerup.base.text import as_typed
+from runnerup.benchmarks.studies import experiments
 from runnerup.envs.core.game import Game
-from runnerup.envs.core.provenance import as_typed
 
 MOST_RUNS = 1000
 _VARY = "vary"
@@ -83,7 +83,7 @@ def labelled(game: Game, rows: list[Row], shared: Json, config: PathName | None)
     asked, used = [], []
     for row in rows:
         try:
-            asked.append(training.with_config(config, shared | row.own | row.varied))
+            asked.append(experiments.with_config(config, shared | row.own | row.varied))
             used.append(settings_for(game, asked[-1]).as_json())
         except ValueError as error:
             if row.arm:
@@ -125,4 +125,4 @@ def _refuse_repeats(lists: Varied) -> None:
 
 
 def _typed(value: object) -> str:
-    return as_typed(training.as_named(value))
+    return as_typed(experiments.as_named(value))

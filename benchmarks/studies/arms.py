@@ -11,9 +11,9 @@ from runnerup.base.arrays import Json
 from runnerup.base.importing import import_paths_in
 from runnerup.base.paths import PathName
 from runnerup.base.text import listed
-from runnerup.benchmarks.jobs import training
 from runnerup.benchmarks.jobs.finished_work import OtherRunError
 from runnerup.benchmarks.jobs.workspace import settings_begun_in
+from runnerup.benchmarks.studies import experiments
 from runnerup.envs.core.game import Game
 
 if TYPE_CHECKING:
@@ -63,15 +63,15 @@ def _arm(
             raise OtherRunError(f"{out} holds another unfinished run, of other {listed(keys)}")
 
     inherited = {"recipe": stored.get("recipe")} if stored and "recipe" not in asked else {}
-    experiment = training.experiment_for(game, inherited | asked, trust, known)
+    experiment = experiments.experiment_for(game, inherited | asked, trust, known)
     if stored:
         today = experiment.settings.as_json()
         # The folder may be a stranger's, so it never chooses what is imported.
         named = {*import_paths_in(today)}
         refuse_other([key for key in stored if {*import_paths_in(stored[key])} - named])
-        stored = training.spelt_out(game, stored)
+        stored = experiments.spelt_out(game, stored)
         inherited |= {k: v for k, v in stored.items() if k not in asked and today.get(k) != v}
-        experiment = training.experiment_for(game, inherited | asked, trust, known)
+        experiment = experiments.experiment_for(game, inherited | asked, trust, known)
         now = experiment.settings.as_json()
         refuse_other([key for key in stored if now.get(key) != stored[key]])
-    return Arm(experiment, training.inputs_of(experiment), [*inherited])
+    return Arm(experiment, experiments.inputs_of(experiment), [*inherited])

@@ -6,6 +6,7 @@ from runnerup.agents.naming.catalogue import built_in, word_for
 from runnerup.base import checks
 from runnerup.base.paths import PathName
 from runnerup.base.text import as_command
+from runnerup.base.versions import versions_with
 from runnerup.benchmarks.jobs.finished_work import IfChanged
 from runnerup.benchmarks.jobs.workspace import open_workspace
 from runnerup.benchmarks.matches.cross_play import Grid, cross_play_from
@@ -30,7 +31,6 @@ from runnerup.benchmarks.studies.entrants import (
 from runnerup.benchmarks.studies.plans import command_line, plan_of
 from runnerup.benchmarks.studies.publish import finish
 from runnerup.envs.core.game import Game, require_game
-from runnerup.envs.core.provenance import versions_with
 
 _STOPPED_EARLY = (
     "This stopped at the first look at which one agent was significantly better, if any. "

@@ -10,11 +10,13 @@ import numpy as np
 
 from runnerup.agents.naming.spec import AgentSpec
 from runnerup.agents.policies.weights_file import FILE_IN_RUN
-from runnerup.base.reading import read_text, reading
+from runnerup.base.reading import read_json, read_text, reading
 from runnerup.benchmarks.schema.games import is_solo
 from runnerup.benchmarks.schema.outcome import NASH_CONV, RATING, CrossPlay, Curve
+from runnerup.benchmarks.schema.scores import bounds_of_score
 from runnerup.benchmarks.stats.intervals import Estimate, within
 from runnerup.benchmarks.studies.entrants import Entrant
+from runnerup.envs.catalogue import stored_game
 from runnerup.envs.core.game import Game
 
 _MOST_POINTS = 200
@@ -22,16 +24,19 @@ _PROGRESS, _CPU = "progress.csv", "cpu_seconds"
 _REACH = 1.96  # Of a 95% confidence interval, in standard errors.
 
 
-def bounds_of_score(game: Game) -> tuple[float, float]:
-    """Of the figure that agents are compared by."""
-    return (game.traits.min_return, game.traits.max_return) if is_solo(game) else (0, 1)
-
-
 def curves_of_agents(game: Game, agents: Mapping[str, AgentSpec]) -> list[Curve]:
-    """Of those that are runs."""
+    """Of those that are runs of this very game. Their weights may play other options too."""
     paths = {label: spec.file.path for label, spec in agents.items() if spec.file}
     runs = {label: path.parent for label, path in paths.items() if path.name == FILE_IN_RUN}
+    runs = {label: run for label, run in runs.items() if _is_of(game, run)}
     return [curve for label, run in runs.items() for curve in curves_of_run(game, label, run)]
+
+
+def _is_of(game: Game, run: Path) -> bool:
+    try:
+        return stored_game(read_json(run / "run.json", "a run's manifest", megabytes=1)) == game
+    except (OSError, ValueError, KeyError, TypeError):
+        return False
 
 
 def curves_of_run(game: Game, name: str, run: Path) -> list[Curve]:

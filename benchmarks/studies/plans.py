@@ -6,10 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from runnerup.agents.naming.spec import AgentSpec, Kind
 from runnerup.base.arrays import Json
 from runnerup.base.importing import module_of
+from runnerup.base.source_files import digests_of_module
+from runnerup.base.text import as_flags
 from runnerup.benchmarks.jobs.plan_file import Plan
-from runnerup.benchmarks.studies.source_files import digests_of_module
 from runnerup.envs.core.game import Game
-from runnerup.envs.core.provenance import as_flags, changed_options
+from runnerup.envs.core.provenance import changed_options
 
 
 def command_line(

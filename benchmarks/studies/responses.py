@@ -23,7 +23,6 @@ from runnerup.envs.core.game import Game
 from runnerup.envs.kernels.streams import Purpose, derive_seed
 
 TRAINED, SEARCH = "trained", "search"
-_SHIPPED = "heuristic", "ppo", "selfplay"
 _MOST_TRIAL_DEALS = 1024
 
 
@@ -57,9 +56,10 @@ class Finder:
     space: Workspace
     on_progress: Callable[[float], None] | None
 
-    def try_shipped_agents(self, targets: Sequence[Target]) -> None:
+    def try_shipped_agents(self, targets: Sequence[Target], selfplay: str) -> None:
         """Training starts from the best of the trained policies, the agent's own among them."""
-        shipped = {spec.name: spec for spec in map(built_in, _SHIPPED) if _fits(spec, self.game)}
+        ours = map(built_in, ["heuristic", "ppo", selfplay])
+        shipped = {spec.name: spec for spec in ours if _fits(spec, self.game)}
         for target in targets:
             target.candidates |= shipped
         self._try(targets, "shipped", 0, 0.1)

@@ -14,7 +14,6 @@ from runnerup.benchmarks.matches.cross_play import Grid, headlines_from
 from runnerup.benchmarks.matches.deals import Match
 from runnerup.benchmarks.matches.duplicate import play_matches
 from runnerup.benchmarks.matches.summaries import Side
-from runnerup.benchmarks.report.match_blocks import score_of
 from runnerup.benchmarks.schema.games import is_solo
 from runnerup.benchmarks.schema.outcome import (
     AgentResult,
@@ -23,6 +22,7 @@ from runnerup.benchmarks.schema.outcome import (
     SettingResult,
     SuiteScore,
 )
+from runnerup.benchmarks.schema.scores import bounds_of_score, score_of
 from runnerup.benchmarks.stats.over_seeds import Aggregate, interquartile_mean
 from runnerup.benchmarks.studies import curves, sweep_curves
 from runnerup.envs.core.agent import DeclinedError
@@ -90,7 +90,7 @@ class Judge:
         if any(run.diverged for run in runs):
             return SettingResult(arm, settings, runs, None, {})
         scores = [[*map(self._score, run.against.values())] for run in runs]
-        bounds = curves.bounds_of_score(self._game)
+        bounds = bounds_of_score(self._game)
         gains = [run.nash_conv for run in runs if run.nash_conv is not None]
         return SettingResult(
             arm,
@@ -133,7 +133,7 @@ class Judge:
         return score_of(self._game, result)[0]
 
     def _by_rival(self, runs: Iterable[Mapping[str, AgentResult]]) -> dict[str, Aggregate]:
-        table, bounds = [*runs], curves.bounds_of_score(self._game)
+        table, bounds = [*runs], bounds_of_score(self._game)
         return {
             rival: interquartile_mean(
                 [self._score(row[rival]) for row in table], self._seed, bounds=bounds

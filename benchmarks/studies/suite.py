@@ -6,8 +6,9 @@ from runnerup.agents.naming.catalogue import BUILT_IN, built_in
 from runnerup.agents.naming.spec import AgentSpec
 from runnerup.base.paths import PathName
 from runnerup.base.text import as_command
+from runnerup.base.versions import versions_with
 from runnerup.benchmarks.jobs.finished_work import IfChanged
-from runnerup.benchmarks.jobs.workspace import open_workspace
+from runnerup.benchmarks.jobs.workspace import open_workspace, suite_begun_in
 from runnerup.benchmarks.matches.cross_play import Grid, cross_play_from, headlines_from
 from runnerup.benchmarks.matches.duplicate import checked_records, play_matches
 from runnerup.benchmarks.matches.summaries import timing_of
@@ -26,7 +27,6 @@ from runnerup.benchmarks.studies.suite_file import Suite
 from runnerup.envs.catalogue import game_class
 from runnerup.envs.core.agent import DeclinedError
 from runnerup.envs.core.game import Game
-from runnerup.envs.core.provenance import versions_with
 
 
 def run_suite(
@@ -50,7 +50,7 @@ def run_suite(
     `on_progress` gets the share of the work that is done. `trust` and `if_changed` are as in
     `run_benchmark`.
     """
-    fixed = Suite.named(suite)
+    fixed = Suite.named(suite_begun_in(out, suite))
     suite, deals = fixed.name, fixed.first_deals(deals)
     record, game = checked_records(record, out), None if game is None else game_class(game).name
     given = [BUILT_IN + name for name in fixed.baselines] if agents is None else agents

@@ -63,6 +63,7 @@ class Suite:
         return checks.integer("deals", self.deals if deals is None else deals, 1, self.deals)
 
     def event_of(self, game: Game) -> Event:
+        """The first, which is the one of its headline."""
         events = [each for each in self.events.values() if each.game == game.name]
         if event := next((each for each in events if each.rules() == game), None):
             return event

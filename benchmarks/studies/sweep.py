@@ -12,14 +12,16 @@ from runnerup.base import checks
 from runnerup.base.arrays import Json
 from runnerup.base.paths import PathName
 from runnerup.base.text import as_command
+from runnerup.base.versions import TRAINING_PACKAGES, versions_with
 from runnerup.benchmarks.jobs import training
 from runnerup.benchmarks.jobs.finished_work import IfChanged
 from runnerup.benchmarks.jobs.progress import share_of
-from runnerup.benchmarks.jobs.workspace import Workspace, open_workspace
+from runnerup.benchmarks.jobs.workspace import Workspace, open_workspace, suite_begun_in
 from runnerup.benchmarks.matches.duplicate import MOST_DEALS
 from runnerup.benchmarks.matches.replay import replay_finished_deals
 from runnerup.benchmarks.schema.outcome import SweepResults
 from runnerup.benchmarks.stats.ratings import MOST_AGENTS
+from runnerup.benchmarks.studies import experiments
 from runnerup.benchmarks.studies.arm_settings import (
     MOST_RUNS,
     Arms,
@@ -34,7 +36,6 @@ from runnerup.benchmarks.studies.publish import finish
 from runnerup.benchmarks.studies.scoring import Judge, Run
 from runnerup.benchmarks.studies.suite_file import Suite
 from runnerup.envs.core.game import Game, require_game
-from runnerup.envs.core.provenance import TRAINING_PACKAGES, versions_with
 
 BASELINES = "random", "heuristic"
 _DEALS = 2000
@@ -73,7 +74,7 @@ def run_sweep(
         trust: as in `run_benchmark`, and so is `if_changed`.
     """
     require_game(game)
-    fixed = None if suite is None else Suite.named(suite)
+    fixed = None if suite is None else Suite.named(suite_begun_in(out, suite))
     line_ups = fixed.event_of(game).line_ups() if fixed else None
     deals, seed = _deals_and_seed(fixed, deals, seed)
     seeds = checks.integers("seeds", seeds, 0, checks.MAX_SEED, 1, MOST_RUNS)
@@ -81,7 +82,7 @@ def run_sweep(
     rows = tables.rows(seeds, grid, settings)
     trained = arms_of(game, labelled(game, rows, tables.shared | settings, config), out, trust)
     for arm in trained.values():
-        training.check_workers_can_import(arm.experiment, workers, ray)
+        experiments.check_workers_can_import(arm.experiment, workers, ray)
     names = (
         [BUILT_IN + name for name in rule_based_agents(game)] if against is BASELINES else against
     )
@@ -94,7 +95,7 @@ def run_sweep(
         for row, arm in zip(rows, trained.values(), strict=True)
         if "recipe" not in row.own | row.varied
     ]
-    spelt_out = None if arms is None else json.dumps(training.as_named(tables.content))
+    spelt_out = None if arms is None else json.dumps(experiments.as_named(tables.content))
 
     def command_with(its_arms: object, more: Json) -> list[str]:
         return command_line(
@@ -104,8 +105,8 @@ def run_sweep(
             recipe=next(iter(recipes), None),
             seeds=seeds,
             arms=its_arms,
-            vary=training.as_named(grid),
-            set=training.as_named({k: v for k, v in (settings | more).items() if k != "recipe"}),
+            vary=experiments.as_named(grid),
+            set=experiments.as_named({k: v for k, v in (settings | more).items() if k != "recipe"}),
             config=config,
             against=[*map(labelled_word_for, rivals)],
             suite=fixed and fixed.id,

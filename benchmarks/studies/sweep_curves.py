@@ -14,9 +14,10 @@ from runnerup.benchmarks.matches.cross_play import Grid
 from runnerup.benchmarks.matches.summaries import Side
 from runnerup.benchmarks.schema.games import is_solo
 from runnerup.benchmarks.schema.outcome import NASH_CONV, Curve
+from runnerup.benchmarks.schema.scores import bounds_of_score
 from runnerup.benchmarks.stats.intervals import Estimate
 from runnerup.benchmarks.stats.over_seeds import FEWEST_RUNS, interquartile_mean
-from runnerup.benchmarks.studies.curves import bounds_of_score, logged_curves, spread, timed
+from runnerup.benchmarks.studies.curves import logged_curves, spread, timed
 from runnerup.envs.core.game import Game
 
 _MOST_STAGES = 21

@@ -1,11 +1,8 @@
-"""What a stored file says of how it was made."""
+"""What a stored file says of its game."""
 
 from __future__ import annotations
 
 import contextlib
-import importlib.metadata
-import json
-import platform
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -14,20 +11,9 @@ from runnerup.base.arrays import Json
 if TYPE_CHECKING:
     from runnerup.envs.core.game import Game
 
-TRAINING_PACKAGES = "torch", "stable-baselines3", "sb3-contrib", "pytorch-optimizer"
-
 
 def identity_of(game: Game) -> Json:
     return {"game": game.name, "game_version": game.version, "options": game.options}
-
-
-def versions_with(*more_packages: str) -> dict[str, str]:
-    """A package that is not installed is left out."""
-    versions = {"python": platform.python_version()}
-    for package in ["runnerup", "numpy", "numba", *more_packages]:
-        with contextlib.suppress(importlib.metadata.PackageNotFoundError):
-            versions[package] = importlib.metadata.version(package)
-    return versions
 
 
 def changed_options(game: Game) -> Json:
@@ -47,11 +33,3 @@ def with_defaults(game: Game, stored: Mapping[str, Any]) -> Json:
 
 def changes(usual: Json, given: Json) -> Json:
     return {key: value for key, value in given.items() if key not in usual or value != usual[key]}
-
-
-def as_flags(flag: str, values: Json) -> list[str]:
-    return [word for key, value in values.items() for word in (flag, f"{key}={as_typed(value)}")]
-
-
-def as_typed(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, separators=(",", ":"))

@@ -11,7 +11,7 @@ from runnerup.base import checks
 from runnerup.base.arrays import Bools, Floats, Ints, Records
 from runnerup.envs.core.display import prompts
 from runnerup.envs.kernels.streams import Purpose, derive_seeds
-from runnerup.envs.kernels.tables import as_bytes, copy_tables, from_bytes, rows_of
+from runnerup.envs.kernels.tables import as_bytes, copy_tables, repeated, rows_of
 
 if TYPE_CHECKING:
     from runnerup.envs.core.batch import Batch
@@ -95,10 +95,9 @@ class View:
     def _for_kernels(self) -> tuple[Floats, Bools]:
         """The observations and masks. Kernels index by them, and a user may have changed them."""
         observations, masks = self._observe(), self._masks[:, : self.game.num_actions].copy()
-        if "observations" in vars(self) and not np.array_equal(self.observations, observations):
-            raise ValueError("view.observations has been changed, so this agent can't read it")
-        if "masks" in vars(self):
-            masks &= np.asarray(self.masks, np.bool_)  # A user may rule actions out.
+        for name, real in {"observations": observations, "masks": masks}.items():
+            if name in vars(self) and not np.array_equal(vars(self)[name], real):
+                raise ValueError(f"view.{name} has been changed, so this agent can't read it")
         return observations, masks
 
     def _pause(self, paused: Bools) -> None:
@@ -114,7 +113,7 @@ class View:
 def determinize(game: Game, tables: Records, seat: int, k: int, seed: int) -> Records:
     """`k` copies of each table, with a new future and with what `seat` doesn't know redrawn."""
     seeds = derive_seeds(checks.seed(seed), Purpose.RESAMPLE, len(tables) * k)
-    copies = from_bytes(as_bytes(tables).repeat(k, axis=0), tables.dtype)
+    copies = repeated(tables, k)
     beliefs = np.zeros(1, game._engine.belief_dtype)
     game._engine.redraw(copies, game._setups, seat, seeds, k, beliefs)
     return copies

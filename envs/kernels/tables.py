@@ -85,5 +85,9 @@ def rows_of(tables: Records, rows: Ints) -> Records:
     return from_bytes(as_bytes(tables).take(rows, axis=0), tables.dtype)
 
 
+def repeated(tables: Records, times: int) -> Records:
+    return from_bytes(as_bytes(tables).repeat(times, axis=0), tables.dtype)
+
+
 def copy_tables(tables: Records) -> Records:
     return from_bytes(as_bytes(tables).copy(), tables.dtype)

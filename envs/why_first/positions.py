@@ -62,6 +62,7 @@ def load(table: Table, setup: Setup, given: object) -> None:
     if not hands[0] and table.stage < setup.num_stages:
         raise ValueError("hands can only be empty once the last stage is over")
     table.rounds_played = setup.num_rounds - len(hands[0])
+    table.steps = (table.stage - 1) * setup.num_rounds + table.rounds_played
     leo_count = max(len(hands[0]) - 1, 0)
     leo_cards = _cards(setup, "leo_cards", position["leo_cards"], leo_count) if leo_key else []
 

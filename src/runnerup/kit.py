@@ -1,7 +1,8 @@
 """What the author of a game needs. docs/adding-a-game.md is its tutorial."""
 
 from runnerup.agents.baselines import Baselines
-from runnerup.agents.policies.features import Features, locate_fields
+from runnerup.agents.notes import locate_fields
+from runnerup.agents.policies.features import Features
 from runnerup.agents.shortlist import Heuristic, Shortlist, offer
 from runnerup.base.arrays import Bools, Floats, Ints
 from runnerup.base.checks import flag as checked_flag

@@ -10,7 +10,7 @@ from runnerup.agents.match import play_match
 from runnerup.agents.naming.catalogue import resolve
 from runnerup.agents.naming.labels import join_label, split_label
 from runnerup.agents.naming.spec import Kind
-from runnerup.agents.policies.weights_file import SHIPPED
+from runnerup.agents.shipped import SHIPPED
 
 GAME = runnerup.make_game("why_first", stages=1)
 

@@ -15,9 +15,10 @@ from runnerup.agents.naming.labels import split_label
 from runnerup.agents.policies.agent import NetworkAgent, Objective
 from runnerup.agents.policies.layers import Layer
 from runnerup.agents.policies.mixture import mixture_of
-from runnerup.agents.policies.weights_file import SHIPPED, save_weights
+from runnerup.agents.policies.weights_file import save_weights
 from runnerup.agents.search.beliefs import likely_tables
 from runnerup.agents.search.rollouts import Rollouts
+from runnerup.agents.shipped import SHIPPED
 from runnerup.benchmarks import combine_results, run_benchmark
 from runnerup.benchmarks.report.labels import short_names
 from runnerup.envs.core import raw
@@ -252,6 +253,21 @@ def test_a_retraced_stage_plays_on_to_the_same_position(players):
     for actions in steps:
         again.step(np.where(actions < 0, game.wait_action, actions), actions[:, 0] >= 0)
     assert np.array_equal(again.observations[1:], real.observations[1:])
+
+
+def test_it_searches_a_loaded_position_as_it_does_the_game_that_led_there():
+    state = GAME.new_state(0)
+    for _ in range(7):
+        state.step({seat: state.legal_actions(seat)[0] for seat in state.to_act})
+    loaded = GAME.state_from(state.position(), state.seed)
+    played, again = (
+        runnerup.make_agent("search-24@selfplay", GAME, seed=0).analyse(each.view(0))
+        for each in (state, loaded)
+    )
+    assert not np.isnan(played.action_values).all()
+    np.testing.assert_array_equal(again.action_values, played.action_values)
+    forgetful = GAME.state_from(state.position() | {"played": []})
+    assert len(retrace(GAME, raw.tables(forgetful.view(0)))[1]) == 0
 
 
 def test_determinizations_favour_the_hands_that_explain_a_rivals_move():

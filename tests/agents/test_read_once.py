@@ -7,7 +7,7 @@ import gymnasium
 import pytest
 
 import runnerup
-from runnerup.agents.policies.weights_file import SHIPPED
+from runnerup.agents.shipped import SHIPPED
 from runnerup.benchmarks import run_benchmark, run_exploit, run_suite, run_sweep
 from tests.train.runs import stopped, weights
 

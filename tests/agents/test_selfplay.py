@@ -8,7 +8,7 @@ import pytest
 
 import runnerup
 from runnerup.agents.match import play_match
-from runnerup.agents.policies.weights_file import SHIPPED
+from runnerup.agents.shipped import SHIPPED
 from runnerup.base.archives import read_archive
 from runnerup.benchmarks import run_benchmark
 

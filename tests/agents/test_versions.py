@@ -8,7 +8,7 @@ import pytest
 
 import runnerup
 from runnerup.agents.naming import catalogue, versions
-from runnerup.agents.policies.weights_file import SHIPPED
+from runnerup.agents.shipped import SHIPPED
 from runnerup.benchmarks import run_benchmark, run_suite, run_sweep
 from runnerup.cli import main
 from runnerup.envs.core.records import Record

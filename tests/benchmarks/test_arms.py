@@ -185,6 +185,23 @@ def test_results_that_cannot_be_compared_are_refused_with_the_reason():
         combine_results([PUBLISHED / "standard-v1", PUBLISHED / "population-v1"])
 
 
+def test_checkpoints_of_two_runs_that_have_one_name_are_different_opponents():
+    for seed, out in enumerate("ab"):
+        train_agent(GAME, f"sweep-{out}/run", seed=seed, **SMALL | {"evaluations": 1})
+        benchmark(out, ["random"], against=[f"sweep-{out}/run/checkpoints"])
+    benchmark("c", ["heuristic"], against=["sweep-a/run/checkpoints"])
+    assert [*combine_results(["a", "c"]).cross_play.table] == ["random", "heuristic"]
+    with pytest.raises(ValueError, match=r"run@0 .* are different agents"):
+        combine_results(["a", "b"])
+
+
+def test_a_runs_curve_is_shown_only_in_the_game_that_it_was_measured_in():
+    run = train_agent(GAME, "run", **SMALL)
+    other = runnerup.make_game("why_first", stages=1, num_players=3)
+    assert benchmark("same", [run]).curves
+    assert not benchmark("other", [run], other).curves
+
+
 def test_a_suites_report_has_the_published_baselines_if_it_played_their_deals():
     ours = load_results(PUBLISHED / "population-v1")
     event = ours.events["why_first"]

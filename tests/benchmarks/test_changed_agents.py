@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import runnerup
-from runnerup.agents.policies.weights_file import SHIPPED
+from runnerup.agents.shipped import SHIPPED
 from runnerup.benchmarks import load_results, run_benchmark, run_exploit, run_suite, run_sweep
 from runnerup.cli import main
 

@@ -8,7 +8,7 @@ import pytest
 import runnerup
 from runnerup.agents import AgentError
 from runnerup.benchmarks import run_benchmark
-from runnerup.benchmarks.report.match_blocks import chance_in
+from runnerup.benchmarks.schema.scores import chance_in
 from runnerup.envs.kernels.streams import Purpose, derive_seeds
 
 GAME = runnerup.make_game("why_first", stages=1)

@@ -7,8 +7,8 @@ import pytest
 
 import runnerup
 from runnerup.agents.match import play_match
-from runnerup.agents.policies.weights_file import SHIPPED
 from runnerup.agents.population import members_of
+from runnerup.agents.shipped import SHIPPED
 from runnerup.benchmarks import load_results, run_benchmark, run_exploit, run_suite
 from runnerup.benchmarks.stats.intervals import Resampled, least_of, resample_means
 from runnerup.train import League, train_agent

@@ -11,7 +11,7 @@ import pytest
 
 import runnerup
 from runnerup.agents import AgentError, DeclinedError, best_responses
-from runnerup.agents.policies.weights_file import SHIPPED
+from runnerup.agents.shipped import SHIPPED
 from runnerup.benchmarks import (
     interquartile_mean,
     load_results,

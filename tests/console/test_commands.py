@@ -12,7 +12,7 @@ from prompt_toolkit.output import DummyOutput
 
 import runnerup
 from runnerup.agents.naming.versions import VERSIONS
-from runnerup.agents.policies.weights_file import SHIPPED
+from runnerup.agents.shipped import SHIPPED
 from runnerup.cli import main
 from runnerup.console.screen import Screen
 from tests.seeing import first_steps, random_record, type_in

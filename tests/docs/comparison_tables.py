@@ -3,7 +3,7 @@
 import statistics
 import tomllib
 
-from runnerup.envs.core.provenance import as_typed
+from runnerup.base.text import as_typed
 from tests.docs.pages import ROOT, table
 from tests.docs.result_tables import plus_or_minus, results
 

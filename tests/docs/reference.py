@@ -5,7 +5,7 @@ import inspect
 import re
 
 import runnerup
-from runnerup.envs.core.provenance import as_typed
+from runnerup.base.text import as_typed
 from runnerup.train.recipes import settings_for
 from runnerup.train.settings import Settings
 from tests.docs.pages import ROOT, table

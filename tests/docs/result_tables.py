@@ -6,10 +6,10 @@ import runnerup
 from runnerup.agents.population import PREFIX
 from runnerup.benchmarks import load_results
 from runnerup.benchmarks.report.blocks import Table, duration, in_one_cell
-from runnerup.benchmarks.report.match_blocks import chance_in, score_of
 from runnerup.benchmarks.report.sections import sections_of, title_of
 from runnerup.benchmarks.report.text_tables import as_markdown
 from runnerup.benchmarks.schema.games import is_solo
+from runnerup.benchmarks.schema.scores import chance_in, score_of
 from runnerup.benchmarks.stats.intervals import Estimate
 from tests.docs.pages import ROOT, table
 

@@ -8,7 +8,7 @@ import pytest
 
 import runnerup
 from runnerup import kit
-from runnerup.agents.policies.features import prepared
+from runnerup.agents.notes import prepared
 
 WORDS = """
 HOW_TO_PLAY = "Bluff."

@@ -169,6 +169,19 @@ def test_the_same_command_does_not_go_on_with_code_that_has_changed(monkeypatch)
         resume_training(run)
 
 
+def test_nor_does_it_if_a_file_that_the_code_imports_has_changed():
+    shutil.copy(EXAMPLES / "own_learner.py", "inner_learner.py")
+    Path("outer_learner.py").write_text(
+        "from inner_learner import ActorCritic\nclass Outer(ActorCritic): ...\n"
+    )
+    settings = SMALL | {"learner": "outer_learner:Outer"}
+    run = stopped("why_first", Path("run"), 100, **settings)
+    with Path("inner_learner.py").open("a") as file:
+        file.write("ActorCritic.skip_forced = False\n")
+    with pytest.raises(ValueError, match=r"began before inner_learner\.py changed"):
+        train_agent("why_first", run, **settings)
+
+
 def test_a_class_of_a_notebook_is_told_at_the_start_what_to_do(monkeypatch):
     local = type("Local", (learners.Imitator,), {"__module__": "__main__"})
     monkeypatch.setattr(sys.modules["__main__"], "Local", local, raising=False)

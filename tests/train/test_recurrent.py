@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import gymnasium
 import numpy as np
 import pytest
 
@@ -45,6 +46,20 @@ def test_the_agent_remembers_in_play_just_what_the_learner_does_in_training(name
             values = agent.values(view)[games[at]]
             np.testing.assert_allclose(values, rollout.extras["values"][at], atol=1e-3)
         batch.step(actions, ~batch.done)
+
+
+def test_as_an_opponent_it_has_a_memory_for_each_seat_even_if_it_is_given_as_an_object():
+    learner = with_strong_weights(runnerup.make_game("why_first"))
+
+    def seen(opponents):
+        env = gymnasium.make("runnerup/why_first-v0", opponents=opponents, seat=0)
+        info = env.reset(seed=0)[1]
+        for _ in range(12):
+            observation, *_, info = env.step(info["action_mask"].argmax())
+        return observation.tolist()
+
+    agent = runnerup.make_agent(lambda _: learner.agent(), learner.game, greedy=True)
+    assert seen(agent) == seen(lambda _: agent.twin())
 
 
 def test_the_update_sees_the_policy_that_played():

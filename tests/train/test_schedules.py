@@ -181,6 +181,8 @@ def test_gradients_are_clipped_as_the_settings_say():
     for name in ("max_grad_norm", "algorithm_kwargs.max_grad_norm"):
         trainer = trainer_with(**{name: 2})
         assert trainer.learner.model.max_grad_norm == trainer.settings.max_grad_norm == 2
+    both = trainer_with(algorithm_kwargs={"max_grad_norm": 5}, max_grad_norm=2)
+    assert both.settings.max_grad_norm == 2
 
 
 def test_a_run_on_the_cpu_touches_no_gpu(monkeypatch):

@@ -19,6 +19,14 @@ def copy_of(module: _Module) -> _Module:
     )
 
 
+@torch.no_grad()
+def move_towards(module: _Module, other: _Module, share: float) -> None:
+    for own, wanted in zip(module.parameters(), other.parameters(), strict=True):
+        own.lerp_(wanted, share)
+    for statistic, latest in zip(module.buffers(), other.buffers(), strict=True):
+        statistic.copy_(latest)
+
+
 def arrays_of(module: torch.nn.Module) -> dict[str, Any]:
     return {name: tensor.numpy(force=True) for name, tensor in module.state_dict().items()}
 

@@ -11,6 +11,7 @@ from torch.distributions import Categorical
 from runnerup.agents.policies.agent import NetworkAgent, Objective, Policy
 from runnerup.agents.policies.mixture import mixture_of
 from runnerup.envs.core.game import Game
+from runnerup.train.networks.modules import move_towards
 
 ILLEGAL = -1e8  # As a logit. With -inf, an entropy's gradient would not be a number.
 UNLISTED = -1e6  # For a legal action that a game's features leave out, in case they list none.
@@ -46,13 +47,9 @@ class Network(nn.Module, ABC):
         """An array as a tensor on the network's device."""
         return torch.as_tensor(array, device=next(self.parameters()).device)
 
-    @torch.no_grad()
     def move_towards(self, other: Self, share: float) -> None:
         """Move its weights this share of the way to the other's, as a target network does."""
-        for own, wanted in zip(self.parameters(), other.parameters(), strict=True):
-            own.lerp_(wanted, share)
-        for statistic, latest in zip(self.buffers(), other.buffers(), strict=True):
-            statistic.copy_(latest)
+        move_towards(self, other, share)
 
     def agent(self, *, critic: bool = False, greedy: bool = False) -> NetworkAgent:
         """A copy that plays. Pass `critic` if its values were trained, or `greedy` for Q values."""

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
@@ -24,6 +25,7 @@ from runnerup.envs.core.game import Game, require_game
 
 SELF, PAST, LEAGUE = "self", "past", "league"
 TRAINING_OPPONENTS = [SELF, PAST, LEAGUE]
+SNAPSHOT_NAME = re.compile(rf"{PAST}@\d+")
 UNNAMED = "target"  # What a run calls the agent that it exploits, if that has no name.
 _DRAWS = 8  # Each rollout's games are split among this many draws from the league.
 _EVEN = 0.5

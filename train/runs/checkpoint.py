@@ -1,7 +1,6 @@
 """A trainer's whole state in one file of plain arrays, so it is saved entirely or not at all."""
 
 import dataclasses
-import re
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,7 @@ from runnerup.base.reading import reading
 from runnerup.train.learners.learner import blaming_own_classes
 from runnerup.train.nested_state import decoded, encoded
 from runnerup.train.networks.catalogue import stored_policy
-from runnerup.train.play.league import PAST, Member, snapshot_of
+from runnerup.train.play.league import SNAPSHOT_NAME, Member, snapshot_of
 from runnerup.train.runs.experiments import Experiment
 from runnerup.train.runs.history import checked_rows, count_parts, rows_after, whole_history
 from runnerup.train.runs.migrations import migrated_checkpoint
@@ -27,7 +26,6 @@ from runnerup.train.settings import ARCHITECTURE
 FORMAT_VERSION = 3
 _KEYS = ["format_version", "history_parts", "history", "first_point", "league"]
 _KEYS += ["start", "learner"]
-_SNAPSHOT = re.compile(rf"{PAST}@\d+")
 _MOST_MEGABYTES = MAX_MEGABYTES - 24  # The rest is for the header and the archive's own index.
 _Groups = dict[str, dict[str, Any]]
 
@@ -149,7 +147,7 @@ def _members(league: object, groups: _Groups, trainer: Trainer) -> list[Member]:
             member = fixed[index]
             if as_stored_before(str(name)) != member.name:
                 checks.one_of(f"{label}'s name", _plainly(str(name)), [_plainly(member.name)])
-        elif isinstance(name, str) and _SNAPSHOT.fullmatch(name):
+        elif isinstance(name, str) and SNAPSHOT_NAME.fullmatch(name):
             policy = _policy(description, groups.pop(f"league.{index}", {}), trainer.experiment)
             member = snapshot_of(agent_in(description, policy), name)
         else:

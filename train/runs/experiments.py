@@ -16,9 +16,8 @@ from runnerup.base import checks
 from runnerup.base.arrays import Json
 from runnerup.base.importing import refuse_what_workers_cannot_import
 from runnerup.base.paths import PathName
-from runnerup.base.text import as_command, listed
+from runnerup.base.text import as_command, as_flags, as_typed, listed
 from runnerup.envs.core.game import Game
-from runnerup.envs.core.provenance import as_flags, as_typed
 from runnerup.train.learners.catalogue import learner_class, validated
 from runnerup.train.networks.catalogue import check_size
 from runnerup.train.play.league import TRAINING_OPPONENTS

@@ -12,7 +12,7 @@ import torch
 
 from runnerup.base import checks
 from runnerup.train.learners.divergence import check_losses
-from runnerup.train.play.league import PAST, SELF, League
+from runnerup.train.play.league import PAST, SELF, SNAPSHOT_NAME, League
 from runnerup.train.play.rollout import Rollout
 from runnerup.train.runs.evaluation import is_in_the_curve
 
@@ -68,4 +68,4 @@ def league_figures(league: League, rollout: Rollout) -> dict[str, float]:
 
 def _column_of(name: str) -> str:
     """The snapshots count as one. A log's columns are in printable ASCII."""
-    return PAST if re.fullmatch(rf"{PAST}@\d+", name) else name.encode("unicode_escape").decode()
+    return PAST if SNAPSHOT_NAME.fullmatch(name) else name.encode("unicode_escape").decode()

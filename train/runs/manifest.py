@@ -1,7 +1,6 @@
 """`run.json`: what a run is. It is written before the run starts, and again if that changes."""
 
 import dataclasses
-import hashlib
 import inspect
 from pathlib import Path
 
@@ -11,18 +10,13 @@ from runnerup.base import checks
 from runnerup.base.arrays import Json
 from runnerup.base.importing import already_imported, import_paths_in
 from runnerup.base.reading import checked_format, parse_json, read_text, reading
-from runnerup.base.text import as_command
+from runnerup.base.source_files import OWN_FILE, digests_of_module
+from runnerup.base.text import as_command, as_flags
+from runnerup.base.versions import TRAINING_PACKAGES, versions_with
 from runnerup.base.writing import write_json
 from runnerup.envs.catalogue import stored_game
 from runnerup.envs.core.game import Game
-from runnerup.envs.core.provenance import (
-    TRAINING_PACKAGES,
-    as_flags,
-    changed_options,
-    changes,
-    identity_of,
-    versions_with,
-)
+from runnerup.envs.core.provenance import changed_options, changes, identity_of
 from runnerup.train.learners.catalogue import validated
 from runnerup.train.recipes import fitted, recipes_of, settings_for
 from runnerup.train.runs.experiments import Experiment
@@ -87,9 +81,9 @@ def read_manifest(folder: Path) -> Manifest:
 def _digests(experiment: Experiment) -> dict[str, str]:
     digests = {name: spec.digest for name, spec in experiment.agents.items() if spec.digest}
     for path in import_paths_in(experiment.settings.as_json()):
-        source = getattr(inspect.getmodule(already_imported(path)), "__file__", None)
-        if source and Path(source).is_file():
-            digests[path] = hashlib.sha256(Path(source).read_bytes()).hexdigest()
+        module = getattr(inspect.getmodule(already_imported(path)), "__name__", "")
+        for file, digest in digests_of_module(module).items():
+            digests[path if file == OWN_FILE else file] = digest
     return digests
 
 

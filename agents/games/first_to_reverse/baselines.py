@@ -4,8 +4,8 @@ from runnerup.agents.baselines import GENERAL_RECIPE, Baselines
 from runnerup.agents.games.first_to_reverse import solver
 from runnerup.agents.games.first_to_reverse.features import OUTCOMES
 from runnerup.agents.games.first_to_reverse.heuristic import HEURISTIC
-from runnerup.agents.policies.weights_file import SHIPPED
 from runnerup.agents.search.settings import SearchSettings
+from runnerup.agents.shipped import SHIPPED
 
 _BASIC = {
     "hidden_layers": [128, 128],

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import numpy as np
 
-from runnerup.agents.games.first_to_reverse.induction import CHANCES, FIRST_THROW, ROLLS
+from runnerup.agents.games.first_to_reverse.throws import CHANCES, FIRST_THROW, ROLLS
 from runnerup.agents.policies.features import Features
 from runnerup.agents.policies.soft import chance_ahead, soft_sign
 from runnerup.base.arrays import Floats, Ints

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from runnerup.agents.games.first_to_reverse.induction import CHANCES, FIRST_THROW, ROLLS
+from runnerup.agents.games.first_to_reverse.throws import CHANCES, FIRST_THROW, ROLLS
 from runnerup.agents.shortlist import Heuristic, Shortlist, offer
 from runnerup.base.arrays import Bools, Floats, Ints
 from runnerup.envs.first_to_reverse.observe import (

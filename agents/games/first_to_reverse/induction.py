@@ -7,11 +7,9 @@ positions recur: its four movers are solved together, by repeating until nothing
 
 import math
 
-import numpy as np
-
+from runnerup.agents.games.first_to_reverse.throws import CHANCES, FIRST_THROW, ROLLS, THROWS
 from runnerup.base.arrays import Floats, Ints
 from runnerup.envs.first_to_reverse.rules import (
-    DICE,
     HOME,
     SEATS,
     heads_home,
@@ -19,20 +17,6 @@ from runnerup.envs.first_to_reverse.rules import (
     landing,
 )
 from runnerup.envs.kernels.compiling import entry_point, fast_kernel
-
-# A *throw* is a seat and a sum of its dice. They are numbered seat by seat, lowest sum first.
-THROWS = [
-    (seat, roll) for seat, dice in enumerate(DICE) for roll in range(len(dice), sum(dice) + 1)
-]
-FIRST_THROW = np.searchsorted([seat for seat, _ in THROWS], range(SEATS + 1))
-ROLLS = np.array([roll for _, roll in THROWS])
-CHANCES = np.array(
-    [
-        sum(sum(faces) + len(faces) == roll for faces in np.ndindex(DICE[seat]))
-        / math.prod(DICE[seat])
-        for seat, roll in THROWS
-    ]
-)
 
 FRESH_ROLL = len(THROWS)  # The row of `outcomes` after the throws'.
 SETTLED = 1e-13

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 import psutil
 
-from runnerup.agents.games.first_to_reverse.induction import THROWS, count_cells, sweep
+from runnerup.agents.games.first_to_reverse.induction import count_cells, sweep
 from runnerup.agents.games.first_to_reverse.table_agent import TableAgent, tabulate
+from runnerup.agents.games.first_to_reverse.throws import THROWS
 from runnerup.agents.solutions import BestResponse, Solution
 from runnerup.base.arrays import Floats, Ints
 from runnerup.envs.core.agent import Agent

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from runnerup.agents.games.first_to_reverse.induction import FIRST_THROW, ROLLS, THROWS, cell_shapes
+from runnerup.agents.games.first_to_reverse.induction import cell_shapes
+from runnerup.agents.games.first_to_reverse.throws import FIRST_THROW, ROLLS, THROWS
 from runnerup.base.arrays import Floats, Ints, Records
 from runnerup.envs.core import raw
 from runnerup.envs.core.agent import certainly, check_same_game

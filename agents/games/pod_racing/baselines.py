@@ -4,8 +4,8 @@ from runnerup.agents.baselines import GENERAL_RECIPE, Baselines
 from runnerup.agents.games.pod_racing.features import PLAYS
 from runnerup.agents.games.pod_racing.heuristic import HEURISTIC
 from runnerup.agents.games.pod_racing.styles import STYLES
-from runnerup.agents.policies.weights_file import SHIPPED
 from runnerup.agents.search.settings import SearchSettings
+from runnerup.agents.shipped import SHIPPED
 
 _BASIC = {
     "hidden_layers": [128, 128],

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from runnerup.agents.policies.features import locate_fields
+from runnerup.agents.notes import locate_fields
 from runnerup.agents.shortlist import Heuristic, Shortlist, offer
 from runnerup.base.arrays import Bools, Floats
 from runnerup.envs.kernels.compiling import fast_kernel

@@ -6,8 +6,8 @@ from runnerup.agents.games.second_chance.features import PLACEMENTS
 from runnerup.agents.games.second_chance.heuristic import HEURISTIC
 from runnerup.agents.games.second_chance.lookahead import LOOKAHEAD
 from runnerup.agents.games.second_chance.styles import STYLES
-from runnerup.agents.policies.weights_file import SHIPPED
 from runnerup.agents.search.settings import SearchSettings
+from runnerup.agents.shipped import SHIPPED
 from runnerup.envs.core.game import Game
 
 # A flat layer of 1,297 actions is slow, and learns little.

@@ -7,7 +7,7 @@ import math
 from typing import Annotated
 
 from runnerup.agents.games.second_chance import boards, snug
-from runnerup.agents.policies.features import locate_fields
+from runnerup.agents.notes import locate_fields
 from runnerup.agents.shortlist import LONGEST_SHORTLIST, Heuristic, offer
 from runnerup.base.arrays import Bools, Floats, Ints
 from runnerup.envs.kernels.compiling import fast_kernel

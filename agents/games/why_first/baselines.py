@@ -8,8 +8,8 @@ from runnerup.agents.games.why_first.one_hot import ONE_HOT, fits_one_hot
 from runnerup.agents.games.why_first.retracing import retrace
 from runnerup.agents.games.why_first.styles import STYLES
 from runnerup.agents.games.why_first.tells import TELLS
-from runnerup.agents.policies.weights_file import SHIPPED
 from runnerup.agents.search.settings import SearchSettings
+from runnerup.agents.shipped import SHIPPED
 from runnerup.envs.core.game import Game
 
 # Stable-Baselines3's defaults are still at chance after a minute of this game.

@@ -7,7 +7,7 @@ others will do is noise, wider the more stages are left. Figures count from its 
 import math
 from typing import Annotated
 
-from runnerup.agents.policies.features import locate_fields
+from runnerup.agents.notes import locate_fields
 from runnerup.agents.policies.soft import first_and_second
 from runnerup.agents.shortlist import Heuristic, Shortlist, offer
 from runnerup.base.arrays import Bools, Floats

@@ -6,12 +6,14 @@ from runnerup.base.arrays import Ints, Records
 from runnerup.envs.core import raw
 from runnerup.envs.core.game import Game
 from runnerup.envs.kernels.tables import rows_of
+from runnerup.envs.why_first.rules import NO_CARD
 
 
 def retrace(game: Game, tables: Records) -> tuple[Records, Ints]:
     """The last cards of the stage before, which were on show then, are forgotten."""
     setup, start = raw.setups(game)[0], rows_of(tables, np.arange(len(tables)))
-    seats, rounds = np.arange(game.num_players), tables["rounds_played"]
+    seats, is_known = np.arange(game.num_players), tables["played"][:, 0, 0] != NO_CARD
+    rounds = tables["rounds_played"] * is_known  # A position may leave out the earlier rounds.
     values = setup["values"][: setup["num_kinds"]]
     actions = np.full((rounds.max(), len(tables), game.num_players), -1)
     for earlier in range(rounds.max()):

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from runnerup.base.text import as_typed
 from runnerup.envs.core.display import plain
 from runnerup.envs.core.display.scene import Scene, default_players
 from runnerup.envs.core.display.wording import counted
-from runnerup.envs.core.provenance import as_typed, changed_options
+from runnerup.envs.core.provenance import changed_options
 
 if TYPE_CHECKING:
     from runnerup.envs.core.game import Game

@@ -1,10 +1,14 @@
 """Text for people to read."""
 
+import json
 import shlex
 import sys
 from collections.abc import Iterable
+from typing import Any
 
 import mslex
+
+from runnerup.base.arrays import Json
 
 
 def as_command(words: Iterable[str]) -> str:
@@ -22,3 +26,11 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+
+
+def as_flags(flag: str, values: Json) -> list[str]:
+    return [word for key, value in values.items() for word in (flag, f"{key}={as_typed(value)}")]
+
+
+def as_typed(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, separators=(",", ":"))

@@ -25,12 +25,15 @@ def _whole_number(_type: type, tokens: Sequence[Token]) -> int:
     """Also as people type large numbers: 1e6, or 1_000_000."""
     text = tokens[0].value
     try:
-        number = decimal.Decimal(text)
-        if number.adjusted() < _MOST_DIGITS and number == number.to_integral_value():
+        if _is_whole(number := decimal.Decimal(text)):
             return int(number)
     except (decimal.InvalidOperation, OverflowError):
         pass
     raise ValueError(f"{checks.shown(text)} is not a whole number of at most {_MOST_DIGITS} digits")
+
+
+def _is_whole(number: decimal.Decimal) -> bool:
+    return number.adjusted() < _MOST_DIGITS and number == number.to_integral_value()
 
 
 def _path(_type: type, tokens: Sequence[Token]) -> Path:
@@ -90,10 +93,9 @@ def _option_value(text: str) -> Any:
 
 
 def _number(text: str) -> int | float:
-    """A whole one is an integer however it is typed, and exact however long it is."""
+    """A whole one with no point is an integer, and exact however long it is."""
     number = decimal.Decimal(text)
-    is_whole = number.adjusted() < _MOST_DIGITS and number == number.to_integral_value()
-    return int(number) if is_whole and "." not in text else float(number)
+    return int(number) if _is_whole(number) and "." not in text else float(number)
 
 
 def dated_path(parent: str, name: str, suffix: str = "") -> Path:

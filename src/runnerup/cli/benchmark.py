@@ -66,7 +66,7 @@ def benchmark(
         against: Also play each agent against copies of each of these.
         payoffs: Also seat the agents in every way, and save the payoff tensor under `--out`.
         until_clear: Stop as soon as one of two agents is significantly better, or at 16,384 deals.
-        suite: `population`, `standard`, `variants` or `selfplay`: fixed games, deals and opponents.
+        suite: `population`, `standard` or `variants`: fixed games, deals and opponents.
         record: Save this many games of each match in `records` under `--out`.
     """
     from runnerup.benchmarks import run_benchmark, run_suite

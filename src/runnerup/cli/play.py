@@ -1,9 +1,6 @@
 """`runnerup play`"""
 
 from pathlib import Path
-from typing import Annotated
-
-from cyclopts import Parameter
 
 from runnerup.agents.naming.catalogue import resolve
 from runnerup.agents.naming.labels import (
@@ -18,6 +15,7 @@ from runnerup.base import checks
 from runnerup.base.text import as_command
 from runnerup.cli.arguments import (
     Assignments,
+    Names,
     Trust,
     TypedPath,
     WholeNumber,
@@ -33,14 +31,13 @@ from runnerup.envs.core.records import Record
 from runnerup.envs.records import load_record
 
 _PERSON = "you"
-_Opponents = Annotated[list[str] | None, Parameter(consume_multiple=True, json_list=False)]
 
 
 def play(
     game: str | None = None,
     /,
     *,
-    opponents: _Opponents = None,
+    opponents: Names | None = None,
     seat: WholeNumber | None = None,
     seed: WholeNumber | None = None,
     save: TypedPath | None = None,

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rich.text import Text
 
+from runnerup.agents import SearchAgent, TextAgent
 from runnerup.agents.naming.catalogue import BUILT_IN, built_in, make_agent, resolve
 from runnerup.agents.naming.searching import search_over
 from runnerup.agents.naming.spec import AgentSpec
@@ -109,7 +110,7 @@ class Sitting:
             adviser, (*past, now) = _adviser(name, self._record.game), self._scene.states
             # The past is for its memory, and that of a search is its policy's.
             policy = dataclasses.replace(adviser, agent=policy_of(adviser.agent))
-            for state in past:
+            for state in [] if isinstance(policy.agent, SearchAgent | TextAgent) else past:
                 policy.act(state.view(self._seat))
             opinion = opinion_of(adviser, now, self._seat)
             advice = (

@@ -7,7 +7,7 @@ from sb3_contrib import MaskablePPO
 from torch import Tensor
 
 from runnerup.train.learners.losses import clipped_surrogate, kl_divergence
-from runnerup.train.networks.modules import copy_of
+from runnerup.train.networks.modules import copy_of, move_towards
 from runnerup.train.policies.module import ModulePolicy
 
 
@@ -36,8 +36,7 @@ class MagnetPPO(MaskablePPO):
             torch.autograd.backward(loss)
             torch.nn.utils.clip_grad_norm_(self.policy.parameters(), self.max_grad_norm)
             self.policy.optimizer.step()
-        for slow, fast in zip(self.magnet.parameters(), self.policy.parameters(), strict=True):
-            slow.lerp_(fast.detach(), self.magnet_rate)
+        move_towards(self.magnet, self.policy, self.magnet_rate)
 
     def _loss(self, batch: Any) -> tuple[Tensor, Tensor]:
         """And the approximate KL divergence from the policy that played."""

@@ -74,7 +74,8 @@ class PPOSettings(Settings):
         if not (isinstance(keywords, dict) and "max_grad_norm" in keywords):
             return values
         others = dict(keywords)
-        return values | {"max_grad_norm": others.pop("max_grad_norm"), "algorithm_kwargs": others}
+        stored = {"max_grad_norm": others.pop("max_grad_norm")}
+        return stored | values | {"algorithm_kwargs": others}
 
     @classmethod
     def from_recipe(cls, recipe: Json, given: Json) -> Json:

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from runnerup.benchmarks.jobs.plan_file import OWN_FILE
+OWN_FILE = ""  # Among the files of some code, the one that defines it.
 
 
 def digests_of_module(name: str) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""A report gives no end of a rating's interval that the games don't, even if the results do."""
+"""The migration of ratings whose intervals had an end that the games don't give."""
 
 import dataclasses
 
