@@ -1,4 +1,4 @@
-"""Fit a critic to each policy of `selfplay`, whose play stays as it is.
+"""Fit a critic to each policy of `selfplay-v0`, whose play stays as it is.
 
 From the repository's root: python -m scripts.fit_critics [why_first-4p ...]
 """

@@ -1,20 +1,16 @@
 """How the population's members differ: python scripts/population.py
 
-Ratings are from `benchmarks/results/population-*`. Disagreement is the mean total variation between
-two members' probabilities, over the decisions of games among members that are drawn at random.
+Disagreement is the mean total variation between two members' probabilities, over the decisions of
+games among members that are drawn at random.
 """
 
 import itertools
-from pathlib import Path
 
 import numpy as np
 
 import runnerup
 from runnerup.agents.population import PREFIX, members_of
-from runnerup.benchmarks import Results, load_results
 from runnerup.envs.core.player import as_player
-
-RESULTS = Path(__file__).parents[1] / "benchmarks" / "results"
 
 
 def disagreements(game: runnerup.Game, games: int = 64) -> dict[tuple[str, str], float]:
@@ -36,20 +32,13 @@ def disagreements(game: runnerup.Game, games: int = 64) -> dict[tuple[str, str],
 
 
 def main() -> None:
-    print("| game | member | rating | most like | disagreement with that |")
-    print("| --- | --- | --- | --- | --- |")
-    for folder in sorted(RESULTS.glob("population-*"), reverse=True):
-        results = load_results(folder)
-        assert isinstance(results, Results)
-        assert results.cross_play
-        assert results.cross_play.ratings
-        game = runnerup.make_game(results.game.id)
+    print("| game | member | most like | disagreement with that |")
+    print("| --- | --- | --- | --- |")
+    for game in filter(members_of, map(runnerup.make_game, runnerup.games())):
         apart = disagreements(game)
-        for name, elo in results.cross_play.ratings.elo.items():
+        for name in members_of(game):
             gap, nearest = min((apart[pair], pair[1]) for pair in apart if pair[0] == name)
-            rating = f"{elo.mean:+.0f} ({elo.low:+.0f} to {elo.high:+.0f})"
-            row = f"| {game.title} | `{name}` | {rating} | `{nearest}` | {gap:.2f} |"
-            print(row.replace(PREFIX, ""))
+            print(f"| {game.title} | `{name}` | `{nearest}` | {gap:.2f} |".replace(PREFIX, ""))
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ from runnerup.envs.kernels.streams import Purpose, derive_seeds
 from runnerup.envs.pod_racing.table import FIRST_PLAY
 from runnerup.train import train_agent
 
-POLICY = "selfplay-v0"
+OLD, NEW = "selfplay-v0", "selfplay-v1"
 SEED, DEALS = 3000, 512
 SEARCHES, TEMPERATURES = 32, (0.005, 0.1, 1.0)
 
@@ -54,10 +54,13 @@ class Averaged(PolicySearch):
 
 
 def gains(
-    game: Game, budgets: dict[str, list[int]], kind: type[Counted] = Counted
+    game: Game, name: str, budgets: dict[str, list[int]], kind: type[Counted] = Counted
 ) -> Iterator[str]:
     """In return, for each rival and each number of rollouts."""
-    policy, seeds = runnerup.make_agent(POLICY, game), derive_seeds(SEED, Purpose.TRIAL, DEALS)
+    policy, seeds = (
+        runnerup.make_agent(name, game),
+        derive_seeds(SEED, Purpose.TRIAL, DEALS),
+    )
     for rival, counts in budgets.items():
         rivals = [rival] * (game.num_players - 1)
         without = play_rotations(game, [policy, *rivals], seeds).returns[..., 0].mean(axis=1)
@@ -67,7 +70,8 @@ def gains(
             returns, seconds = played.returns[..., 0].mean(axis=1), played.effort[0, 2]
             low, high = ttest_rel(returns, without).confidence_interval()
             yield (
-                f"{game.title} | {rival} | {count} | {1e3 * seconds / Counted.choices:.0f} ms | "
+                f"{game.title} | {name} | {rival} | {count} | "
+                f"{1e3 * seconds / Counted.choices:.0f} ms | "
                 f"{without.mean():.3f} | {returns.mean():.3f} | "
                 f"{(low + high) / 2:+.3f} ({low:+.3f} to {high:+.3f})"
             )
@@ -85,14 +89,16 @@ def nash_convs() -> Iterator[str]:
         yield " | ".join([f"{steps:,}", *(f"{sum(r.gain for r in each):.3f}" for each in found)])
 
 
+WHY_FIRST, POD_RACING = runnerup.make_game("why_first"), runnerup.make_game("pod_racing")
+SOLO = runnerup.make_game("second_chance", num_players=1)
 PARTS = {
-    "why_first": gains(runnerup.make_game("why_first"), {POLICY: [240, 72]}),
-    "others": gains(runnerup.make_game("why_first"), {"ppo": [72], "heuristic": [72]}),
-    "unweighted": gains(runnerup.make_game("why_first"), {POLICY: [336]}, Unweighted),
-    "pod_racing": gains(
-        runnerup.make_game("pod_racing"), {POLICY: [320, 80], "ppo": [80]}, WithTheSameBids
-    ),
-    "solo": gains(runnerup.make_game("second_chance", num_players=1), {"nobody": [256, 64]}),
+    "why_first": gains(WHY_FIRST, OLD, {OLD: [240, 72], "ppo": [72], "heuristic": [72]}),
+    "unweighted": gains(WHY_FIRST, OLD, {OLD: [336]}, Unweighted),
+    "pod_racing": gains(POD_RACING, OLD, {OLD: [320, 80], "ppo": [80]}, WithTheSameBids),
+    "solo": gains(SOLO, OLD, {"nobody": [256, 64]}),
+    "why_first-v1": gains(WHY_FIRST, NEW, {NEW: [72]}),
+    "pod_racing-v1": gains(POD_RACING, NEW, {NEW: [80]}, WithTheSameBids),
+    "solo-v1": gains(SOLO, NEW, {"nobody": [64]}),
     "tiny2": nash_convs(),
 }
 

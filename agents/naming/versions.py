@@ -4,7 +4,7 @@ import re
 
 from runnerup.base.importing import SEARCH_PREFIX
 
-VERSIONS = ["selfplay-v0"]  # Oldest first.
+VERSIONS = ["selfplay-v0", "selfplay-v1"]  # Oldest first.
 SELFPLAY_NAMES = ["selfplay", *VERSIONS]
 _UNVERSIONED = re.compile(rf"({SEARCH_PREFIX.pattern})?(builtin@)?selfplay", re.IGNORECASE)
 

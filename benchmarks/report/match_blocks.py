@@ -19,6 +19,7 @@ from runnerup.benchmarks.report.blocks import (
     interval,
     number,
 )
+from runnerup.benchmarks.report.open_ends import with_open_ratings
 from runnerup.benchmarks.schema.games import AnyGame, is_solo
 from runnerup.benchmarks.schema.outcome import (
     NASH_CONV,
@@ -38,6 +39,7 @@ _MOST_COLUMNS = 6
 
 
 def match_blocks(results: Results) -> Iterator[Block]:
+    results = with_open_ratings(results)
     if results.agents:
         yield from _one_match(results)
     if results.cross_play:

@@ -8,6 +8,7 @@ from typing import Any
 from runnerup.base.text import as_typed, printable
 from runnerup.benchmarks.matches.summaries import labels_of
 from runnerup.benchmarks.report.exploit_blocks import headline_of
+from runnerup.benchmarks.report.open_ends import with_open_ratings
 from runnerup.benchmarks.schema.games import AnyGame, about
 from runnerup.benchmarks.schema.outcome import (
     AgentResult,
@@ -51,7 +52,9 @@ def _rows(results: AnyResults) -> _Rows:
             for name, event in results.events.items():
                 yield from _under(_rows(event), event=name)
         case Results():
-            yield from _under(_matches(results), **_game(results.game), deals=results.deals)
+            yield from _under(
+                _matches(with_open_ratings(results)), **_game(results.game), deals=results.deals
+            )
         case ExploitResults():
             yield from _under(_exploit(results), **_game(results.game), against=results.agent)
         case SweepResults():

@@ -15,7 +15,6 @@ from runnerup.base.reading import checked_format, read_json, reading
 from runnerup.base.validation import in_one_line
 from runnerup.base.writing import write_json
 from runnerup.benchmarks.schema.games import AnyGame, described, is_solo, with_game
-from runnerup.benchmarks.schema.open_ends import with_open_ratings
 from runnerup.benchmarks.schema.outcome import (
     AnyResults,
     ExploitResults,
@@ -55,16 +54,12 @@ def load_results(path: PathName) -> AnyResults:
     file = file / RESULTS_FILE if file.is_dir() else file
     content = read_json(file, "results", MOST_MEGABYTES)
     with reading(file, "results"):
-        is_old = checked_format(content, FORMAT_VERSION).pop("format_version") < FORMAT_VERSION
-        if is_old:
+        if checked_format(content, FORMAT_VERSION).pop("format_version") < FORMAT_VERSION:
             content = _migrated(content)
         form = _KINDS[checks.named("kind", content.pop("kind", None), _KINDS)]
         with in_one_line(form, "results"):
             results: AnyResults = _validator_of(form).validate_python(content)
-    if is_old and isinstance(results, SuiteResults):
-        events = {name: with_open_ratings(event) for name, event in results.events.items()}
-        return dataclasses.replace(results, events=events)
-    return with_open_ratings(results) if is_old and isinstance(results, Results) else results
+    return results
 
 
 def _migrated(old: Json) -> Json:

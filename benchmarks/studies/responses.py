@@ -83,7 +83,13 @@ class Finder:
         self._try(targets, "trial", 0.6, 0.75)
         asked = []
         for target in targets:
-            target.chosen = {each: _best(target.trials, each) for each in ("win share", "return")}
+            # Its own gain is a sure 0, which would hide any response's that is small.
+            others = {
+                method: trial
+                for method, trial in target.trials.items()
+                if target.candidates[method].identity != target.agent.identity
+            }
+            target.chosen = {each: _best(others, each) for each in ("win share", "return")}
             own = [method for method in (TRAINED, SEARCH) if method in target.candidates]
             asked += [(target, method) for method in dict.fromkeys([*own, *target.chosen.values()])]
         deals = [t.search_deals if method == SEARCH else self.deals for t, method in asked]

@@ -12,12 +12,10 @@ from runnerup.base.writing import write_atomically
 from runnerup.benchmarks import load_results
 from runnerup.benchmarks.report.blocks import CurvePlot, IntervalPlot
 from runnerup.benchmarks.report.figures import drawn
-from runnerup.benchmarks.studies.curves import curves_of_run
 from runnerup.console.seating import play_out
 from runnerup.envs.render.animation import gif, png
 
 RESULTS = Path(__file__).parents[2] / "benchmarks" / "results"
-CURVES = Path(__file__).parent / "curves"
 SEED = 7
 PLAYERS = ["ppo", "heuristic", "ppo", "random"]
 FRAMES, SECONDS_EACH = 26, 0.9
@@ -44,9 +42,9 @@ def overview(records, share):
 
 def strengths():
     """Each baseline against three of `heuristic`, in the standard suite."""
-    series = {agent: {} for agent in ["random", "heuristic", "ppo", "search", "selfplay-v0"]}
-    events = load_results(RESULTS / "standard-v1").events
-    for suite in ["standard-v1", "standard-search", "selfplay-v1"]:
+    series = {agent: {} for agent in ["random", "heuristic", "ppo", "search", "selfplay-v1"]}
+    events = load_results(RESULTS / "standard-v2").events
+    for suite in ["standard-v2", "standard-search"]:
         for event in map(load_results(RESULTS / suite).events.get, events):
             for agent, row in event.cross_play.table.items():
                 if agent in series and "heuristic" in row:
@@ -65,17 +63,6 @@ def ablation():
     return CurvePlot("", "", curves, reference=0.25)
 
 
-def selfplay():
-    """From the `curve.csv` of each run that made four-player weights."""
-    curves = [
-        dataclasses.replace(curve, measure=game.title)
-        for game in map(runnerup.make_game, runnerup.games())
-        for curve in curves_of_run(game, "win share against three of heuristic", CURVES / game.name)
-        if curve.measure.endswith("heuristic")
-    ]
-    return CurvePlot("", "", curves, reference=0.25)
-
-
 def nash_conv():
     results = load_results(RESULTS / "methods-small2")
     curves = [curve for curve in results.curves if curve.measure == "NashConv"]
@@ -88,7 +75,7 @@ def regenerate(folder):
         write_atomically(folder / f"{record.game.name}.png", png(picture(record, 0.68)))
     frames = (overview(records, share) for share in np.linspace(0, 1, FRAMES))
     write_atomically(folder / "games.gif", gif(frames, SECONDS_EACH))
-    for plot in (strengths, ablation, selfplay, nash_conv):
+    for plot in (strengths, ablation, nash_conv):
         write_atomically(folder / f"{plot.__name__}.svg", drawn(plot())["svg"])
 
 

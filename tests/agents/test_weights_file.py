@@ -8,6 +8,7 @@ from runnerup.agents.policies import weights_file
 from runnerup.agents.policies.agent import NetworkAgent
 from runnerup.agents.policies.layered import LayeredPolicy
 from runnerup.agents.policies.layers import Layer
+from runnerup.agents.shipped import SHIPPED
 from runnerup.base import archives
 
 GAME = runnerup.make_game("why_first")
@@ -109,7 +110,7 @@ def test_a_cut_off_or_huge_file_is_refused(path, monkeypatch):
 
 
 def test_shipped_weights_are_small_plain_and_say_what_made_them():
-    paths = sorted(weights_file.SHIPPED.glob("*.npz"))
+    paths = sorted(SHIPPED.glob("*.npz"))
     assert len(paths) == 10
     for path in paths:
         assert path.stat().st_size <= 2_000_000

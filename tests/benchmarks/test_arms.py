@@ -180,9 +180,9 @@ def test_results_that_cannot_be_compared_are_refused_with_the_reason():
     with pytest.raises(ValueError, match="differ in their opponents"):
         combine_results(["sweep-run-0", "sweep-run-1"])
     with pytest.raises(ValueError, match="their kind: benchmark against suite"):
-        combine_results(["a", PUBLISHED / "standard-v1"])
+        combine_results(["a", PUBLISHED / "standard-v2"])
     with pytest.raises(ValueError, match=r"their suite: .*standard.* against .*population"):
-        combine_results([PUBLISHED / "standard-v1", PUBLISHED / "population-v1"])
+        combine_results([PUBLISHED / "standard-v2", PUBLISHED / "population-v1"])
 
 
 def test_checkpoints_of_two_runs_that_have_one_name_are_different_opponents():

@@ -30,7 +30,7 @@ def repeated(results):
 
 
 def test_a_run_with_a_built_in_name_is_refused_and_either_can_be_named():
-    expected = run_benchmark(GAME, ["selfplay", "ppo"], deals=8).agents
+    expected = run_benchmark(GAME, ["selfplay-v0", "ppo"], deals=8).agents
     put(SELFPLAY, "PPO/agent.npz", "ppo/agent.npz")
     with pytest.raises(ValueError, match=r"'PPO' is ambiguous.* \./PPO .* builtin@ppo"):
         run_benchmark(GAME, ["PPO"], out="out")

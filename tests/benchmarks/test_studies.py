@@ -36,6 +36,15 @@ def test_the_standard_suite_and_its_opponents_weights_are_fixed():
     assert digest.hexdigest()[:16] == "9538643097f8f511"
 
 
+def test_so_are_the_later_versions():
+    suites, digest = Path(runnerup.benchmarks.__file__).with_name("suites"), hashlib.sha256()
+    for name in ("standard-v2", "variants-v2"):
+        digest.update(" ".join((suites / f"{name}.toml").read_text().split()).encode())
+    for path in sorted(SHIPPED.glob("selfplay-v1/*.npz")):
+        digest.update(path.read_bytes())
+    assert digest.hexdigest()[:16] == "99d49b888ecc893f"
+
+
 def test_a_suite_plays_the_events_that_an_agent_fits(capsys):
     solo = str(SHIPPED / "second_chance-1p.npz")
     main(["benchmark", "second_chance", "--suite", "standard", "--agents", solo, "--deals", "2"])

@@ -127,6 +127,12 @@ def test_a_figure_ends_an_unbounded_interval_with_an_arrow():
         assert -math.inf < drawn[down].item() < -300 < 300 < drawn[up].item() < math.inf
 
 
+def test_an_agent_is_never_chosen_as_the_response_to_itself():
+    game = runnerup.make_game("why_first")
+    results = run_exploit(game, "selfplay", steps=0, deals=64, search_deals=1)
+    assert set(results.chosen.values()) <= {"heuristic", "ppo", "search"}
+
+
 def test_where_return_is_not_the_win_share_exploit_headlines_the_gain_in_return():
     results = run_exploit(POD_RACING, "heuristic", steps=0, deals=64, search_deals=1)
     by_method = {each.method: each for each in results.responses + results.shipped}

@@ -57,7 +57,9 @@ def test_shipped_weights_fit_these_options_and_cannot_peek(shipped, name, option
 
 @once_a_game
 def test_search_over_a_policy_finds_the_same_whatever_the_secrets(game):
-    name, states = "search-24@selfplay", sample_states(game, 10)
+    # There the newest is so sure of most moves that no other is tried.
+    policy = "selfplay-v0" if game.name == "first_to_reverse" else "selfplay"
+    name, states = f"search-24@{policy}", sample_states(game, 10)
     for seat in (0, game.num_players - 1):
         others = [state.resample(seat, seed=1) for state in states]
         true, determinized = (game.batch_from(each).view(seat) for each in (states, others))

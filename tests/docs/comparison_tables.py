@@ -3,7 +3,6 @@
 import statistics
 import tomllib
 
-from runnerup.base.text import as_typed
 from tests.docs.pages import ROOT, table
 from tests.docs.result_tables import plus_or_minus, results
 
@@ -34,16 +33,3 @@ def methods():
         rows.append([full.name, *figures, ", ".join(map(seconds, [*small, full]))])
     full_game = ["full game: mean win share", "worst case", "CPU seconds a run"]
     return table(["method", *(f"`{preset}`" for preset in presets), *full_game], rows)
-
-
-def search_spaces():
-    def axis(name, values, chosen):
-        shown = (f"**{as_typed(v)}**" if v == chosen[name] else as_typed(v) for v in values)
-        return f"`{name}`: {', '.join(shown)}"
-
-    chosen = arms_in("methods")
-    rows = [
-        [arm, *(axis(name, values, chosen[arm]) for name, values in own["vary"].items())]
-        for arm, own in arms_in("tuning").items()
-    ]
-    return table(["method", "three values of", "times two of"], rows)

@@ -11,11 +11,10 @@ from tests.support import EXAMPLES, walk
 
 def layout_table(layout):
     return table(
-        ["field", "entries", "shape", "axes", "range", "scale", "meaning"],
+        ["field", "shape", "axes", "range", "scale", "meaning"],
         [
             [
                 f"`{name}`",
-                f"{field.start}:{field.stop}",
                 " x ".join(map(str, field.shape)),
                 ", ".join(field.axes),
                 f"{field.low} to {field.high}",
@@ -37,14 +36,13 @@ def bytes_in_a_batch(game):
 def sizes_table(game):
     variants = [runnerup.make_game(game.name, num_players=count) for count in game.player_counts]
     return table(
-        ["players", "actions", "observation", "global state", "bytes a state", "bytes a batch row"],
+        ["players", "actions", "observation", "global state", "bytes a batch row"],
         [
             [
                 each.num_players,
                 each.num_actions,
                 each.observation_size,
                 each.state_layout.size,
-                each.new_state(0)._tables.nbytes,
                 bytes_in_a_batch(each),
             ]
             for each in variants
@@ -70,15 +68,10 @@ def wrapped(line):
 
 def parts_of(name):
     game = runnerup.make_game(name)
-    observed = {(key, field.shape) for key, field in game.observation_layout.items()}
-    secrets = {
-        key: field for key, field in game.state_layout.items() if (key, field.shape) not in observed
-    }
     return {
         "sizes": sizes_table(game),
         "observation": layout_table(game.observation_layout),
-        "position": position_block(game),
-    } | ({"state": layout_table(secrets)} if secrets else {})
+    } | ({} if name == "pod_racing" else {"position": position_block(game)})  # Too long to show.
 
 
 def kuhn_in_parts():

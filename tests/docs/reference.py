@@ -43,6 +43,8 @@ def entry(name, thing):
     parts.append(f"{prose}\n")
     lines = [f"- `{member}`: {meaning}\n" for member, meaning in listed.items()]
     for member, (function, is_property) in (methods_of(thing) if is_class else {}).items():
+        if member in ("act", "reseed") and name not in ("Agent", "Learner"):  # As any agent's.
+            continue
         call = "" if is_property else signature_of(function)
         lines.append(f"- `{member}{call}`: {in_one_line(function.__doc__)}\n")
     if others := ", ".join(f"`{field}`" for field in fields if field not in listed):
@@ -82,10 +84,3 @@ def example(name):
     """Without its docstring, and as a block that the docs' test saves under that name."""
     code = (ROOT / "examples" / name).read_text("utf-8").split('"""\n\n', 1)[1]
     return f"```python\n# {name}\n{code}```\n"
-
-
-def class_in(name, kind):
-    source = (ROOT / "examples" / name).read_text("utf-8")
-    imports, *classes = source.split('"""\n\n', 1)[1].split("\n\n\n")
-    code = next(each for each in classes if each.startswith(f"class {kind}("))
-    return f"```python\n{imports}\n\n\n{code}\n```\n"

@@ -3,20 +3,18 @@
 import functools
 
 import runnerup
-from runnerup.agents.population import PREFIX
 from runnerup.benchmarks import load_results
-from runnerup.benchmarks.report.blocks import Table, duration, in_one_cell
-from runnerup.benchmarks.report.sections import sections_of, title_of
-from runnerup.benchmarks.report.text_tables import as_markdown
-from runnerup.benchmarks.schema.games import is_solo
-from runnerup.benchmarks.schema.scores import chance_in, score_of
-from runnerup.benchmarks.stats.intervals import Estimate
+from runnerup.benchmarks.report.blocks import in_one_cell
+from runnerup.benchmarks.report.sections import title_of
+from runnerup.benchmarks.schema.scores import score_of
 from tests.docs.pages import ROOT, table
 
 RESULTS = ROOT / "benchmarks" / "results"
-BASELINES = ["random", "heuristic", "search", "ppo", "exact"]
-QUICK = ["random", "heuristic", "ppo", "selfplay-v0"]
+BASELINES = ["random", "heuristic", "search", "ppo", "selfplay-v1", "exact"]
+QUICK = ["heuristic", "ppo", "selfplay-v1"]
 RIVALS = ["random", "heuristic", "ppo"]
+EXPLOITS = ["why_first-selfplay-v1", "why_first-selfplay", "why_first-ppo"]
+EXPLOITS += ["pod_racing-selfplay-v1", "pod_racing-selfplay", "small2"]
 ABLATION = {
     "quick": "none",
     "sampled": "the agent samples, as it does by default",
@@ -35,10 +33,9 @@ def results(name):
 
 def standard_events():
     """Each event's game, and its table with `search` among the other baselines."""
-    for name, event in results("standard-v1").events.items():
+    for name, event in results("standard-v2").events.items():
         slow = results("standard-search").events[name]
-        later = results("selfplay-v1").events[name]
-        yield event.game, event.cross_play.table | slow.cross_play.table | later.cross_play.table
+        yield event.game, event.cross_play.table | slow.cross_play.table
 
 
 def score_in(game, result):
@@ -48,36 +45,36 @@ def score_in(game, result):
 def standard():
     rows = [
         [title_of(game), rival]
-        + [score_in(game, cells[a][rival]) if a in cells else "" for a in BASELINES]
+        + [score_in(game, cells[a][rival]) if rival in cells.get(a, ()) else "" for a in BASELINES]
         for game, cells in standard_events()
         for rival in cells["random"]
+        if rival != "random"
     ]
     return table(["game", "against", *BASELINES], rows)
 
 
-def headlines(measure="win share"):
-    for event in results("population-v1").events.values():
-        yield event.game, {each.agent: each for each in event.headlines if each.measure == measure}
+def headlines(game, measure="win share"):
+    event = results("population-v2").events[game]
+    return {each.agent: each for each in event.headlines if each.measure == measure}
 
 
 def headline():
+    figures = [("mean", "", "mean"), ("worst case", "", "worst"), ("scripted", "_scripted", "mean")]
     rows = [
-        [title_of(game), figure, *(plus_or_minus(getattr(found[a], field)) for a in QUICK)]
-        for game, found in headlines()
-        for figure, field in [("mean", "mean"), ("worst case", "worst")]
+        [runnerup.make_game(game).title, figure]
+        + [plus_or_minus(getattr(headlines(game + event)[a], field)) for a in QUICK]
+        for game in ("why_first", "pod_racing", "second_chance")
+        for figure, event, field in figures
     ]
     return table(["game", "win share", *(f"`{agent}`" for agent in QUICK)], rows)
 
 
 def population():
     rows = [
-        [title_of(game), f"`{agent}`"]
-        + [in_one_cell(figure.mean, figure) for figure in (each.mean, each.worst)]
-        + [f"`{each.worst_against.removeprefix(PREFIX)}`"]
-        for game, found in headlines("return")
-        for agent, each in found.items()
+        [f"`{agent}`", plus_or_minus(each.mean), plus_or_minus(each.worst)]
+        for agent, each in headlines("pod_racing", "return").items()
     ]
-    return table(["game", "agent", "mean return", "worst case", "worst line-up"], rows)
+    return table(["agent", "mean return", "worst case"], rows)
 
 
 def plus_or_minus(estimate):
@@ -85,37 +82,25 @@ def plus_or_minus(estimate):
     return f"{estimate.mean:.3f} ± {reach:.3f}"
 
 
-def times():
-    rows = []
-    for name, event in results("standard-v1").events.items():
-        timing = [*event.timing, *results("standard-search").events[name].timing]
-        cells = {each.name: duration(each.processor_seconds_per_decision) for each in timing}
-        rows.append([title_of(event.game), *(cells.get(agent, "") for agent in BASELINES[1:4])])
-    return table(["game", *BASELINES[1:4]], rows)
-
-
 def selfplay():
-    rivals, rows = ["random", "heuristic", "ppo", "exact"], []
-    for event in results("selfplay-v1").events.values():
-        if not is_solo(event.game):
-            cells = event.cross_play.table["selfplay-v0"]
-            shares = [plus_or_minus(cells[r].win_share) if r in cells else "" for r in rivals]
-            rows.append([title_of(event.game), f"{chance_in(event.game):.3f}", *shares])
-    return table(["game", "chance", *(f"`{rival}`" for rival in rivals)], rows)
+    rows = []
+    for game in ("why_first", "second_chance", "pod_racing"):
+        found = results(f"selfplay-{game}")
+        cell = found.cross_play.table["selfplay-v1"]["selfplay-v0"]
+        share = in_one_cell(cell.win_share.mean, cell.win_share)
+        rows.append([title_of(found.game), f"{found.deals:,}", share])
+    return table(["game", "deals", "win share"], rows)
 
 
 def responses():
     rows = []
-    for name in ["why_first-selfplay", "pod_racing-selfplay", "why_first-ppo", "small2"]:
+    for name in EXPLOITS:
         found = results(f"exploit-{name}")
         method = found.chosen.get(found.measure, "trained")
-        response = next(each for each in found.responses if each.method == method)
-        share, gain = response.result.win_share, response.gain
-        in_return = in_one_cell(response.return_gain, response.return_gain_interval, "+.3f")
-        cells = in_one_cell(share.mean, share), in_one_cell(gain.mean, gain, "+.3f")
-        rows.append([title_of(found.game), f"`{found.agent}`", response.method, in_return, *cells])
-    figures = ["gain in return", "the response's win share", "gain in win share"]
-    return table(["game", "against copies of", "response", *figures], rows)
+        response = next(each for each in found.responses + found.shipped if each.method == method)
+        gain = in_one_cell(response.return_gain, response.return_gain_interval, "+.3f")
+        rows.append([title_of(found.game), f"`{found.agent}`", response.method, gain])
+    return table(["game", "against copies of", "response", "gain in return"], rows)
 
 
 def against_each(setting, rivals=RIVALS):
@@ -144,31 +129,5 @@ def knowledge():
     return table(["game", "`policy`", "steps", "against `heuristic`", "against `ppo`"], rows)
 
 
-def general():
-    rows = []
-    for name in ("second_chance", "first_to_reverse"):
-        found = results(f"general-{name}")
-        (setting,) = found.settings
-        rows.append(
-            [title_of(found.game), steps_of(setting), *against_each(setting, RIVALS[1:]), ""]
-        )
-    solo = results("general-solo")
-    (setting,) = solo.settings
-    empty = empty_a_sheet(setting.overall.interval)
-    rows.append([title_of(solo.game), steps_of(setting), "", "", empty])
-    figures = ["against `heuristic`", "against `ppo`", "empty squares a sheet"]
-    return table(["game", "steps", *figures], rows)
-
-
 def steps_of(setting):
     return f"{setting.settings['steps'] / 1e6:g} million"
-
-
-def empty_a_sheet(returns):
-    empty = Estimate(*(-each / 3 for each in (returns.mean, returns.high, returns.low)))
-    return in_one_cell(empty.mean, empty, ".2f")
-
-
-def first_table_of(name):
-    blocks = sections_of(results(name))[0].blocks
-    return as_markdown(next(block for block in blocks if isinstance(block, Table)))

@@ -8,10 +8,8 @@ import json
 import re
 import shlex
 import subprocess
-import sys
 import tomllib
 from pathlib import Path
-from unittest import mock
 
 import pytest
 
@@ -110,7 +108,6 @@ def test_a_pages_code_runs(page, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(report_files, "drawn", lambda _: {"svg": b""})  # Other tests draw figures.
     type_in(monkeypatch, "hint heuristic", "quit")
-    monkeypatch.setitem(sys.modules, "wandb", mock.MagicMock())  # It would call its server.
     names = {"__name__": "__main__"}
     for language, text in code_blocks(page):
         if language == "python":

@@ -13,12 +13,8 @@ GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOT
 
 
 def results_page():
-    own = ["standard", "times", "selfplay", "responses", "ablation", "population", "knowledge"]
-    own += ["general"]
-    reports = {"lengths": "tiny2-lengths", "small2": "small2"}
-    return {part: getattr(result_tables, part)() for part in own} | {
-        part: result_tables.first_table_of(name) for part, name in reports.items()
-    }
+    own = ["standard", "selfplay", "responses", "ablation", "population", "knowledge"]
+    return {part: getattr(result_tables, part)() for part in own}
 
 
 PARTS = {
@@ -32,19 +28,13 @@ PARTS = {
     "docs/methods.md": lambda: {
         learner: reference.settings(learner) for learner in ("mmd", "rnad", "nfsp", "psro")
     },
-    "docs/networks.md": lambda: {
-        "deep_set": reference.class_in("structured_networks.py", "DeepSet")
-    },
     "docs/tutorial.md": lambda: {"learner": reference.example("own_learner.py")},
     "docs/training.md": lambda: {
         "settings": reference.settings(),
         **{learner: reference.settings(learner) for learner in ("ppo", "recurrent_ppo")},
     },
     "docs/speed.md": speed_tables.speed_page,
-    "docs/results.md": lambda: (
-        results_page()
-        | {"methods": comparison_tables.methods(), "spaces": comparison_tables.search_spaces()}
-    ),
+    "docs/results.md": lambda: results_page() | {"methods": comparison_tables.methods()},
     **{
         f"docs/games/{name}.md": functools.partial(game_tables.parts_of, name)
         for name in runnerup.games()

@@ -126,9 +126,9 @@ def test_changed_observations_reach_no_kernel(agent):
 
 def test_a_changed_mask_opens_no_move_to_the_heuristic():
     heuristic, view = runnerup.make_agent("heuristic", GAME), GAME.new_state(0).view(0)
-    favourite = heuristic.act(view)
     view.masks[:] = True
-    assert heuristic.act(view) == favourite
+    with pytest.raises(ValueError, match="masks has been changed"):
+        heuristic.act(view)
 
 
 def test_the_sizes_that_kernels_trust_cannot_be_changed():

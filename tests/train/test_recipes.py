@@ -22,6 +22,7 @@ DEFAULTS = json.loads("""{
     "recipe": "basic", "steps": 1000000, "seed": 0, "device": "cpu", "threads": 1,
     "opponents": ["self"], "snapshots": 8, "snapshot_every": 10, "policy": "flat",
     "hidden_layers": [128, 128], "policy_kwargs": {}, "init": "", "greedy": false, "shaping": 0,
+    "sampled_steps": 0,
     "reward_scale": 1, "teacher": "", "teacher_steps": 0, "teacher_learning_rate": 0.003,
     "algorithm": "", "algorithm_kwargs": {}, "games_per_rollout": 1024, "batch_size": 2048,
     "n_epochs": 2, "learning_rate": 0.002, "ent_coef": 0.01, "vf_coef": 0.5, "clip_range": 0.2,
