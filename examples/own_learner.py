@@ -3,18 +3,16 @@
 From this folder: runnerup train why_first --learner own_learner:ActorCritic
 """
 
-import torch
-
 import runnerup
-from runnerup.train import Decisions, Learner, Rollout, compute_gae
+from runnerup.train import Decisions, Descent, Learner, Rollout, compute_gae
 
 
 class ActorCritic(Learner):
     class Settings(runnerup.train.Settings):
         learning_rate: float = 0.005
-        entropy: float = 0.02
+        entropy: float = 0.3  # At the start. Self-play needs far more than is usual.
         averaging: float = 0.2
-        batch_size: int = 512
+        batch_size: int = 2048
 
     saved = "network", "average", "optimizer"
     takes = ("workers",)
@@ -22,27 +20,28 @@ class ActorCritic(Learner):
     def setup(self) -> None:
         self.network = self.new_network()
         self.average = self.copy_of(self.network)
-        self.optimizer = torch.optim.Adam(self.network.parameters())
+        self.optimizer = Descent(self.network, "soap")
 
     def act(self, decisions: Decisions) -> tuple:
         policy, values = self.network.evaluate(decisions.observations, decisions.masks)
-        return policy.sample(), {"values": values}
+        actions = policy.sample()
+        return actions, {"values": values, "log_probs": policy.log_prob(actions)}
 
     def update(self, rollout: Rollout) -> dict:
         settings, old_values = self.settings, rollout.extras["values"]
-        self.optimizer.param_groups[0]["lr"] = settings.learning_rate * (1 - self.progress.fraction)
+        remaining = 1 - self.progress.fraction
         gae = compute_gae(rollout.rewards, old_values, rollout.episode_starts, gae_lambda=0.5)
-        actions, advantages, targets = map(
-            self.network.tensor, [rollout.actions, gae / gae.std(), old_values + gae]
-        )
+        scaled = (gae - gae.mean()) / (gae.std() + 1e-8)
+        columns = [rollout.actions, rollout.extras["log_probs"], scaled, old_values + gae]
+        actions, old_log_probs, advantages, targets = map(self.network.tensor, columns)
         for rows in rollout.minibatches(settings.batch_size):
             policy, values = self.network.evaluate(rollout.observations[rows], rollout.masks[rows])
-            policy_loss = -(policy.log_prob(actions[rows]) * advantages[rows]).mean()
+            ratios = (policy.log_prob(actions[rows]) - old_log_probs[rows]).exp()
+            policy_loss = -(ratios * advantages[rows]).mean()
             value_loss = (values - targets[rows]).square().mean()
             entropy = policy.entropy().mean()
-            self.optimizer.zero_grad()
-            (policy_loss + value_loss - settings.entropy * entropy).backward()
-            self.optimizer.step()
+            loss = policy_loss + value_loss - settings.entropy * remaining * entropy
+            self.optimizer.step(loss, settings.learning_rate * remaining)
         self.average.move_towards(self.network, settings.averaging)
         return {"policy_loss": policy_loss, "value_loss": value_loss, "entropy": entropy}
 

@@ -80,7 +80,8 @@ def _intervals(figure: Figure, plot: IntervalPlot) -> None:
         axes.axhspan(row - 0.5, row + 0.5, color="#f4f4f4", linewidth=0, zorder=0)
     axes.set_yticks(range(len(rows)), _labels(rows))
     axes.set_ylim(len(rows) - 0.5, -0.5)
-    axes.set_xlabel(f"{plot.axis}, with 95% confidence intervals")
+    dotted = "; chance is dotted" if plot.reference else ""
+    axes.set_xlabel(f"{plot.axis}, with 95% confidence intervals{dotted}")
     axes.grid(axis="x")
     axes.tick_params(axis="y", length=0)
     if has_legend:
@@ -140,7 +141,8 @@ def _curves(figure: Figure, plot: CurvePlot) -> None:
             place = axes.get_yaxis_transform()
             axes.text(0.01, plot.reference, plot.label, transform=place, va="bottom")
         axes.set_xlim(left=0)
-        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+        if not plot.by_cpu_time:
+            axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         axes.grid()
     _legend(figure, list(handles.values()), list(handles))
 

@@ -119,7 +119,7 @@ def _one_match(results: Results) -> Iterator[Block]:
 def _duels(results: Results) -> Iterator[Block]:
     cells = {(a, b): cell for a, row in results.duels.items() for b, cell in row.items()}
     yield _matches("duels", "Duels: one seat against copies of the other", cells)
-    what = "A seat of the first minus a seat of the second, in both their duels"
+    what = "A seat of the first minus a seat of the second in the same games, over both their duels"
     yield _differences("differences", "Paired differences", what, results.differences)
 
 

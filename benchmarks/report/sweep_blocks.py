@@ -3,6 +3,7 @@
 import statistics
 from collections.abc import Callable, Iterator, Sequence
 
+from runnerup.base.text import as_typed
 from runnerup.benchmarks.report.blocks import Block, IntervalPlot, Table, in_one_cell, number
 from runnerup.benchmarks.report.match_blocks import learning_curves, plotted
 from runnerup.benchmarks.schema.games import is_solo
@@ -14,6 +15,7 @@ _NOTE = (
     "With 95% confidence intervals over runs (Student's t on the bootstrap standard error), "
     "if there are three that differ."
 )
+_ALWAYS_SHOWN = {"learner", "recipe", "steps", "policy", "hidden_layers", "greedy"}
 _Columns = dict[str, dict[str, Aggregate]]  # By header, and then by arm.
 
 
@@ -46,7 +48,19 @@ def sweep_blocks(results: SweepResults) -> Iterator[Block]:
         for arm in results.settings
         for run in arm.runs
     ]
-    yield Table("runs", f"Each run's {measure}", ["setting", "run", *headers.values()], runs, "", 2)
+    yield Table("runs", f"Each run's {measure}", ["arm", "run", *headers.values()], runs, "", 2)
+    yield _arms(results.settings)
+
+
+def _arms(arms: Sequence[SettingResult]) -> Table:
+    """An arm's name may hide what its recipe adds, such as a magnet."""
+    rows = []
+    for name in dict.fromkeys(name for arm in arms for name in arm.settings):
+        cells = [as_typed(arm.settings[name]) if name in arm.settings else "" for arm in arms]
+        if name in _ALWAYS_SHOWN or len(set(cells)) > 1:
+            rows.append([name, *cells])
+    title = "Each arm's main settings, and all in which the arms differ"
+    return Table("arms", title, ["setting", *(arm.name for arm in arms)], rows, is_detail=True)
 
 
 def _nash_conv(results: SweepResults) -> Iterator[Block]:
@@ -56,15 +70,15 @@ def _nash_conv(results: SweepResults) -> Iterator[Block]:
         [
             arm.name,
             _cell(arm, arm.nash_conv),
-            " ".join("diverged" if r.diverged else number(r.nash_conv or 0) for r in arm.runs),
+            ", ".join("diverged" if r.diverged else number(r.nash_conv or 0) for r in arm.runs),
         ]
         for arm in results.settings
         if arm.settings.get("nash_conv") or arm.nash_conv
     ]
     if (solved := results.nash_conv_of_exact) is not None:
-        rows.append(["CFR+ (the agent exact)", number(solved, ".6f"), ""])
+        rows.append(["CFR+", number(solved, ".6f"), ""])
     title = "Interquartile mean of the runs' exact NashConv"
-    yield Table("nash-conv", title, ["setting", "NashConv", "each run"], rows, _NOTE)
+    yield Table("nash-conv", title, ["arm", "NashConv", "each run"], rows, _NOTE)
 
 
 def _suite(results: SweepResults) -> Iterator[Block]:
@@ -78,7 +92,7 @@ def _suite(results: SweepResults) -> Iterator[Block]:
     if not (columns := _columns(results, scores)):
         return
     suite = f"Suite {results.suite}, version {results.suite_version}"
-    title = f"{suite}: each run's mean over the line-ups, and its worst case"
+    title = f"{suite}: interquartile mean of the runs' mean and worst case, as in its headline"
     yield _table("suite", title, results.settings, columns)
     wins = {header: each for header, each in columns.items() if header.startswith("win share")}
     yield from _plot("suite", title, "win share", wins, chance_in(results.game))
@@ -102,7 +116,7 @@ def _columns(
 
 
 def _table(name: str, title: str, arms: Sequence[SettingResult], columns: _Columns) -> Table:
-    headers, note = ["setting", *columns], _NOTE
+    headers, note = ["arm", *columns], _NOTE
     rows = [[arm.name, *(_cell(arm, c.get(arm.name)) for c in columns.values())] for arm in arms]
     if any(times := [*map(_cpu_time, arms)]):
         headers, note = [*headers, "CPU time"], f"{note} The CPU time is one run's, in training."

@@ -31,7 +31,7 @@ def as_markdown(table: Table) -> str:
 
 
 def as_latex(table: Table) -> str:
-    """A `tabular` for the package booktabs."""
+    """A `tabular` for the package booktabs, after comments from which to write its caption."""
     split = table.text_columns
     rows = [
         [*map(_latex, row[:split]), *(_latex(cell).replace("-", "$-$") for cell in row[split:])]
@@ -39,7 +39,8 @@ def as_latex(table: Table) -> str:
     ]
     headers, *body = (f"{' & '.join(row)} \\\\" for row in [[*map(_latex, table.headers)], *rows])
     begin = f"\\begin{{tabular}}{{{'l' * split}{'r' * (len(table.headers) - split)}}}"
-    lines = [begin, r"\toprule", headers, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"]
+    lines = [f"% {_latex(text)}" for text in (table.title, table.note) if text]
+    lines += [begin, r"\toprule", headers, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"]
     return "".join(f"{line}\n" for line in lines)
 
 

@@ -15,6 +15,7 @@ from runnerup.benchmarks.report import figures
 from runnerup.benchmarks.report.blocks import CurvePlot, IntervalPlot, Table
 from runnerup.benchmarks.report.sections import sections_of
 from runnerup.benchmarks.report.spreadsheet import as_csv
+from runnerup.benchmarks.report.text_tables import as_latex
 from runnerup.cli import main
 
 TESTS = Path(__file__).parents[1]
@@ -152,3 +153,12 @@ def test_so_does_the_report_of_an_older_file():
     assert f"Gain found: {response.return_gain:.3f} in return" in str(blocks_of(results))
     (bound,) = rows_of(results, "gain_lower_bound")
     assert float(bound["value"]) == response.return_gain_interval.low
+
+
+def test_a_sweeps_report_says_how_its_arms_differ_and_latex_keeps_the_caption():
+    table = tables_of(load_results(TESTS.parent / "benchmarks/results/methods-small2"))["arms"]
+    cells = {name: dict(zip(table.headers[1:], row, strict=True)) for name, *row in table.rows}
+    assert float(cells["magnet_coef"]["magnet"]) > 0 == float(cells["magnet_coef"]["PPO"])
+    assert set(cells["steps"].values()) == {"9000000"}
+    assert "device" not in cells
+    assert as_latex(table).startswith(f"% {table.title}\n\\begin")

@@ -79,7 +79,7 @@ def population():
 
 def plus_or_minus(estimate):
     reach = max(estimate.high - estimate.mean, estimate.mean - estimate.low)
-    return f"{estimate.mean:.3f} ± {reach:.3f}"
+    return f"{estimate.mean:z.3f} ± {reach:.3f}"
 
 
 def selfplay():
