@@ -11,6 +11,7 @@ from runnerup.base.arrays import Bools, Floats
 from runnerup.benchmarks.matches.deals import Match
 from runnerup.benchmarks.schema.games import AnyGame, is_solo
 from runnerup.benchmarks.schema.outcome import (
+    SEARCH,
     AgentResult,
     Difference,
     Measure,
@@ -130,6 +131,15 @@ def gain_in(response: Response, measure: str) -> tuple[float, Estimate | None]:
     if measure == "return":
         return response.return_gain, response.return_gain_interval
     return response.gain.mean, response.gain
+
+
+def lower_bound_of(responses: Iterable[Response], chosen: str, measure: str) -> float:
+    """Search is tried on so few deals that it may lose the choice by luck, so it always counts.
+
+    Each of the two low ends is wrong 2.5 times in 100.
+    """
+    intervals = [gain_in(each, measure)[1] for each in responses if each.method in (chosen, SEARCH)]
+    return max([0.0, *(each.low for each in intervals if each)])
 
 
 def timing_of(sides: Iterable[tuple[str, Side]]) -> list[Timing]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from runnerup.base.text import as_typed, printable
-from runnerup.benchmarks.matches.summaries import labels_of
+from runnerup.benchmarks.matches.summaries import labels_of, lower_bound_of
 from runnerup.benchmarks.report.exploit_blocks import headline_of
 from runnerup.benchmarks.report.open_ends import with_open_ratings
 from runnerup.benchmarks.schema.games import AnyGame, about
@@ -84,9 +84,9 @@ def _matches(results: Results) -> _Rows:
 
 
 def _exploit(results: ExploitResults) -> _Rows:
-    *_, ends = headline_of(results)
-    yield _row("gain_lower_bound", max(ends.low, 0.0) if ends else 0.0, None)
-    for each in results.responses + results.shipped:
+    responses, (measure, method, *_) = results.responses + results.shipped, headline_of(results)
+    yield _row("gain_lower_bound", lower_bound_of(responses, method, measure), None)
+    for each in responses:
         gains = [(None, each.gain), *enumerate(each.gain_by_seat)]
         rows = [
             *_agent(each.result),

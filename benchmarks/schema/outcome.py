@@ -18,6 +18,7 @@ from runnerup.benchmarks.stats.over_seeds import Aggregate
 from runnerup.benchmarks.stats.ratings import MOST_NAMES, Ratings
 
 NASH_CONV, RATING, GAIN = "NashConv", "rating", "gain of a response"  # Measures of curves.
+TRAINED, SEARCH = "trained", "search"  # The methods of a `Response` that are not shipped agents.
 Measure: TypeAlias = Literal["win share", "return"]
 # Each is beyond what a run writes. More would take hours to draw.
 _MOST_EVENTS = 100

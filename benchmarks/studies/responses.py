@@ -17,12 +17,11 @@ from runnerup.benchmarks.matches.deals import Match
 from runnerup.benchmarks.matches.duplicate import play_matches
 from runnerup.benchmarks.matches.summaries import Side, gain_in
 from runnerup.benchmarks.schema.games import is_solo
-from runnerup.benchmarks.schema.outcome import Response
+from runnerup.benchmarks.schema.outcome import SEARCH, TRAINED, Response
 from runnerup.envs.core.agent import DeclinedError
 from runnerup.envs.core.game import Game
 from runnerup.envs.kernels.streams import Purpose, derive_seed
 
-TRAINED, SEARCH = "trained", "search"
 _MOST_TRIAL_DEALS = 1024
 
 

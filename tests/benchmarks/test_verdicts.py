@@ -134,6 +134,15 @@ def test_an_agent_is_never_chosen_as_the_response_to_itself():
     assert set(results.chosen.values()) <= {"heuristic", "ppo", "search"}
 
 
+def test_the_lower_bound_counts_a_search_that_was_not_chosen():
+    results = load_results(TESTS.parent / "benchmarks/results/exploit-pod_racing-selfplay-v1")
+    trained, search = (each.return_gain_interval.low for each in results.responses)
+    assert results.chosen["return"] == "trained"
+    assert float(rows_of(results, "gain_lower_bound")[0]["value"]) == search > trained
+    (found,) = (each for each in blocks_of(results) if str(each).startswith("Gain found"))
+    assert f"search did better. A best response gains at least {search:.3f}" in found
+
+
 def test_where_return_is_not_the_win_share_exploit_headlines_the_gain_in_return():
     results = run_exploit(POD_RACING, "heuristic", steps=0, deals=64, search_deals=1)
     by_method = {each.method: each for each in results.responses + results.shipped}
@@ -146,7 +155,7 @@ def test_where_return_is_not_the_win_share_exploit_headlines_the_gain_in_return(
 
 
 def test_so_does_the_report_of_an_older_file():
-    results = load_results(TESTS.parent / "benchmarks/results/exploit-pod_racing-selfplay")
+    results = load_results(TESTS / "benchmarks" / "older_exploit.json")
     (response,) = results.responses
     assert response.gain.mean < 0 < response.return_gain
     assert tables_of(results)["gains"].title == "Gain in return"

@@ -97,9 +97,10 @@ def responses():
     for name in EXPLOITS:
         found = results(f"exploit-{name}")
         method = found.chosen.get(found.measure, "trained")
-        response = next(each for each in found.responses + found.shipped if each.method == method)
-        gain = in_one_cell(response.return_gain, response.return_gain_interval, "+.3f")
-        rows.append([title_of(found.game), f"`{found.agent}`", response.method, gain])
+        for each in found.responses + found.shipped:
+            if each.method == method or (each.method == "search" and found.searched):
+                gain = in_one_cell(each.return_gain, each.return_gain_interval, "+.3f")
+                rows.append([title_of(found.game), f"`{found.agent}`", each.method, gain])
     return table(["game", "against copies of", "response", "gain in return"], rows)
 
 
