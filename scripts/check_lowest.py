@@ -1,4 +1,4 @@
-"""Run the quick tests with each dependency at the lowest version that pyproject.toml allows.
+"""Run the tests with each dependency at the lowest version that pyproject.toml allows.
 
 python3.11 scripts/check_lowest.py [PYTEST ARGUMENTS]
 """

@@ -1,4 +1,4 @@
-"""Run the quick tests on a new Python, with the newest release of each dependency and no torch.
+"""Run the tests on a new Python, with the newest release of each dependency and no torch.
 
 python3.14 scripts/check_newest.py [PYTEST ARGUMENTS]
 """

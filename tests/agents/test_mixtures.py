@@ -4,7 +4,6 @@ import itertools
 
 import numpy as np
 import pytest
-import torch
 
 import runnerup
 from runnerup.agents import AgentError, best_responses, nash_conv
@@ -12,18 +11,9 @@ from runnerup.agents.policies.weights_file import save_weights
 from runnerup.base.archives import read_archive, write_archive
 from runnerup.shims import to_openspiel, to_openspiel_policy
 from runnerup.train import mixed_agent, train_agent
-from runnerup.train.networks.catalogue import layered_network
+from tests.agents.small_policies import members
 
 GAME = runnerup.make_game("why_first", preset="tiny2")
-
-
-def members(game=GAME, greedy=False):
-    """Far from uniform, and from each other."""
-    torch.manual_seed(0)
-    networks = [layered_network(game, "flat", [16]) for _ in range(3)]
-    for network in networks:
-        network.actor[-1].weight.data *= 500
-    return [network.agent(greedy=greedy) for network in networks]
 
 
 def test_it_keeps_to_one_member_for_a_game_and_draws_anew_for_the_next():

@@ -24,7 +24,7 @@ from runnerup.benchmarks.report.labels import short_names
 from runnerup.envs.core import raw
 from runnerup.envs.core.batch import Batch
 from runnerup.envs.kernels.tables import rows_of
-from tests.agents.test_mixtures import members
+from tests.agents.small_policies import members
 
 GAME = runnerup.make_game("why_first")
 TINY = runnerup.make_game("why_first", preset="tiny2")
