@@ -34,9 +34,9 @@ def test_a_dead_worker_stops_the_run_which_goes_on_exactly_or_with_another_numbe
     addresses = set()
 
     def note_the_addresses(*_):
-        for process in [psutil.Process(), *followers()]:
-            found = process.net_connections()
-            addresses.update(each.laddr.ip for each in found if each.status == "LISTEN")
+        ours = {process.pid for process in [psutil.Process(), *followers()]}
+        found = (each for each in psutil.net_connections() if each.pid in ours)
+        addresses.update(each.laddr.ip for each in found if each.status == "LISTEN")
 
     def kill(steps, *_):
         if steps > 80:
